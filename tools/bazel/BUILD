@@ -1,0 +1,1 @@
+# The macros and repository rules of the build.

@@ -1,0 +1,96 @@
+"""The rules that every Talus target is built with."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+
+# Fused multiply-adds round differently, so contraction would make results depend on the CPU.
+_COPTS = [
+    "-std=c++20",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-Wall",
+    "-Wextra",
+    "-Wshadow",
+    "-Wno-missing-field-initializers",
+]
+
+# For each instruction set: its compiler flags, and the processor family that has it.
+_INSTRUCTION_SETS = {
+    "scalar": ([], None),
+    "sse2": ([], "x86_64"),
+    "avx2": (["-mavx2", "-mbmi", "-mbmi2", "-mtune=skylake"], "x86_64"),
+    "avx512": (
+        ["-mavx512f", "-mavx512cd", "-mavx512dq", "-mavx512bw", "-mbmi", "-mbmi2", "-mtune=skylake-avx512"],
+        "x86_64",
+    ),
+    "neon": ([], "aarch64"),
+}
+
+def talus_library(name, copts = [], **arguments):
+    """A cc_library whose headers are included as "talus/<path from the root>"."""
+    cc_library(
+        name = name,
+        copts = _COPTS + copts,
+        include_prefix = "talus",
+        strip_include_prefix = "/" if native.package_name() else None,
+        **arguments
+    )
+
+def talus_binary(name, copts = [], **arguments):
+    cc_binary(name = name, copts = _COPTS + copts, **arguments)
+
+def talus_tests(name, srcs, deps, copts = [], size = "small", timeout = "moderate", **arguments):
+    """One GoogleTest program for each source, named after it, and a suite of them all.
+
+    Args:
+      name: The suite's name.
+      srcs: Files named *_test.cc.
+      deps: What each of them links, besides GoogleTest.
+      copts: Further compiler flags.
+      size: Bazel's test size.
+      timeout: Bazel's test timeout.
+      **arguments: Passed to each cc_test.
+    """
+    tests = [source.removesuffix(".cc") for source in srcs]
+    for test in tests:
+        cc_test(
+            name = test,
+            size = size,
+            timeout = timeout,
+            srcs = [test + ".cc"],
+            # Test bodies compile much faster at -O1; the library under test stays optimized.
+            copts = _COPTS + ["-O1"] + copts,
+            deps = deps + ["@googletest//:gtest_main"],
+            **arguments
+        )
+    native.test_suite(name = name, tests = tests)
+
+def talus_kernels(name, srcs, deps, **arguments):
+    """Compiles kernel sources once for each instruction set of the target processor.
+
+    Args:
+      name: A library of all the copies.
+      srcs: Sources that include "talus/simd/internal/lanes.h".
+      deps: Their dependencies.
+      **arguments: Passed to the library of all the copies.
+    """
+    by_processor = {None: [], "aarch64": [], "x86_64": []}
+    for isa, (flags, processor) in _INSTRUCTION_SETS.items():
+        cc_library(
+            name = "{}_{}".format(name, isa),
+            srcs = srcs,
+            # Optimized in debug builds too: a shared inline function left out of line here could
+            # be the copy that the linker keeps for everyone, and crash an older CPU.
+            copts = _COPTS + flags + ["-O2", "-DTALUS_ISA_" + isa.upper()],
+            target_compatible_with = ["@platforms//cpu:" + processor] if processor else [],
+            deps = deps + ["//simd:lanes"],
+        )
+        by_processor[processor].append(":{}_{}".format(name, isa))
+    cc_library(
+        name = name,
+        deps = by_processor[None] + select({
+            "@platforms//cpu:aarch64": by_processor["aarch64"],
+            "@platforms//cpu:x86_64": by_processor["x86_64"],
+            "//conditions:default": [],
+        }),
+        **arguments
+    )
