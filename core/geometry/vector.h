@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+namespace talus {
+
+template <class T>
+struct Vector3 {
+  T x{};
+  T y{};
+  T z{};
+
+  /// Axis 0 is x, 1 is y and 2 is z.
+  constexpr T& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
+  constexpr const T& operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+
+  friend constexpr Vector3 operator+(const Vector3& a, const Vector3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  friend constexpr Vector3 operator-(const Vector3& a, const Vector3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  friend constexpr Vector3 operator-(const Vector3& a) { return {-a.x, -a.y, -a.z}; }
+  friend constexpr Vector3 operator*(const Vector3& a, const T& scale) {
+    return {a.x * scale, a.y * scale, a.z * scale};
+  }
+  friend constexpr bool operator==(const Vector3& a, const Vector3& b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+  }
+};
+
+/// A position in world units, Y up. Doubles keep the edge of the world as exact as its centre.
+using Point = Vector3<double>;
+
+/// A motion, size or normal.
+using Vec3 = Vector3<float>;
+
+/// A voxel's index. Cells are signed and centred like the world: with unit voxels, cell (i, j, k)
+/// covers [i, i + 1) on each axis.
+using Cell = Vector3<std::int32_t>;
+
+/// Converts each component, as `static_cast` does.
+template <class To, class From>
+constexpr Vector3<To> vector_cast(const Vector3<From>& v) {
+  return {static_cast<To>(v.x), static_cast<To>(v.y), static_cast<To>(v.z)};
+}
+
+}  // namespace talus

@@ -1,0 +1,223 @@
+// Registers of numbers that behave like the plain numbers of core/internal/plain_lanes.h.
+//
+// xsimd does the work. These types add what a shared rule needs: one mask type for floats and
+// integers alike, and doubles with as many lanes as floats have. They leave out whatever rounds
+// differently from one CPU to the next.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <xsimd/xsimd.hpp>
+
+#include "talus/core/internal/plain_lanes.h"
+
+namespace talus::internal {
+
+template <class Arch>
+struct PackMask {
+  using Batch = xsimd::batch_bool<float, Arch>;
+  Batch batch;
+
+  TALUS_INLINE PackMask(bool value = false) : batch(value) {}
+
+  template <class T>
+  TALUS_INLINE PackMask(const xsimd::batch_bool<T, Arch>& value)
+      : batch(xsimd::batch_bool_cast<float>(value)) {}
+
+  TALUS_INLINE friend PackMask operator&&(PackMask a, PackMask b) { return a.batch & b.batch; }
+  TALUS_INLINE friend PackMask operator||(PackMask a, PackMask b) { return a.batch | b.batch; }
+  TALUS_INLINE friend PackMask operator!=(PackMask a, PackMask b) { return a.batch ^ b.batch; }
+  TALUS_INLINE friend PackMask operator!(PackMask a) { return ~a.batch; }
+  TALUS_INLINE friend bool any(PackMask a) { return xsimd::any(a.batch); }
+  TALUS_INLINE friend bool all(PackMask a) { return xsimd::all(a.batch); }
+
+  TALUS_INLINE friend std::uint32_t lane_bits(PackMask a) {
+    return static_cast<std::uint32_t>(a.batch.mask());
+  }
+  TALUS_INLINE friend PackMask select(PackMask mask, PackMask yes, PackMask no) {
+    return (mask && yes) || (!mask && no);
+  }
+};
+
+/// A register of 32-bit numbers.
+template <class T, class Arch>
+struct Pack {
+  using Batch = xsimd::batch<T, Arch>;
+  using Mask = PackMask<Arch>;
+  Batch batch;
+
+  Pack() = default;
+  TALUS_INLINE Pack(T value) : batch(value) {}
+  TALUS_INLINE Pack(const Batch& value) : batch(value) {}
+
+  TALUS_INLINE friend Pack operator+(Pack a, Pack b) { return a.batch + b.batch; }
+  TALUS_INLINE friend Pack operator-(Pack a, Pack b) { return a.batch - b.batch; }
+  TALUS_INLINE friend Pack operator*(Pack a, Pack b) { return a.batch * b.batch; }
+  TALUS_INLINE friend Pack operator/(Pack a, Pack b) { return a.batch / b.batch; }
+  TALUS_INLINE friend Pack operator&(Pack a, Pack b) { return a.batch & b.batch; }
+  TALUS_INLINE friend Pack operator|(Pack a, Pack b) { return a.batch | b.batch; }
+  TALUS_INLINE friend Pack operator^(Pack a, Pack b) { return a.batch ^ b.batch; }
+  TALUS_INLINE friend Pack operator-(Pack a) { return -a.batch; }
+  TALUS_INLINE friend Pack operator~(Pack a) { return ~a.batch; }
+  TALUS_INLINE friend Pack operator<<(Pack a, int count) { return a.batch << count; }
+  TALUS_INLINE friend Pack operator>>(Pack a, int count) { return a.batch >> count; }
+
+  TALUS_INLINE friend Pack operator<<(Pack a, Pack<std::int32_t, Arch> count) {
+    return a.batch << xsimd::bitwise_cast<T>(count.batch);
+  }
+  TALUS_INLINE friend Pack operator>>(Pack a, Pack<std::int32_t, Arch> count) {
+    return a.batch >> xsimd::bitwise_cast<T>(count.batch);
+  }
+
+  TALUS_INLINE friend Mask operator==(Pack a, Pack b) { return a.batch == b.batch; }
+  TALUS_INLINE friend Mask operator!=(Pack a, Pack b) { return !(a == b); }
+  TALUS_INLINE friend Mask operator<(Pack a, Pack b) { return a.batch < b.batch; }
+  TALUS_INLINE friend Mask operator>(Pack a, Pack b) { return b < a; }
+  TALUS_INLINE friend Mask operator>=(Pack a, Pack b) { return b <= a; }
+  TALUS_INLINE friend Mask operator<=(Pack a, Pack b) {
+    if constexpr (std::is_integral_v<T>) {
+      return !(b < a);
+    } else {
+      return a.batch <= b.batch;
+    }
+  }
+
+  TALUS_INLINE friend Pack select(Mask mask, Pack yes, Pack no) {
+    return xsimd::bitwise_cast<T>(xsimd::select(mask.batch, xsimd::bitwise_cast<float>(yes.batch),
+                                                xsimd::bitwise_cast<float>(no.batch)));
+  }
+
+  // NEON's own minimum and maximum treat NaN and negative zero differently.
+  static constexpr bool kNativeOrder = std::is_integral_v<T> || !XSIMD_WITH_NEON;
+  TALUS_INLINE friend Pack min(Pack a, Pack b) {
+    return kNativeOrder ? Pack(xsimd::min(a.batch, b.batch)) : select(b < a, b, a);
+  }
+  TALUS_INLINE friend Pack max(Pack a, Pack b) {
+    return kNativeOrder ? Pack(xsimd::max(a.batch, b.batch)) : select(a < b, b, a);
+  }
+  TALUS_INLINE friend Pack abs(Pack a) { return xsimd::abs(a.batch); }
+  TALUS_INLINE friend Pack sqrt(Pack a) { return xsimd::sqrt(a.batch); }
+};
+
+template <class T, class Arch>
+TALUS_INLINE Pack<std::int32_t, Arch> to_int(Pack<T, Arch> value) {
+  if constexpr (std::is_integral_v<T>) {
+    return xsimd::bitwise_cast<std::int32_t>(value.batch);
+  } else {
+    return xsimd::batch_cast<std::int32_t>(value.batch);
+  }
+}
+
+template <class Arch>
+TALUS_INLINE Pack<std::uint32_t, Arch> to_bits(Pack<std::int32_t, Arch> value) {
+  return xsimd::bitwise_cast<std::uint32_t>(value.batch);
+}
+
+template <class Arch>
+TALUS_INLINE Pack<float, Arch> to_float(Pack<std::int32_t, Arch> value) {
+  return xsimd::batch_cast<float>(value.batch);
+}
+
+template <class Arch>
+TALUS_INLINE Pack<std::int32_t, Arch> float_bits(Pack<float, Arch> value) {
+  return xsimd::bitwise_cast<std::int32_t>(value.batch);
+}
+
+template <class Arch>
+TALUS_INLINE Pack<float, Arch> float_from_bits(Pack<std::int32_t, Arch> bits) {
+  return xsimd::bitwise_cast<float>(bits.batch);
+}
+
+template <class Arch>
+TALUS_INLINE Pack<std::int32_t, Arch> floor_to_int(Pack<float, Arch> value) {
+  if constexpr (std::is_same_v<Arch, xsimd::sse2>) {
+    const auto whole = to_int(value);
+    return select(value < to_float(whole), whole - 1, whole);
+  } else {
+    return to_int(Pack<float, Arch>(xsimd::floor(value.batch)));
+  }
+}
+
+/// A power of two converts to a float exactly, and its exponent is the bit's index.
+template <class Arch>
+TALUS_INLINE Pack<std::int32_t, Arch> lowest_bit(Pack<std::uint32_t, Arch> bits) {
+  return ((float_bits(to_float(to_int(bits & (0U - bits)))) >> 23) & 0xFF) - 127;
+}
+
+template <class T, class Arch>
+TALUS_INLINE Pack<T, Arch> gather(const T* table, Pack<std::int32_t, Arch> index) {
+  return xsimd::batch<T, Arch>::gather(table, index.batch);
+}
+
+/// The compiler's own vector of `kCount` numbers. xsimd converts only between types of one size,
+/// so changes of size go through these.
+template <class T, std::size_t kCount>
+using NativeVector [[gnu::vector_size(sizeof(T) * kCount)]] = T;
+
+/// Two registers of doubles: as many lanes as a `Pack` has.
+template <class Arch>
+struct DoublePack {
+  using Batch = xsimd::batch<double, Arch>;
+  using Mask = PackMask<Arch>;
+  static constexpr std::size_t kHalf = Batch::size;
+  Batch low;
+  Batch high;
+
+  DoublePack() = default;
+  TALUS_INLINE DoublePack(double value) : low(value), high(value) {}
+  TALUS_INLINE DoublePack(const Batch& first, const Batch& second) : low(first), high(second) {}
+
+  template <class T>
+  TALUS_INLINE explicit DoublePack(Pack<T, Arch> value) {
+    const auto whole = __builtin_bit_cast(NativeVector<T, 2 * kHalf>, value.batch.data);
+    const auto wide = __builtin_convertvector(whole, NativeVector<double, 2 * kHalf>);
+    [&]<std::size_t... kLane>(std::index_sequence<kLane...>) TALUS_INLINE_LAMBDA {
+      low.data = __builtin_shufflevector(wide, wide, kLane...);
+      high.data = __builtin_shufflevector(wide, wide, (kHalf + kLane)...);
+    }(std::make_index_sequence<kHalf>());
+  }
+
+  template <class T>
+  TALUS_INLINE Pack<T, Arch> narrow() const {
+    using Half = NativeVector<double, kHalf>;
+    using Result = xsimd::batch<T, Arch>;
+    const auto first = __builtin_convertvector(Half(low.data), NativeVector<T, kHalf>);
+    const auto second = __builtin_convertvector(Half(high.data), NativeVector<T, kHalf>);
+    return [&]<std::size_t... kLane>(std::index_sequence<kLane...>) TALUS_INLINE_LAMBDA {
+      return Result(__builtin_bit_cast(typename Result::register_type,
+                                       __builtin_shufflevector(first, second, kLane...)));
+    }(std::make_index_sequence<2 * kHalf>());
+  }
+
+  TALUS_INLINE friend DoublePack operator+(const DoublePack& a, const DoublePack& b) {
+    return {a.low + b.low, a.high + b.high};
+  }
+  TALUS_INLINE friend DoublePack operator-(const DoublePack& a, const DoublePack& b) {
+    return {a.low - b.low, a.high - b.high};
+  }
+  TALUS_INLINE friend DoublePack operator*(const DoublePack& a, const DoublePack& b) {
+    return {a.low * b.low, a.high * b.high};
+  }
+  TALUS_INLINE friend DoublePack operator-(const DoublePack& a) { return {-a.low, -a.high}; }
+
+  TALUS_INLINE friend DoublePack select(Mask mask, const DoublePack& yes, const DoublePack& no) {
+    const DoublePack chosen(select(mask, Pack<float, Arch>(1.0F), Pack<float, Arch>(0.0F)));
+    return {xsimd::select(chosen.low == Batch(0.0), no.low, yes.low),
+            xsimd::select(chosen.high == Batch(0.0), no.high, yes.high)};
+  }
+
+  TALUS_INLINE friend Pack<float, Arch> to_float(const DoublePack& a) { return a.narrow<float>(); }
+
+  TALUS_INLINE friend Pack<std::int32_t, Arch> floor_to_int(const DoublePack& a) {
+    return DoublePack(xsimd::floor(a.low), xsimd::floor(a.high)).template narrow<std::int32_t>();
+  }
+};
+
+template <class T, class Arch>
+TALUS_INLINE DoublePack<Arch> to_double(Pack<T, Arch> value) {
+  return DoublePack<Arch>(value);
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,16 @@
+load("//tools/bazel:rules.bzl", "talus_library")
+
+package(default_visibility = ["//tests:__subpackages__"])
+
+talus_library(
+    name = "support",
+    testonly = True,
+    hdrs = [
+        "every_isa.h",
+        "random.h",
+    ],
+    deps = [
+        "//simd",
+        "@googletest//:gtest_main",
+    ],
+)
