@@ -1,0 +1,110 @@
+// Bodies that move through voxel terrain. Lengths are in world units.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "talus/core/flags.h"
+#include "talus/core/geometry/columns.h"
+#include "talus/core/geometry/shape.h"
+#include "talus/core/material.h"
+
+namespace talus {
+
+/// What happened in a move. Test with `has(flags, MoveFlags::kGrounded)`.
+enum class MoveFlags : std::uint8_t {
+  kNone = 0,
+  /// It ended touching ground no steeper than `max_slope`.
+  kGrounded = 1,
+  /// A wall stopped part of the motion.
+  kWall = 2,
+  /// A ceiling stopped part of the motion.
+  kCeiling = 4,
+  /// It is buried, with no way out within `recovery_voxels`, and has not moved.
+  kStuck = 8,
+  /// The item has a NaN, an infinity or a value out of range, and is left as it was.
+  kInvalid = 16,
+};
+
+struct MoveOptions {
+  /// A grounded body that is not moving up climbs steps this high, where it has headroom.
+  float step_height = 0;
+  /// A grounded body that is not moving up follows the ground down steps this deep.
+  float snap_distance = 0;
+  /// The steepest ground, in radians from level, below a right angle. Only spheres and capsules
+  /// meet slopes: on the edges of voxels.
+  float max_slope = 0.87266463F;  // 50 degrees
+  /// How far a buried body looks for a way out, in voxels, up to 16.
+  float recovery_voxels = 2;
+};
+
+struct StepOptions {
+  /// Seconds.
+  float dt = 1.0F / 60;
+  /// World units a second squared.
+  Vec3 gravity = {0, -9.81F, 0};
+  MoveOptions move;
+};
+
+struct MoveResult {
+  Point position;
+  MoveFlags flags = MoveFlags::kNone;
+  /// `kAir` unless grounded.
+  Material ground_material = kAir;
+
+  friend bool operator==(const MoveResult&, const MoveResult&) = default;
+};
+
+/// One body, for `step`.
+struct VoxelBody {
+  Shape shape;
+  Point position;
+  Vec3 velocity;
+  MoveFlags flags = MoveFlags::kNone;
+  Material ground_material = kAir;
+};
+
+/// Shapes and their displacements, for `move_shapes`. `position` is changed in place.
+struct MoveBatch {
+  ShapeBatch shapes;
+  Columns3<double> position;
+  Columns3<const float> motion;
+  std::span<MoveFlags> flags;
+  /// May be left empty.
+  std::span<Material> ground_material;
+
+  std::size_t size() const { return position.size(); }
+};
+
+/// Bodies for `step`, which changes `position` and `velocity` in place and only writes the rest.
+struct VoxelBodyBatch {
+  ShapeBatch shapes;
+  Columns3<double> position;
+  Columns3<float> velocity;
+  std::span<MoveFlags> flags;
+  /// May be left empty.
+  std::span<Material> ground_material;
+
+  std::size_t size() const { return position.size(); }
+};
+
+/// Owns the columns of a `VoxelBodyBatch` of one shape, and converts to one.
+struct VoxelBodies {
+  Shape shape;
+  Array3<double> position;
+  Array3<float> velocity;
+  std::vector<MoveFlags> flags;
+  std::vector<Material> ground_material;
+
+  /// `count` bodies at rest at the origin.
+  VoxelBodies(std::size_t count, const Shape& all)
+      : shape(all), position(count), velocity(count), flags(count), ground_material(count) {}
+
+  std::size_t size() const { return position.size(); }
+
+  operator VoxelBodyBatch() { return {{shape}, position, velocity, flags, ground_material}; }
+};
+
+}  // namespace talus

@@ -1,0 +1,118 @@
+// How the octree is laid out in memory.
+//
+// Its levels are collapsed, so that finding a voxel takes three loads in all but far-flung worlds:
+//
+//   root   a direct table over the bounds in use, of cubes with edge 2^5, 2^9 or 2^13
+//   table  16^3 entries; only below a root whose cubes are larger than a chunk
+//   chunk  8^3 entries, covering 32^3 voxels
+//   brick  4^3 voxels: 64 bits, set where the voxel is solid
+//
+// A cube's `level` is the log2 of its edge. Every cube is aligned to its own size.
+#pragma once
+
+#include <cstdint>
+
+#include "talus/core/geometry/bounds.h"
+#include "talus/core/internal/plain_lanes.h"
+#include "talus/core/material.h"
+
+namespace talus::internal {
+
+constexpr int kBrickLevel = 2;
+constexpr int kChunkLevel = 5;
+constexpr int kTableBits = 4;
+constexpr int kChunkBits = kChunkLevel - kBrickLevel;
+constexpr int kBrickVoxels = 1 << 3 * kBrickLevel;
+constexpr int kChunkEntries = 1 << 3 * kChunkBits;
+constexpr int kTableEntries = 1 << 3 * kTableBits;
+
+/// Describes one cube, as `slot << 8 | material`. The slot is one of:
+///   - below `kSolidSlot`: the cube is all of one material that is not solid. The slot is the level
+///     of an aligned cube around it that has nothing solid, which rays cross in one step;
+///   - `kSolidSlot`: the cube is all of one solid material;
+///   - from `kFirstNodeSlot`: a table, chunk or brick in its pool. A brick of air and one solid
+///     material names that material; any other has `kMixed`, and a block of 64 materials.
+using Entry = std::uint32_t;
+
+constexpr std::int32_t kSolidSlot = 31;
+constexpr std::int32_t kFirstNodeSlot = 32;
+constexpr std::int32_t kSlotLimit = 1 << 24;
+constexpr Material kMixed = 0;
+
+TALUS_INLINE constexpr Entry make_entry(std::int32_t slot, Material material) {
+  return static_cast<Entry>(slot) << 8 | material;
+}
+
+template <class Bits>
+TALUS_INLINE auto slot_of(Bits entry) {
+  return to_int(entry >> 8);
+}
+
+TALUS_INLINE Material material_of(Entry entry) { return static_cast<Material>(entry); }
+TALUS_INLINE bool is_node(Entry entry) { return slot_of(entry) >= kFirstNodeSlot; }
+TALUS_INLINE bool is_clear(Entry entry) { return slot_of(entry) < kSolidSlot; }
+
+/// The level of the cubes that a table or chunk of `level` is divided into.
+TALUS_INLINE constexpr int child_level(int level) {
+  return level == kChunkLevel ? kBrickLevel : level - kTableBits;
+}
+
+/// Where a cell is among the 2^bits children an edge of its node, each of them of `level`. As in a
+/// brick's mask, y runs fastest, then x, then z: bodies are tall, so their cells lie close
+/// together.
+template <class Int>
+TALUS_INLINE Int child_index(const Vector3<Int>& cell, int level, int bits) {
+  const int last = (1 << bits) - 1;
+  return ((cell.y >> level) & last) | ((cell.x >> level) & last) << bits |
+         ((cell.z >> level) & last) << 2 * bits;
+}
+
+/// A cell's bit in its brick's mask: y + 4x + 16z.
+template <class Int>
+TALUS_INLINE Int voxel_index(const Vector3<Int>& cell) {
+  return child_index(cell, 0, kBrickLevel);
+}
+
+/// The cell of bit `index` in the brick at `corner`.
+TALUS_INLINE Cell voxel_cell(const Cell& corner, int index) {
+  return {corner.x + (index >> 2 & 3), corner.y + (index & 3), corner.z + (index >> 4)};
+}
+
+/// The corner of the cube of `level` that holds `cell`.
+TALUS_INLINE Cell corner_of(const Cell& cell, int level) {
+  return {cell.x >> level << level, cell.y >> level << level, cell.z >> level << level};
+}
+
+TALUS_INLINE CellBox cube_at(const Cell& corner, int level) {
+  const int edge = 1 << level;
+  return {corner, {corner.x + edge, corner.y + edge, corner.z + edge}};
+}
+
+/// The bits of the brick at `corner` that lie in `box`, which must reach it.
+TALUS_INLINE std::uint64_t brick_bits(const Cell& corner, const CellBox& box) {
+  const auto run = [&](int axis, int stride) TALUS_INLINE_LAMBDA {
+    const int first = max(box.min[axis] - corner[axis], 0);
+    const int last = min(box.max[axis] - corner[axis], 4) - 1;
+    return (std::uint64_t{2} << (stride * last + stride - 1)) -
+           (std::uint64_t{1} << stride * first);
+  };
+  return run(1, 1) * 0x1111111111111111U & run(0, 4) * 0x0001000100010001U & run(2, 16);
+}
+
+/// Calls `visit(corner)` for each cube of `level` that `box` reaches, until it returns false.
+/// Returns whether it reached the end. `box` must not be empty.
+template <class Visit>
+TALUS_INLINE bool for_each_cube(const CellBox& box, int level, Visit&& visit) {
+  const Cell first = corner_of(box.min, level);
+  const int edge = 1 << level;
+  for (int z = first.z; z < box.max.z; z += edge) {
+    for (int x = first.x; x < box.max.x; x += edge) {
+      for (int y = first.y; y < box.max.y; y += edge) {
+        if (!visit(Cell{x, y, z})) return false;
+      }
+    }
+  }
+  return true;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,140 @@
+// Reading the octree, for one cell or a register of them.
+#pragma once
+
+#include <cstdint>
+
+#include "talus/core/geometry/bounds.h"
+#include "talus/core/internal/plain_lanes.h"
+#include "talus/core/voxel/internal/entry.h"
+
+namespace talus::internal {
+
+/// A view of an octree's pools, valid until its next edit. Lookups take any cell at all.
+struct Occupancy {
+  /// `root_size` cubes on each axis, and then one more of air, which stands for all the outside.
+  const Entry* root = nullptr;
+  Cell root_origin;  // In cubes of `root_level`.
+  Cell root_size;
+  int root_level = kChunkLevel;
+
+  const Entry* tables = nullptr;
+  const Entry* chunks = nullptr;
+
+  /// By slot. The slots of uniform cubes have masks too, so a lookup needs no branch.
+  const std::uint64_t* masks = nullptr;
+
+  /// By slot, for a mixed brick: which block of `materials` is its own.
+  const std::int32_t* blocks = nullptr;
+  const Material* materials = nullptr;
+
+  /// Holds every solid voxel. Clearing voxels does not shrink it.
+  CellBox bounds;
+
+  template <class Int>
+  TALUS_INLINE Int root_index(const Vector3<Int>& cell) const {
+    const auto along = [&](int axis) TALUS_INLINE_LAMBDA {
+      const auto place = to_bits((cell[axis] >> root_level) - root_origin[axis]);
+      return to_int(min(place, decltype(place)(to_bits(root_size[axis]))));
+    };
+    return along(1) + (along(0) + along(2) * (root_size.x + 1)) * (root_size.y + 1);
+  }
+
+  /// The entry of the chunk that holds `cell`, or of a larger uniform cube.
+  template <class Int>
+  TALUS_INLINE auto chunk_entry(const Vector3<Int>& cell) const {
+    auto entry = gather(root, root_index(cell));
+    for (int level = root_level; level > kChunkLevel; level -= kTableBits) {
+      entry = descend(tables, entry, child_index(cell, level - kTableBits, kTableBits), kTableBits);
+    }
+    return entry;
+  }
+
+  /// The entry of the brick that holds `cell`, given its chunk's; or of a larger uniform cube.
+  template <class Bits, class Int>
+  TALUS_INLINE Bits brick_entry(Bits chunk, const Vector3<Int>& cell) const {
+    return descend(chunks, chunk, child_index(cell, kBrickLevel, kChunkBits), kChunkBits);
+  }
+
+  template <class Int>
+  TALUS_INLINE auto brick_entry(const Vector3<Int>& cell) const {
+    return brick_entry(chunk_entry(cell), cell);
+  }
+
+  TALUS_INLINE std::uint64_t mask(Entry brick) const { return masks[slot_of(brick)]; }
+
+  /// The half of a brick's mask that holds the cells at `z`. Gathers load 32 bits.
+  template <class Bits, class Int>
+  TALUS_INLINE Bits half_mask(Bits brick, Int z) const {
+    return gather(reinterpret_cast<const std::uint32_t*>(masks),
+                  slot_of(brick) << 1 | (z >> 1 & 1));
+  }
+
+  template <class Bits, class Int>
+  TALUS_INLINE auto is_solid(Bits brick, const Vector3<Int>& cell) const {
+    return (half_mask(brick, cell.z) >> (voxel_index(cell) & 31) & 1U) != 0U;
+  }
+
+  /// The material of a solid cell, given its brick's entry.
+  template <class Bits, class Int>
+  TALUS_INLINE Int solid_material(Bits brick, const Vector3<Int>& cell) const {
+    const Int named = to_int(brick & 0xFFU);
+    const auto mixed = named == kMixed && slot_of(brick) >= kFirstNodeSlot;
+    if (!any(mixed)) return named;
+    const Int voxel = voxel_index(cell);
+    const Int word = gather(blocks, slot_of(brick)) << 4 | voxel >> 2;
+    const Bits four = gather(reinterpret_cast<const std::uint32_t*>(materials), word);
+    return select(mixed, to_int(four >> ((voxel & 3) << 3) & 0xFFU), named);
+  }
+
+  /// The material of any cell, solid or not, given its brick's entry.
+  TALUS_INLINE Material material(Entry brick, const Cell& cell) const {
+    const bool air = is_node(brick) && material_of(brick) != kMixed && !is_solid(brick, cell);
+    return air ? kAir : static_cast<Material>(solid_material(brick, cell));
+  }
+
+  /// Walks the cubes that `box` reaches, from the root down, and calls `visit(corner, level,
+  /// entry)` for each uniform cube, and for each node of `lowest` level: a brick or a chunk. It
+  /// stops when `visit` returns false, and returns whether it reached the end. Outside the root is
+  /// all air, and is left out.
+  template <class Visit>
+  bool walk(const CellBox& box, int lowest, Visit&& visit) const {
+    const CellBox inside = intersect(box, root_cells());
+    return inside.empty() || for_each_cube(inside, root_level, [&](const Cell& corner) {
+             return walk_cube(corner, root_level, root[root_index(corner)], inside, lowest, visit);
+           });
+  }
+
+  /// The cells that the root covers.
+  TALUS_INLINE CellBox root_cells() const {
+    return {root_origin * (1 << root_level), (root_origin + root_size) * (1 << root_level)};
+  }
+
+  /// The entries of the table or chunk that `node`, of `level`, refers to.
+  TALUS_INLINE const Entry* children(Entry node, int level) const {
+    const std::ptrdiff_t index = slot_of(node) - kFirstNodeSlot;
+    return level == kChunkLevel ? chunks + index * kChunkEntries : tables + index * kTableEntries;
+  }
+
+ private:
+  /// A node's child. A uniform cube stands for its own children.
+  template <class Bits, class Int>
+  TALUS_INLINE static Bits descend(const Entry* pool, Bits entry, Int child, int bits) {
+    const Int node = slot_of(entry) - kFirstNodeSlot;
+    return select(node < 0, entry, gather(pool, max(node, Int(0)) << 3 * bits | child));
+  }
+
+  template <class Visit>
+  bool walk_cube(const Cell& corner, int level, Entry entry, const CellBox& box, int lowest,
+                 Visit& visit) const {
+    if (!is_node(entry) || level == lowest) return visit(corner, level, entry);
+    const Entry* const entries = children(entry, level);
+    const int below = child_level(level);
+    return for_each_cube(intersect(box, cube_at(corner, level)), below, [&](const Cell& part) {
+      const Entry child = entries[child_index(part, below, level - below)];
+      return below == kBrickLevel ? visit(part, below, child)
+                                  : walk_cube(part, below, child, box, lowest, visit);
+    });
+  }
+};
+
+}  // namespace talus::internal

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "talus/core/geometry/bounds.h"
+#include "talus/core/material.h"
+#include "talus/core/voxel/edit.h"
+
+namespace talus {
+
+namespace internal {
+class VoxelStore;
+}
+
+inline constexpr int kMaxOctreeDepth = 18;
+
+struct OctreeOptions {
+  /// The world has 2^depth voxels an edge, centred on the origin. From 1 to `kMaxOctreeDepth`.
+  /// Memory follows the surface in use, not the depth.
+  int depth = kMaxOctreeDepth;
+
+  /// Materials that are stored, but count as air for collision: water, say.
+  std::vector<Material> non_solid_materials;
+
+  /// An edit or load that could take the voxels past this many bytes is refused.
+  std::size_t memory_limit = std::size_t{2} << 30;
+};
+
+/// The voxels of a world: a sparse octree whose leaves are 4x4x4 bit masks.
+///
+/// Whatever an edit or load puts outside the world is dropped. One that is refused throws `Error`
+/// and changes nothing. Each returns a box around the cells it changed, empty if it changed none.
+///
+/// Any number of threads may make `const` calls at once. Other calls need the octree to themselves.
+class VoxelOctree {
+ public:
+  /// A world of air. Throws `Error` if an option is out of range.
+  explicit VoxelOctree(const OctreeOptions& options = {});
+  VoxelOctree(const VoxelOctree& other);
+  VoxelOctree(VoxelOctree&& other) noexcept;
+  VoxelOctree& operator=(const VoxelOctree& other);
+  VoxelOctree& operator=(VoxelOctree&& other) noexcept;
+  ~VoxelOctree();
+
+  CellBox set(const Cell& cell, Material material);
+  CellBox fill_box(const CellBox& box, Material material);
+
+  /// Fills the voxels whose centres are within `radius` of `centre`, both in voxels.
+  CellBox fill_sphere(const Point& centre, double radius, Material material);
+
+  /// Applies the edits in order. If one is refused, none is applied.
+  CellBox apply(std::span<const VoxelEdit> edits);
+
+  /// Replaces the voxels of `box` with `materials`, in which x runs fastest, then y, then z.
+  CellBox load_dense(const CellBox& box, std::span<const Material> materials);
+
+  /// Gives each cell the material at the same index. Of two for one cell, the later wins.
+  CellBox load_cells(std::span<const Cell> cells, std::span<const Material> materials);
+
+  /// Raises columns of `material` from `origin`. `heights` is rows of `width` along x, one for each
+  /// z. A height counts voxels, and the voxels above it stay as they are.
+  CellBox load_height_map(const Cell& origin, int width, std::span<const std::int32_t> heights,
+                          Material material);
+
+  /// `kAir` outside the world.
+  Material material_at(const Cell& cell) const;
+
+  /// Whether queries collide with a material, or with a voxel.
+  bool is_solid(Material material) const;
+  bool is_solid_at(const Cell& cell) const;
+
+  int depth() const;
+
+  /// Every cell of the world.
+  CellBox world_cells() const;
+
+  /// The smallest box around the solid voxels; empty if there are none. It walks the tree.
+  CellBox solid_bounds() const;
+
+  /// The number of solid voxels. It walks the tree.
+  std::uint64_t solid_count() const;
+
+  /// The bytes held.
+  std::size_t memory_bytes() const;
+
+  /// For the library's own use.
+  const internal::VoxelStore& store() const { return *store_; }
+
+ private:
+  std::unique_ptr<internal::VoxelStore> store_;
+};
+
+}  // namespace talus

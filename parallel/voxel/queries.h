@@ -1,0 +1,23 @@
+// The batches of talus/simd/voxel/queries.h, shared among the threads of the caller's oneTBB arena.
+// Results do not depend on the number of threads. A small batch stays on the calling thread.
+#pragma once
+
+#include "talus/core/voxel/queries.h"
+#include "talus/simd/isa.h"
+
+namespace talus::parallel {
+
+/// For line of sight, pass only the `status` column of `hits`.
+void cast_rays(const VoxelTerrainCollider& terrain, const PathBatch& rays, const HitBatch& hits,
+               const BatchOptions& batch = {});
+
+void cast_shapes(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                 const PathBatch& paths, const HitBatch& hits, const BatchOptions& batch = {});
+
+void move_shapes(const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+                 const MoveOptions& options = {}, const BatchOptions& batch = {});
+
+void step(VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
+          const StepOptions& options = {}, const BatchOptions& batch = {});
+
+}  // namespace talus::parallel

@@ -1,0 +1,25 @@
+// Batches of the queries in talus/core/voxel/queries.h, in SIMD lanes, on the calling thread.
+//
+// An item with a NaN, an infinity or a value out of range is marked invalid, and the rest are
+// answered. Columns of different lengths, or an option out of range, throw `Error`.
+#pragma once
+
+#include "talus/core/voxel/queries.h"
+#include "talus/simd/isa.h"
+
+namespace talus::simd {
+
+/// For line of sight, pass only the `status` column of `hits`.
+void cast_rays(const VoxelTerrainCollider& terrain, const PathBatch& rays, const HitBatch& hits,
+               const BatchOptions& batch = {});
+
+void cast_shapes(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                 const PathBatch& paths, const HitBatch& hits, const BatchOptions& batch = {});
+
+void move_shapes(const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+                 const MoveOptions& options = {}, const BatchOptions& batch = {});
+
+void step(VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
+          const StepOptions& options = {}, const BatchOptions& batch = {});
+
+}  // namespace talus::simd

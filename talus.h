@@ -1,0 +1,7 @@
+// All of Talus but the engine adapters.
+#pragma once
+
+#include "talus/core/error.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/parallel/voxel/queries.h"
+#include "talus/simd/voxel/queries.h"
