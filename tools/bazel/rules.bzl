@@ -64,8 +64,21 @@ def talus_tests(name, srcs, deps, copts = [], size = "small", timeout = "moderat
         )
     native.test_suite(name = name, tests = tests)
 
+def _kernel_symbols_test(library, isa):
+    # buildifier: disable=native-sh-test
+    native.sh_test(
+        name = library + "_symbols_test",
+        size = "small",
+        srcs = ["//tools/bazel:check_kernel_symbols"],
+        args = ["$(NM)", "xsimd::" + isa, "$(rootpaths :{})".format(library)],
+        data = [library],
+        toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    )
+
 def talus_kernels(name, srcs, deps, **arguments):
     """Compiles kernel sources once for each instruction set of the target processor.
+
+    Each copy that needs more than the baseline CPU gets a test that it shares no code with others.
 
     Args:
       name: A library of all the copies.
@@ -82,8 +95,11 @@ def talus_kernels(name, srcs, deps, **arguments):
             # be the copy that the linker keeps for everyone, and crash an older CPU.
             copts = _COPTS + flags + ["-O2", "-DTALUS_ISA_" + isa.upper()],
             target_compatible_with = ["@platforms//cpu:" + processor] if processor else [],
+            linkstatic = True,
             deps = deps + ["//simd:lanes"],
         )
+        if flags and srcs:
+            _kernel_symbols_test("{}_{}".format(name, isa), isa)
         by_processor[processor].append(":{}_{}".format(name, isa))
     cc_library(
         name = name,
