@@ -2,6 +2,8 @@
 #pragma once
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/active_region_tracker.h"
 #include "talus/core/voxel/collider.h"
+#include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
 #include "talus/simd/voxel/queries.h"

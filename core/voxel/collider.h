@@ -1,9 +1,15 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
+#include "talus/core/function_ref.h"
+#include "talus/core/voxel/composite_shape.h"
 #include "talus/core/voxel/octree.h"
+#include "talus/core/voxel/region_data.h"
 
 namespace talus {
 
@@ -14,38 +20,111 @@ struct ColliderState;
 struct ColliderOptions {
   /// The edge of the world in world units. Zero gives voxels of edge 1.
   double world_size = 0;
+
+  /// Faces are cached in regions of this depth: from 0 to the octree's, and at most
+  /// `kMaxRegionDepth`. By default a region is 16 voxels an edge.
+  std::optional<int> region_depth;
+
+  /// Past this many bytes, the cache drops the regions that have been inactive longest.
+  std::size_t cache_budget = std::size_t{64} << 20;
+};
+
+/// The state of a collider's face cache.
+struct FaceCacheStats {
+  std::size_t cached_regions = 0;
+  std::size_t cached_bytes = 0;
+  /// The triangles in the triangle BVH.
+  std::size_t active_triangles = 0;
+  /// The regions built into the cache since the collider was made.
+  std::uint64_t regions_built = 0;
 };
 
 /// Voxel terrain, ready for queries. An edit is seen by the very next one.
+///
+/// Rays, casts and movement read the voxels. Triangles and contacts come from a cache of faces,
+/// which activation fills. A region that is not cached makes a spatial query slower, never
+/// different.
 ///
 /// Any number of threads may make `const` calls at once. Other calls need the terrain to
 /// themselves.
 class VoxelTerrainCollider {
  public:
+  using Part = Triangle;
+  using PartId = TerrainPartId;
+
   /// Throws `Error` if an option is out of range.
   explicit VoxelTerrainCollider(VoxelOctree octree, const ColliderOptions& options = {});
   VoxelTerrainCollider(VoxelTerrainCollider&& other) noexcept;
   VoxelTerrainCollider& operator=(VoxelTerrainCollider&& other) noexcept;
   ~VoxelTerrainCollider();
 
-  /// The edits of `VoxelOctree`, except that spheres are in world units.
+  /// The edits of `VoxelOctree`, except that spheres are in world units. One that changes anything
+  /// does what `on_terrain_modified` does, for every region whose faces may have changed.
   CellBox set(const Cell& cell, Material material);
   CellBox fill_box(const CellBox& box, Material material);
   CellBox fill_sphere(const Point& centre, double radius, Material material);
   CellBox apply(std::span<const VoxelEdit> edits);
 
+  /// Drops whatever overlaps `region` from the cache and the triangle BVH, and raises
+  /// `terrain_version`. Throws `Error` if the region is outside the world or smaller than a voxel.
+  void on_terrain_modified(const RegionId& region);
+  std::uint64_t terrain_version() const;
+
+  /// Makes the regions under `box`, in world units, the active ones: those that are missing are
+  /// built, and the triangle BVH holds their triangles and no others. talus/parallel/voxel/faces.h
+  /// has a threaded form. Throws `Error` if the box is inside out or has a NaN.
+  void update_triangle_bvh(const Aabb& box);
+
+  /// Does nothing, and returns false, while the regions that each body touches are active.
+  /// Otherwise it makes those within `margin` of a body the active ones. A box that is inside out
+  /// or not finite is ignored. Throws `Error` if the margin is negative or not finite.
+  bool activate_around(std::span<const Aabb> bodies, double margin);
+
+  /// Visits each triangle whose own box overlaps or touches `box`, in world units, whether its
+  /// region is cached or not. Throws `Error` if the box is inside out or has a NaN.
+  void visit_triangles(const Aabb& box,
+                       FunctionRef<void(TerrainPartId, const Triangle&)> visit) const;
+
+  /// Hands `callback` a triangle in world units, if its region is cached and has it.
+  void map_part_at(TerrainPartId id, FunctionRef<void(const Triangle&)> callback) const;
+
+  /// The triangle BVH. The view is valid until the next call that is not `const`.
+  BvhView bvh() const;
+
+  /// The region BVH, over all the regions that hold solid. Uniform space is one region at its own
+  /// depth. Its ids are `TerrainPartId`s of triangle 0. It is built here, if an edit has made it
+  /// stale, and the view is valid until the next edit.
+  BvhView region_bvh();
+
+  /// Null unless it is cached. The pointer is valid until the next call that is not `const`.
+  const RegionCollisionData* cached_region(const RegionId& region) const;
+  FaceCacheStats cache_stats() const;
+
+  /// The area of the whole surface, in voxel faces, summed region by region.
+  std::uint64_t exposed_area() const;
+
+  /// The world's cube, and a sphere around it.
+  Aabb compute_local_aabb() const;
+  BoundingSphere compute_local_bounding_sphere() const;
+  static ShapeType shape_type() { return ShapeType::kCustom; }
+  static MassProperties mass_properties() { return {}; }
+
   const VoxelOctree& octree() const;
   double world_size() const;
   double voxel_size() const;
+  int region_depth() const;
 
   /// The bytes held, caches included.
   std::size_t memory_bytes() const;
 
   /// For the library's own use.
   const internal::ColliderState& state() const { return *state_; }
+  internal::ColliderState& state() { return *state_; }
 
  private:
   std::unique_ptr<internal::ColliderState> state_;
 };
+
+static_assert(CompositeShape<VoxelTerrainCollider>);
 
 }  // namespace talus

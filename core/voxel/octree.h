@@ -6,9 +6,12 @@
 #include <span>
 #include <vector>
 
+#include "talus/core/function_ref.h"
 #include "talus/core/geometry/bounds.h"
 #include "talus/core/material.h"
 #include "talus/core/voxel/edit.h"
+#include "talus/core/voxel/face.h"
+#include "talus/core/voxel/region.h"
 
 namespace talus {
 
@@ -72,6 +75,11 @@ class VoxelOctree {
   /// Whether queries collide with a material, or with a voxel.
   bool is_solid(Material material) const;
   bool is_solid_at(const Cell& cell) const;
+
+  /// Visits the exposed faces of the solid voxels in `bounds`, merged into rectangles that cover
+  /// that surface once. Throws `Error` if the bounds leave the world or are finer than its voxels.
+  void visit_faces_in_region(const RegionBounds& bounds,
+                             FunctionRef<void(const FaceInfo&)> visit) const;
 
   int depth() const;
 

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "talus/core/geometry/triangle.h"
+#include "talus/core/voxel/bvh.h"
+#include "talus/core/voxel/face.h"
+#include "talus/core/voxel/region.h"
+
+namespace talus {
+
+class VoxelOctree;
+
+namespace internal {
+struct Face;
+}
+
+/// The exposed faces of one region, as structure-of-arrays. It is a copy, which edits leave as it
+/// is. A region of air has no faces, and neither has a buried one.
+class RegionCollisionData {
+ public:
+  /// Nothing if the region has more than `kMaxRegionTriangles`. Throws `Error` if it is outside the
+  /// world or smaller than a voxel, or if `world_size` is not positive and finite.
+  static std::optional<RegionCollisionData> extract(const VoxelOctree& octree, const RegionId& id,
+                                                    double world_size);
+
+  const RegionId& id() const { return id_; }
+
+  /// The region's cube, in world units.
+  Aabb aabb() const { return id_.world_aabb(world_size_); }
+
+  int face_count() const { return static_cast<int>(tags_.size()); }
+  int triangle_count() const { return 2 * face_count(); }
+
+  /// `index` is below `face_count()`.
+  FaceInfo face(int index) const;
+
+  /// In world units. `index` is below `triangle_count()`; face `f` has `2 * f` and the next.
+  Triangle triangle(int index) const;
+  Aabb triangle_aabb(int index) const { return triangle(index).aabb(); }
+
+  /// The area of all the faces, in voxel faces.
+  std::uint64_t area() const;
+
+  std::size_t memory_bytes() const;
+
+  /// A tree whose leaves are the faces' rectangles, in cells.
+  std::span<const BvhNode> nodes() const { return nodes_; }
+
+  /// For the library's own use.
+  std::span<const std::uint16_t> tags() const { return tags_; }
+  internal::Face cell_face(int index) const;
+
+ private:
+  std::vector<BvhNode> nodes_;
+  std::vector<std::uint16_t> tags_;
+  RegionId id_;
+  double world_size_ = 0;
+  int octree_depth_ = 0;
+};
+
+}  // namespace talus
