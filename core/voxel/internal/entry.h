@@ -99,6 +99,17 @@ TALUS_INLINE std::uint64_t brick_bits(const Cell& corner, const CellBox& box) {
   return run(1, 1) * 0x1111111111111111U & run(0, 4) * 0x0001000100010001U & run(2, 16);
 }
 
+/// The smallest box around some bits of the brick at `corner`. At least one must be set.
+TALUS_INLINE CellBox bounds_of_bits(const Cell& corner, std::uint64_t bits) {
+  const std::uint64_t halves = bits | bits >> 32;
+  const auto slice = static_cast<std::uint32_t>(halves | halves >> 16) & 0xFFFF;
+  const std::uint32_t column = (slice | slice >> 4 | slice >> 8 | slice >> 12) & 0xF;
+  const Cell first = {__builtin_ctz(slice) >> 2, __builtin_ctz(column), __builtin_ctzll(bits) >> 4};
+  const Cell last = {(31 - __builtin_clz(slice)) >> 2, 31 - __builtin_clz(column),
+                     (63 - __builtin_clzll(bits)) >> 4};
+  return {corner + first, corner + last + Cell{1, 1, 1}};
+}
+
 /// Calls `visit(corner)` for each cube of `level` that `box` reaches, until it returns false.
 /// Returns whether it reached the end. `box` must not be empty.
 template <class Visit>

@@ -1,0 +1,246 @@
+#include "talus/core/voxel/internal/brushes.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+
+#include "talus/core/error.h"
+
+namespace talus::internal {
+namespace {
+
+/// How many cubes of `level` the cells reach, on each axis.
+Point cubes_reached(const CellBox& cells, int level) {
+  Point counts;
+  for (int axis = 0; axis < 3; ++axis) {
+    counts[axis] = ((cells.max[axis] - 1) >> level) - (cells.min[axis] >> level) + 1;
+  }
+  return counts;
+}
+
+double volume(const Point& size) { return size.x * size.y * size.z; }
+
+/// The cells of `world` from `min` up to `max`, which need not fit an integer.
+CellBox clip(const CellBox& world, const Point& min, const Point& max) {
+  CellBox cells;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto within = [&](double cell) {
+      return static_cast<int>(std::clamp<double>(cell, world.min[axis], world.max[axis]));
+    };
+    cells.min[axis] = within(min[axis]);
+    cells.max[axis] = within(max[axis]);
+  }
+  return cells;
+}
+
+CellBox sphere_bounds(const CellBox& world, const Point& centre, double radius) {
+  // The limit keeps squared distances finite, and exact to well within a voxel.
+  constexpr double kLimit = 1e12;
+  if (!(abs(centre.x) <= kLimit && abs(centre.y) <= kLimit && abs(centre.z) <= kLimit)) {
+    throw Error("a sphere's centre must be finite, and within 1e12 voxels of the origin");
+  }
+  if (!(radius >= 0 && radius <= kLimit)) {
+    throw Error("a sphere's radius must be from 0 to 1e12 voxels");
+  }
+  Point min;
+  Point max;
+  for (int axis = 0; axis < 3; ++axis) {
+    min[axis] = std::floor(centre[axis] - radius);
+    max[axis] = std::ceil(centre[axis] + radius);
+  }
+  return clip(world, min, max);
+}
+
+CellBox height_map_bounds(const CellBox& world, const Cell& origin, int width,
+                          std::span<const std::int32_t> heights) {
+  if (heights.empty()) return {};
+  if (width <= 0 || heights.size() % static_cast<std::size_t>(width) != 0) {
+    throw Error("a height map of " + std::to_string(heights.size()) +
+                " values is not whole rows of width " + std::to_string(width));
+  }
+  const auto [lowest, highest] = std::ranges::minmax(heights);
+  if (lowest < 0) throw Error("a height map has the negative height " + std::to_string(lowest));
+  const Point min = vector_cast<double>(origin);
+  const double rows = static_cast<double>(heights.size()) / width;
+  return clip(world, min,
+              min + Point{static_cast<double>(width), static_cast<double>(highest), rows});
+}
+
+}  // namespace
+
+Coverage Brush::coverage(const CellBox& cube) const {
+  const CellBox cells = intersect(cube, bounds_);
+  const Coverage within = coverage_within(cells);
+  return within == Coverage::kWhole && cells != cube ? Coverage::kPart : within;
+}
+
+NodeCounts Brush::nodes_within(const CellBox& region) const {
+  const CellBox cells = intersect(region, bounds_);
+  if (cells.empty()) return {};
+  constexpr int kTableLevel = kChunkLevel + kTableBits;
+  return {.tables = cubes_cut(cells, kTableLevel) + cubes_cut(cells, kTableLevel + kTableBits),
+          .chunks = cubes_cut(cells, kChunkLevel),
+          .bricks = cubes_cut(cells, kBrickLevel)};
+}
+
+double Brush::cubes_cut(const CellBox& cells, int level) const {
+  return volume(cubes_reached(cells, level));
+}
+
+BoxBrush::BoxBrush(const CellBox& world, const CellBox& box, Material material)
+    : Brush(intersect(world, box), material) {}
+
+std::uint64_t BoxBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
+  return nodes.paint(brick, brick_bits(corner, bounds()), static_cast<Material>(material()));
+}
+
+Coverage BoxBrush::coverage_within(const CellBox& /*cells*/) const { return Coverage::kWhole; }
+
+double BoxBrush::cubes_cut(const CellBox& cells, int level) const {
+  Point whole;
+  for (int axis = 0; axis < 3; ++axis) {
+    whole[axis] = std::max((cells.max[axis] >> level) + (-cells.min[axis] >> level), 0);
+  }
+  return volume(cubes_reached(cells, level)) - volume(whole);
+}
+
+SphereBrush::SphereBrush(const CellBox& world, const Point& centre, double radius,
+                         Material material)
+    : Brush(sphere_bounds(world, centre, radius), material),
+      centre_(centre),
+      squared_radius_(radius * radius) {}
+
+double SphereBrush::squared_offset(int axis, double cell) const {
+  const double offset = cell + 0.5 - centre_[axis];
+  return offset * offset;
+}
+
+std::uint64_t SphereBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
+  std::array<Point, 4> offsets;
+  for (int step = 0; step < 4; ++step) {
+    for (int axis = 0; axis < 3; ++axis)
+      offsets[step][axis] = squared_offset(axis, corner[axis] + step);
+  }
+  std::uint64_t bits = 0;
+  for (int column = 0; column < 16; ++column) {
+    const double across = offsets[column & 3].x + offsets[column >> 2].z;
+#pragma GCC unroll 4
+    for (int y = 0; y < 4; ++y) {
+      bits |= std::uint64_t{across + offsets[y].y <= squared_radius_} << (4 * column + y);
+    }
+  }
+  return nodes.paint(brick, bits & brick_bits(corner, bounds()), static_cast<Material>(material()));
+}
+
+Coverage SphereBrush::coverage_within(const CellBox& cells) const {
+  Point nearest;
+  Point farthest;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double first = cells.min[axis];
+    const double last = cells.max[axis] - 1;
+    nearest[axis] = squared_offset(axis, floor_to_int(std::clamp(centre_[axis], first, last)));
+    farthest[axis] = std::max(squared_offset(axis, first), squared_offset(axis, last));
+  }
+  // Summed in the order of `paint`, so that the two agree on every voxel.
+  if (nearest.x + nearest.z + nearest.y > squared_radius_) return Coverage::kNone;
+  return farthest.x + farthest.z + farthest.y <= squared_radius_ ? Coverage::kWhole
+                                                                 : Coverage::kPart;
+}
+
+double SphereBrush::cubes_cut(const CellBox& cells, int level) const {
+  // A convex surface cuts no more cubes than lie on the faces of its bounding box.
+  const Point size = cubes_reached(cells, level);
+  return std::min(volume(size), 2 * (size.x * size.y + size.y * size.z + size.z * size.x));
+}
+
+DenseBrush::DenseBrush(const CellBox& world, const CellBox& box,
+                       std::span<const Material> materials)
+    : Brush(intersect(world, box), -1), box_(box), materials_(materials) {
+  const double cells =
+      box.empty() ? 0 : volume(vector_cast<double>(box.max) - vector_cast<double>(box.min));
+  if (cells != static_cast<double>(materials.size())) {
+    throw Error("a dense array of " + std::to_string(materials.size()) +
+                " materials is not one for each cell of its box");
+  }
+}
+
+std::uint64_t DenseBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
+  const auto origin = vector_cast<std::ptrdiff_t>(box_.min);
+  const auto size = vector_cast<std::ptrdiff_t>(box_.max) - origin;
+  const auto row = [&](int x, int y, int z) {
+    return materials_.data() + (x - origin.x) + size.x * ((y - origin.y) + size.y * (z - origin.z));
+  };
+  const CellBox cube = cube_at(corner, kBrickLevel);
+  const CellBox cells = intersect(cube, bounds());
+  BrickMaterials materials;
+  if (cells != cube) {
+    materials = nodes.materials_of(brick);
+    for_each_cube(cells, 0, [&](const Cell& cell) {
+      materials[voxel_index(cell)] = *row(cell.x, cell.y, cell.z);
+      return true;
+    });
+    return nodes.replace(brick, materials);
+  }
+
+  // Most bricks are of one material, and sixteen loads tell.
+  std::array<std::uint32_t, 16> rows{};
+  const Material* const first = row(corner.x, corner.y, corner.z);
+  std::uint32_t unlike = 0;
+#pragma GCC unroll 16
+  for (int index = 0; index < 16; ++index) {
+    std::memcpy(&rows[index], first + size.x * ((index & 3) + size.y * (index >> 2)), 4);
+    unlike |= rows[index] ^ (*first * 0x01010101U);
+  }
+  if (unlike == 0 && !is_node(brick)) {
+    if (material_of(brick) == *first) return 0;
+    brick = nodes.uniform(*first, kBrickLevel);
+    return ~std::uint64_t{0};
+  }
+  for (int index = 0; index < 16; ++index) {
+#pragma GCC unroll 4
+    for (int x = 0; x < 4; ++x) {
+      materials[(index & 3) + 4 * x + 16 * (index >> 2)] =
+          static_cast<Material>(rows[index] >> 8 * x);
+    }
+  }
+  return nodes.replace(brick, materials);
+}
+
+Coverage DenseBrush::coverage_within(const CellBox& /*cells*/) const { return Coverage::kPart; }
+
+HeightBrush::HeightBrush(const CellBox& world, const Cell& origin, int width,
+                         std::span<const std::int32_t> heights, Material material)
+    : Brush(height_map_bounds(world, origin, width, heights), material),
+      origin_(origin),
+      width_(width),
+      heights_(heights) {}
+
+std::int64_t HeightBrush::top(int x, int z) const {
+  const std::int64_t index = (std::int64_t{x} - origin_.x) + (std::int64_t{z} - origin_.z) * width_;
+  return std::int64_t{origin_.y} + heights_[static_cast<std::size_t>(index)];
+}
+
+std::uint64_t HeightBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
+  std::uint64_t bits = 0;
+  for_each_cube(intersect(cube_at(corner, kBrickLevel), bounds()), 0, [&](const Cell& cell) {
+    bits |= std::uint64_t{cell.y < top(cell.x, cell.z)} << voxel_index(cell);
+    return true;
+  });
+  return nodes.paint(brick, bits, static_cast<Material>(material()));
+}
+
+Coverage HeightBrush::coverage_within(const CellBox& cells) const {
+  bool some = false;
+  bool every = true;
+  for (int z = cells.min.z; z < cells.max.z; ++z) {
+    for (int x = cells.min.x; x < cells.max.x; ++x) {
+      some |= top(x, z) > cells.min.y;
+      every &= top(x, z) >= cells.max.y;
+    }
+    if (some && !every) return Coverage::kPart;
+  }
+  return every ? Coverage::kWhole : Coverage::kNone;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "talus/core/voxel/internal/entry.h"
+#include "talus/core/voxel/internal/occupancy.h"
+#include "talus/core/voxel/internal/pool.h"
+
+namespace talus::internal {
+
+/// A brick's materials, in the order of its mask's bits.
+using BrickMaterials = std::array<Material, kBrickVoxels>;
+
+/// Numbers of nodes. They are doubles because a refused edit's can pass any integer.
+struct NodeCounts {
+  double tables = 0;
+  double chunks = 0;
+  double bricks = 0;
+
+  NodeCounts& operator+=(const NodeCounts& other);
+};
+
+/// The tables, chunks and bricks below an octree's root, each always in its simplest form: a cube
+/// of one material is an entry, never a node.
+class Nodes {
+ public:
+  explicit Nodes(std::span<const Material> non_solid_materials);
+
+  bool is_solid(Material material) const { return solid_[material] != 0; }
+
+  /// The entry of a cube of `level` that is all `material`.
+  Entry uniform(Material material, int level) const {
+    return make_entry(is_solid(material) ? kSolidSlot : level, material);
+  }
+
+  /// A new table or chunk of `level`, all `material`.
+  Entry divide(Material material, int level);
+
+  /// A table's or chunk's entries. Making another node may move them.
+  Entry* children(Entry node, int level) {
+    const std::int32_t run = slot_of(node) - kFirstNodeSlot;
+    return level == kChunkLevel ? chunks_[run] : tables_[run];
+  }
+
+  /// After a node's children have changed: merges them if they are alike, and otherwise brings
+  /// their clear levels up to date. Returns the cube's entry.
+  Entry settle(Entry node, int level);
+
+  /// Frees whatever an entry refers to.
+  void release(Entry entry, int level);
+
+  /// Gives `material` to the voxels of `bits` in a brick or uniform cube. Returns those it changed.
+  std::uint64_t paint(Entry& brick, std::uint64_t bits, Material material);
+
+  /// Replaces every voxel of a brick or uniform cube. Returns those it changed.
+  std::uint64_t replace(Entry& brick, const BrickMaterials& materials);
+
+  BrickMaterials materials_of(Entry brick) const;
+
+  /// Whether `more` nodes fit within `limit` bytes in all, and within the entries' 24-bit slots.
+  bool has_room(const NodeCounts& more, std::size_t limit) const;
+
+  /// Gives back spare capacity.
+  void shrink();
+
+  std::size_t memory_bytes() const;
+
+  /// Points `view` at the pools.
+  void describe(Occupancy& view) const;
+
+ private:
+  /// The entry of a brick with that mask and material, reusing the slot of `old` if it has one.
+  Entry write_brick(Entry old, std::uint64_t mask, Material material);
+  Entry pack(Entry old, const BrickMaterials& materials);
+
+  std::array<std::uint8_t, 256> solid_{};
+
+  // Lanes that meet a uniform cube still gather, from the first run of a pool. So none is empty.
+  Pool<Entry, kTableEntries> tables_;
+  Pool<Entry, kChunkEntries> chunks_{1};
+  Pool<std::uint64_t, 1> masks_{kFirstNodeSlot};
+  Pool<std::int32_t, 1> blocks_{kFirstNodeSlot};  // Always as long as `masks_`.
+  Pool<Material, kBrickVoxels> materials_{1};
+};
+
+/// Sets the level of each clear entry to that of the largest aligned clear cube around it, within
+/// one aligned group of 8^3 cubes of `level`. Only `part` of the group is stored, and the rest is
+/// clear. `first` is the entry at `part.min`, and the strides step along x and z.
+void refresh_clear_levels(Entry* first, int stride_x, int stride_z, const CellBox& part, int level);
+
+}  // namespace talus::internal

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace talus::internal {
+
+/// Equal runs of `kLength` values in one flat array, which kernels gather from by index.
+template <class T, std::size_t kLength>
+class Pool {
+ public:
+  /// The first `reserved` runs are zero, and are never handed out.
+  explicit Pool(std::size_t reserved = 0) : values_(reserved * kLength) {}
+
+  /// A run with stale contents. It may move the array.
+  std::int32_t take() {
+    if (!free_.empty()) {
+      const std::int32_t run = free_.back();
+      free_.pop_back();
+      return run;
+    }
+    // A quarter more, not double: the first edit of a large world should not double its memory.
+    const std::size_t size = values_.size() + kLength;
+    if (size > values_.capacity()) values_.reserve(size + size / 4);
+    values_.resize(size);
+    return static_cast<std::int32_t>(size / kLength - 1);
+  }
+
+  void give_back(std::int32_t run) { free_.push_back(run); }
+  void shrink() { values_.shrink_to_fit(); }
+
+  T* operator[](std::int32_t run) {
+    return values_.data() + static_cast<std::size_t>(run) * kLength;
+  }
+  const T* data() const { return values_.data(); }
+
+  std::size_t runs() const { return values_.size() / kLength; }
+  std::size_t runs_in_use() const { return runs() - free_.size(); }
+
+  std::size_t memory_bytes() const {
+    return values_.capacity() * sizeof(T) + free_.capacity() * sizeof(std::int32_t);
+  }
+
+ private:
+  std::vector<T> values_;
+  std::vector<std::int32_t> free_;
+};
+
+}  // namespace talus::internal

@@ -1,0 +1,170 @@
+#include "talus/core/voxel/internal/store.h"
+
+#include <string>
+#include <utility>
+
+#include "talus/core/error.h"
+
+namespace talus::internal {
+namespace {
+
+constexpr int kTopLevel = kChunkLevel + 2 * kTableBits;
+
+CellBox world_of(int depth) {
+  if (depth < 1 || depth > kMaxOctreeDepth) {
+    throw Error("an octree's depth must be from 1 to " + std::to_string(kMaxOctreeDepth) +
+                ", not " + std::to_string(depth));
+  }
+  const int half = 1 << (depth - 1);
+  return {{-half, -half, -half}, {half, half, half}};
+}
+
+bool is_all(Entry entry, int material) { return !is_node(entry) && material_of(entry) == material; }
+
+/// Whether a cube's neighbours may now merge with it, or have other clear levels.
+bool changed_kind(Entry before, Entry after) {
+  return before != after && !(is_node(before) && is_node(after));
+}
+
+}  // namespace
+
+VoxelStore::VoxelStore(const OctreeOptions& options)
+    : world_(world_of(options.depth)),
+      memory_limit_(options.memory_limit),
+      tree_{.nodes = Nodes(options.non_solid_materials)} {
+  update_view();
+}
+
+VoxelStore::VoxelStore(const VoxelStore& other)
+    : world_(other.world_), memory_limit_(other.memory_limit_), tree_(other.tree_) {
+  update_view();
+}
+
+std::size_t VoxelStore::memory_bytes() const {
+  return sizeof *this + tree_.nodes.memory_bytes() + tree_.root.memory_bytes();
+}
+
+void VoxelStore::reserve(const CellBox& box) {
+  if (!box.empty()) tree_.root.cover(box, world_, tree_.nodes);
+  update_view();
+}
+
+void VoxelStore::require_room(const Brush& brush) const {
+  if (tree_.nodes.has_room(brush.nodes_within(world_), memory_limit_)) return;
+  if (brush.bounds().empty()) return;
+
+  // Look closer: what already has the material, or is wholly covered, costs nothing.
+  NodeCounts growth;
+  const auto count = [&](const Cell& corner, int level, Entry entry) {
+    const CellBox cube = cube_at(corner, level);
+    if (!is_all(entry, brush.material()) && brush.coverage(cube) == Coverage::kPart) {
+      growth += level == kBrickLevel ? NodeCounts{.bricks = 1} : brush.nodes_within(cube);
+      require_room(growth);
+    }
+    return true;
+  };
+  for_each_cube(brush.bounds(), kTopLevel, [&](const Cell& corner) {
+    const CellBox part = intersect(cube_at(corner, kTopLevel), brush.bounds());
+    const bool within_root = intersect(part, tree_.root.cells()) == part;
+    if (within_root || brush.material() == kAir) return view_.walk(part, kBrickLevel, count);
+    return count(corner, kTopLevel, make_entry(kTopLevel, kAir));
+  });
+}
+
+void VoxelStore::require_room(const NodeCounts& more) const {
+  if (tree_.nodes.has_room(more, memory_limit_)) return;
+  throw Error("the edit could pass the voxels' memory limit of " + std::to_string(memory_limit_) +
+              " bytes or " + std::to_string(kSlotLimit) + " bricks, and was not made");
+}
+
+CellBox VoxelStore::paint(const Brush& brush) {
+  if (brush.material() != kAir) reserve(brush.bounds());
+  Root& root = tree_.root;
+  const CellBox box = intersect(brush.bounds(), root.cells());
+  CellBox changed;
+  if (box.empty()) return changed;
+
+  bool stale_levels = false;
+  const auto finish = [&] {
+    if (stale_levels) root.refresh(box);
+    if (brush.material() < 0 || is_solid(static_cast<Material>(brush.material()))) {
+      tree_.solid_bounds = join(tree_.solid_bounds, changed);
+    }
+    update_view();
+  };
+  try {
+    for_each_cube(box, root.level(), [&](const Cell& corner) {
+      const Entry before = root[corner];
+      root[corner] = paint_cube(brush, before, corner, root.level(), changed);
+      stale_levels |= changed_kind(before, root[corner]);
+      return true;
+    });
+  } catch (...) {
+    finish();  // Even when memory runs out, the view must follow the pools.
+    throw;
+  }
+  finish();
+  return changed;
+}
+
+Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner, int level,
+                             CellBox& changed) {
+  if (is_all(entry, brush.material())) return entry;
+  Nodes& nodes = tree_.nodes;
+  const CellBox cube = cube_at(corner, level);
+  const Coverage coverage = brush.coverage(cube);
+  if (coverage == Coverage::kNone) return entry;
+  if (coverage == Coverage::kWhole) {
+    nodes.release(entry, level);
+    changed = join(changed, cube);
+    return nodes.uniform(static_cast<Material>(brush.material()), level);
+  }
+  if (level == kBrickLevel) {
+    const std::uint64_t bits = brush.paint(nodes, entry, corner);
+    if (bits != 0) changed = join(changed, bounds_of_bits(corner, bits));
+    return entry;
+  }
+
+  if (watch_limit_ && level == kChunkLevel) require_room(brush.nodes_within(cube));
+  bool unsettled = !is_node(entry);
+  if (unsettled) entry = nodes.divide(material_of(entry), level);
+  const int below = child_level(level);
+  for_each_cube(intersect(cube, brush.bounds()), below, [&](const Cell& part) {
+    const int index = child_index(part, below, level - below);
+    const Entry before = nodes.children(entry, level)[index];
+    const Entry after = paint_cube(brush, before, part, below, changed);
+    nodes.children(entry, level)[index] = after;
+    unsettled |= changed_kind(before, after);
+    return true;
+  });
+  return unsettled ? nodes.settle(entry, level) : entry;
+}
+
+CellBox VoxelStore::all_or_nothing(const NodeCounts& growth, FunctionRef<CellBox()> work) {
+  if (tree_.nodes.has_room(growth, memory_limit_)) return work();
+  Tree before = tree_;
+  try {
+    watch_limit_ = true;
+    const CellBox changed = work();
+    watch_limit_ = false;
+    return changed;
+  } catch (...) {
+    watch_limit_ = false;
+    tree_ = std::move(before);
+    update_view();
+    throw;
+  }
+}
+
+void VoxelStore::shrink() {
+  tree_.nodes.shrink();
+  update_view();
+}
+
+void VoxelStore::update_view() {
+  tree_.nodes.describe(view_);
+  tree_.root.describe(view_);
+  view_.bounds = tree_.solid_bounds;
+}
+
+}  // namespace talus::internal
