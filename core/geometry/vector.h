@@ -11,20 +11,26 @@ struct Vector3 {
   T z{};
 
   /// Axis 0 is x, 1 is y and 2 is z.
-  constexpr T& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
-  constexpr const T& operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  [[gnu::always_inline]] constexpr T& operator[](int axis) {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
+  [[gnu::always_inline]] constexpr const T& operator[](int axis) const {
+    return axis == 0 ? x : axis == 1 ? y : z;
+  }
 
-  friend constexpr Vector3 operator+(const Vector3& a, const Vector3& b) {
+  [[gnu::always_inline]] friend constexpr Vector3 operator+(const Vector3& a, const Vector3& b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z};
   }
-  friend constexpr Vector3 operator-(const Vector3& a, const Vector3& b) {
+  [[gnu::always_inline]] friend constexpr Vector3 operator-(const Vector3& a, const Vector3& b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z};
   }
-  friend constexpr Vector3 operator-(const Vector3& a) { return {-a.x, -a.y, -a.z}; }
-  friend constexpr Vector3 operator*(const Vector3& a, const T& scale) {
+  [[gnu::always_inline]] friend constexpr Vector3 operator-(const Vector3& a) {
+    return {-a.x, -a.y, -a.z};
+  }
+  [[gnu::always_inline]] friend constexpr Vector3 operator*(const Vector3& a, const T& scale) {
     return {a.x * scale, a.y * scale, a.z * scale};
   }
-  friend constexpr bool operator==(const Vector3& a, const Vector3& b) {
+  [[gnu::always_inline]] friend constexpr bool operator==(const Vector3& a, const Vector3& b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
   }
 };

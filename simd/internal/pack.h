@@ -202,6 +202,15 @@ struct DoublePack {
   }
   TALUS_INLINE friend DoublePack operator-(const DoublePack& a) { return {-a.low, -a.high}; }
 
+  TALUS_INLINE friend DoublePack min(const DoublePack& a, const DoublePack& b) {
+    return {xsimd::select(b.low < a.low, b.low, a.low),
+            xsimd::select(b.high < a.high, b.high, a.high)};
+  }
+  TALUS_INLINE friend DoublePack max(const DoublePack& a, const DoublePack& b) {
+    return {xsimd::select(a.low < b.low, b.low, a.low),
+            xsimd::select(a.high < b.high, b.high, a.high)};
+  }
+
   TALUS_INLINE friend DoublePack select(Mask mask, const DoublePack& yes, const DoublePack& no) {
     const DoublePack chosen(select(mask, Pack<float, Arch>(1.0F), Pack<float, Arch>(0.0F)));
     return {xsimd::select(chosen.low == Batch(0.0), no.low, yes.low),
