@@ -52,12 +52,11 @@ class RegionCollisionData {
   std::span<const BvhNode> nodes() const { return nodes_; }
 
   /// For the library's own use.
-  std::span<const std::uint16_t> tags() const { return tags_; }
   internal::Face cell_face(int index) const;
 
  private:
   std::vector<BvhNode> nodes_;
-  std::vector<std::uint16_t> tags_;
+  std::vector<std::uint32_t> tags_;
   RegionId id_;
   double world_size_ = 0;
   int octree_depth_ = 0;

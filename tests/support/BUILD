@@ -14,3 +14,13 @@ talus_library(
         "@googletest//:gtest_main",
     ],
 )
+
+talus_library(
+    name = "rough_terrain",
+    testonly = True,
+    hdrs = ["rough_terrain.h"],
+    deps = [
+        ":support",
+        "//core/voxel",
+    ],
+)

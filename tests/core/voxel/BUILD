@@ -6,5 +6,6 @@ talus_tests(
     deps = [
         "//core/voxel",
         "//tests/support",
+        "//tests/support:rough_terrain",
     ],
 )

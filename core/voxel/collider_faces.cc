@@ -1,0 +1,90 @@
+// The collider's triangles, regions and hierarchies.
+#include <vector>
+
+#include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/internal/activation.h"
+#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/faces.h"
+#include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/region_search.h"
+
+namespace talus {
+namespace {
+
+void run_inline(std::size_t count, FunctionRef<void(internal::Range)> work) { work({0, count}); }
+
+}  // namespace
+
+void VoxelTerrainCollider::update_triangle_bvh(const Aabb& box) {
+  internal::update_triangle_bvh(*state_, box, run_inline);
+}
+
+bool VoxelTerrainCollider::activate_around(std::span<const Aabb> bodies, double margin) {
+  return internal::activate_around(*state_, bodies, margin, run_inline);
+}
+
+void VoxelTerrainCollider::visit_triangles(
+    const Aabb& box, FunctionRef<void(TerrainPartId, const Triangle&)> visit) const {
+  const internal::DefaultFloatMode float_mode;
+  internal::require_box(box);
+  const CellBox cells = internal::cells_touching(box, state_->view.scale);
+  internal::for_each_face(*state_, cells, [&](const RegionCollisionData& region, int face) {
+    const auto halves = region.face(face).triangles(state_->world_size);
+    visit({region.id(), 2 * face}, halves[0]);
+    visit({region.id(), 2 * face + 1}, halves[1]);
+  });
+}
+
+void VoxelTerrainCollider::map_part_at(TerrainPartId id,
+                                       FunctionRef<void(const Triangle&)> callback) const {
+  const RegionCollisionData* const region = cached_region(id.region());
+  if (region != nullptr && id.triangle_idx() < region->triangle_count()) {
+    callback(region->triangle(id.triangle_idx()));
+  }
+}
+
+BvhView VoxelTerrainCollider::bvh() const { return state_->cache.bvh(voxel_size()); }
+
+BvhView VoxelTerrainCollider::region_bvh() {
+  std::optional<Bvh>& tree = state_->region_bvh;
+  if (!tree) {
+    std::vector<Aabb> boxes;
+    std::vector<std::uint64_t> ids;
+    const auto add = [&](const RegionId& id, const internal::CachedRegion* /*cached*/) {
+      boxes.push_back(internal::to_aabb(internal::cells_of(id, state_->octree_depth)));
+      ids.push_back(TerrainPartId(id, 0).bits());
+    };
+    internal::for_each_region(*state_, octree().world_cells(), add);
+    tree.emplace(boxes, ids, voxel_size());
+  }
+  return tree->view();
+}
+
+const RegionCollisionData* VoxelTerrainCollider::cached_region(const RegionId& region) const {
+  if (TerrainPartId(region, 0).region() != region) return nullptr;
+  const internal::CachedRegion* const cached = state_->cache.find(region);
+  return cached != nullptr && cached->data ? &*cached->data : nullptr;
+}
+
+FaceCacheStats VoxelTerrainCollider::cache_stats() const { return state_->cache.stats(); }
+
+std::uint64_t VoxelTerrainCollider::exposed_area() const {
+  std::uint64_t area = 0;
+  const auto add_face = [&](const internal::Face& face) {
+    area += face.area();
+    return true;
+  };
+  const auto add_region = [&](const RegionId& id, const internal::CachedRegion* cached) {
+    if (cached != nullptr && cached->data) {
+      area += cached->data->area();
+    } else {
+      internal::extract_faces(state_->view.voxels, internal::cells_of(id, state_->octree_depth),
+                              add_face);
+    }
+  };
+  internal::for_each_region(*state_, octree().world_cells(), add_region);
+  return area;
+}
+
+}  // namespace talus

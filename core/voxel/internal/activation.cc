@@ -1,0 +1,111 @@
+#include "talus/core/voxel/internal/activation.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/region_search.h"
+
+namespace talus::internal {
+namespace {
+
+/// A region, and the cells it is wanted for, which choose among its pieces if it is split.
+struct Wanted {
+  RegionId id;
+  const CellBox* cells = nullptr;
+};
+
+void build_missing(ColliderState& state, std::span<const Wanted> wanted, RegionRunner run) {
+  std::vector<TerrainPartId> missing;
+  for (const Wanted& region : wanted) {
+    if (state.cache.find(region.id) == nullptr) missing.emplace_back(region.id, 0);
+  }
+  std::ranges::sort(missing);
+  missing.erase(std::ranges::unique(missing).begin(), missing.end());
+
+  std::vector<std::optional<RegionCollisionData>> built(missing.size());
+  run(missing.size(), [&](Range range) {
+    for (std::size_t i = range.begin; i < range.end; ++i) {
+      built[i] = RegionCollisionData::extract(state.octree, missing[i].region(), state.world_size);
+    }
+  });
+  for (std::size_t i = 0; i < missing.size(); ++i) {
+    state.cache.install(missing[i].region(), std::move(built[i]));
+  }
+}
+
+void activate(ColliderState& state, std::span<const CellBox> boxes, RegionRunner run) {
+  std::vector<Wanted> wanted;
+  for (const CellBox& cells : boxes) {
+    for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
+      wanted.push_back({id, &cells});
+    });
+  }
+  state.cache.begin_activation();
+  for (bool are_pieces = false; !wanted.empty(); are_pieces = true) {
+    build_missing(state, wanted, run);
+    std::vector<Wanted> pieces;
+    for (const Wanted& region : wanted) {
+      if (state.cache.activate(region.id, are_pieces).data) continue;
+      for_each_piece(state, region.id, *region.cells,
+                     [&](const RegionId& piece) { pieces.push_back({piece, region.cells}); });
+    }
+    wanted = std::move(pieces);
+  }
+  state.cache.finish_activation();
+}
+
+bool is_active(const ColliderState& state, const RegionId& id, const CachedRegion* cached,
+               const CellBox& cells) {
+  if (cached == nullptr || !state.cache.is_active(*cached)) return false;
+  bool active = true;
+  if (!cached->data) {
+    for_each_piece(state, id, cells, [&](const RegionId& piece) {
+      active = active && is_active(state, piece, state.cache.find(piece), cells);
+    });
+  }
+  return active;
+}
+
+bool is_covered(const ColliderState& state, const Aabb& body) {
+  if (!is_ordered_and_finite(body)) return true;
+  const CellBox cells = cells_touching(body, state.view.scale);
+  bool covered = true;
+  for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* cached) {
+    covered = covered && is_active(state, id, cached, cells);
+  });
+  return covered;
+}
+
+}  // namespace
+
+void update_triangle_bvh(ColliderState& state, const Aabb& box, RegionRunner run) {
+  const DefaultFloatMode float_mode;
+  require_box(box);
+  const CellBox cells = cells_under(box, state.view.scale);
+  activate(state, {&cells, 1}, run);
+}
+
+bool activate_around(ColliderState& state, std::span<const Aabb> bodies, double margin,
+                     RegionRunner run) {
+  const DefaultFloatMode float_mode;
+  require_margin(margin);
+  if (std::ranges::all_of(bodies, [&](const Aabb& body) { return is_covered(state, body); })) {
+    return false;
+  }
+  std::vector<CellBox> boxes;
+  boxes.reserve(bodies.size());
+  for (const Aabb& body : bodies) {
+    if (is_ordered_and_finite(body)) {
+      boxes.push_back(cells_touching(grow(body, margin), state.view.scale));
+    }
+  }
+  activate(state, boxes, run);
+  return true;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,162 @@
+#include "talus/core/voxel/internal/face_cache.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/bvh_tree.h"
+#include "talus/core/voxel/internal/region_cells.h"
+
+namespace talus::internal {
+namespace {
+
+std::uint64_t key_of(const RegionId& id) { return TerrainPartId(id, 0).bits(); }
+RegionId region_of(std::uint64_t key) { return TerrainPartId(key).region(); }
+
+std::size_t bytes_of(const CachedRegion& region) {
+  constexpr std::size_t kTableBytes = 3 * sizeof(std::uint64_t);  // A key, a link and a bucket.
+  return kTableBytes + sizeof region + (region.data ? region.data->memory_bytes() : 0);
+}
+
+std::size_t triangles_of(const CachedRegion& region) {
+  return region.data ? static_cast<std::size_t>(region.data->triangle_count()) : 0;
+}
+
+std::span<const BvhNode> nodes_of(const CachedRegion& region) {
+  return region.data ? region.data->nodes() : std::span<const BvhNode>();
+}
+
+}  // namespace
+
+const CachedRegion* FaceCache::find(const RegionId& id) const {
+  const auto entry = regions_.find(key_of(id));
+  return entry == regions_.end() ? nullptr : &entry->second;
+}
+
+std::optional<RegionId> FaceCache::find_ancestor(const RegionId& id) const {
+  for (int depth = 0; depth < id.depth; ++depth) {
+    if (count_at_depth_[depth] == 0) continue;
+    const RegionId ancestor = ancestor_of(id, depth);
+    const CachedRegion* const region = find(ancestor);
+    if (region != nullptr && !region->is_piece) return ancestor;
+  }
+  return std::nullopt;
+}
+
+void FaceCache::install(const RegionId& id, std::optional<RegionCollisionData> data) {
+  // It counts as a piece, which is always safe, until it is activated.
+  const auto entry =
+      regions_.emplace(key_of(id), CachedRegion{.data = std::move(data), .is_piece = true}).first;
+  ++count_at_depth_[id.depth];
+  ++stats_.regions_built;
+  stats_.cached_bytes += bytes_of(entry->second);
+}
+
+FaceCache::Regions::iterator FaceCache::erase(Regions::iterator entry) {
+  const CachedRegion& region = entry->second;
+  if (region.leaf >= 0) {
+    subtrees_[region.leaf] = {};
+    stats_.active_triangles -= triangles_of(region);
+  }
+  --count_at_depth_[region_of(entry->first).depth];
+  stats_.cached_bytes -= bytes_of(region);
+  return regions_.erase(entry);
+}
+
+void FaceCache::drop(const CellBox& cells) {
+  const CellBox inside = intersect(cells, cells_of(RegionId{}, octree_depth_));
+  if (inside.empty()) return;
+  for (int depth = 0; depth <= kMaxRegionDepth; ++depth) {
+    if (count_at_depth_[depth] == 0) continue;
+    const RegionBounds bounds = regions_over(inside, depth, octree_depth_);
+    if (region_count(bounds) > regions_.size()) {
+      for (auto entry = regions_.begin(); entry != regions_.end();) {
+        const bool reached = overlap(cells_of(region_of(entry->first), octree_depth_), inside);
+        entry = reached ? erase(entry) : std::next(entry);
+      }
+      return;
+    }
+    for_each_id(bounds, [&](const RegionId& id) {
+      if (const auto entry = regions_.find(key_of(id)); entry != regions_.end()) erase(entry);
+    });
+  }
+}
+
+void FaceCache::begin_activation() {
+  ++activation_;
+  active_.clear();
+  bvh_has_active_ = true;
+}
+
+const CachedRegion& FaceCache::activate(const RegionId& id, bool is_piece) {
+  CachedRegion& region = regions_.at(key_of(id));
+  if (!is_active(region) && triangles_of(region) > 0) {
+    active_.push_back(key_of(id));
+    bvh_has_active_ = bvh_has_active_ && region.leaf >= 0;
+  }
+  region.is_piece = is_piece;
+  region.last_active = activation_;
+  return region;
+}
+
+void FaceCache::finish_activation() {
+  if (!bvh_has_active_ || active_.size() != ids_.size()) rebuild_bvh();
+  if (stats_.cached_bytes > budget_) trim();
+}
+
+void FaceCache::rebuild_bvh() {
+  std::ranges::sort(active_);
+  std::vector<FloatBox> boxes;
+  boxes.reserve(active_.size());
+  for (const std::uint64_t key : active_) {
+    boxes.push_back(root_box(nodes_of(regions_.at(key))));
+  }
+  BuiltTree tree = build_tree(boxes);
+  std::vector<std::uint64_t> ids(active_.size());
+  std::vector<std::span<const BvhNode>> subtrees(active_.size());
+
+  for (const std::uint64_t key : ids_) {
+    if (const auto entry = regions_.find(key); entry != regions_.end()) entry->second.leaf = -1;
+  }
+  stats_.active_triangles = 0;
+  for (std::size_t leaf = 0; leaf < ids.size(); ++leaf) {
+    ids[leaf] = active_[tree.order[leaf]];
+    CachedRegion& region = regions_.at(ids[leaf]);
+    region.leaf = static_cast<int>(leaf);
+    subtrees[leaf] = nodes_of(region);
+    stats_.active_triangles += triangles_of(region);
+  }
+  nodes_ = std::move(tree.nodes);
+  ids_ = std::move(ids);
+  subtrees_ = std::move(subtrees);
+}
+
+void FaceCache::trim() {
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> oldest;
+  for (const auto& [key, region] : regions_) {
+    if (!is_active(region)) oldest.emplace_back(region.last_active, key);
+  }
+  std::ranges::sort(oldest);
+  for (const auto& [last_active, key] : oldest) {
+    if (stats_.cached_bytes <= budget_) break;
+    erase(regions_.find(key));
+  }
+}
+
+BvhView FaceCache::bvh(double voxel_size) const {
+  return {
+      .nodes = nodes_, .ids = ids_, .subtrees = subtrees_, .parts_per_leaf = 2, .unit = voxel_size};
+}
+
+FaceCacheStats FaceCache::stats() const {
+  FaceCacheStats stats = stats_;
+  stats.cached_regions = regions_.size();
+  return stats;
+}
+
+std::size_t FaceCache::memory_bytes() const {
+  return stats_.cached_bytes + std::span(nodes_).size_bytes() + std::span(ids_).size_bytes() +
+         std::span(subtrees_).size_bytes() + active_.capacity() * sizeof(std::uint64_t);
+}
+
+}  // namespace talus::internal

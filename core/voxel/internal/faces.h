@@ -1,0 +1,92 @@
+// Finding the exposed faces of voxels, merged into rectangles.
+#pragma once
+
+#include <cstdint>
+
+#include "talus/core/function_ref.h"
+#include "talus/core/voxel/face.h"
+#include "talus/core/voxel/internal/occupancy.h"
+
+namespace talus::internal {
+
+constexpr FaceDirection direction_of(int axis, bool positive) {
+  return static_cast<FaceDirection>(2 * axis + (positive ? 1 : 0));
+}
+
+/// A set of directions has this bit for each.
+constexpr std::uint32_t direction_bit(FaceDirection direction) {
+  return 1U << static_cast<int>(direction);
+}
+
+constexpr std::uint32_t kAllDirections = 0x3F;
+
+/// A face in cells.
+///
+/// An edge is convex where the surface turns away there: the cell beside the face's voxel, and the
+/// one in front of that, are both air. Faces are merged only while each of their four edges is
+/// convex all along or nowhere, since only a convex edge may push a body sideways.
+struct Face {
+  static constexpr int kDirectionShift = 8;
+  static constexpr int kEdgesShift = 16;
+
+  /// Opposite corners, equal on the face's axis.
+  Cell min;
+  Cell max;
+
+  /// A byte each for the material, the direction, and the directions of the convex edges.
+  std::uint32_t tag = 0;
+
+  /// The face on one side of a box of voxels.
+  static constexpr Face of(const CellBox& voxels, FaceDirection direction, Material material,
+                           std::uint32_t convex_edges) {
+    Face face = {voxels.min, voxels.max,
+                 material | static_cast<std::uint32_t>(direction) << kDirectionShift |
+                     convex_edges << kEdgesShift};
+    const int axis = axis_of(direction);
+    face.min[axis] = face.max[axis] = sign_of(direction) > 0 ? voxels.max[axis] : voxels.min[axis];
+    return face;
+  }
+
+  constexpr Material material() const { return static_cast<Material>(tag); }
+  constexpr FaceDirection direction() const {
+    return static_cast<FaceDirection>(tag >> kDirectionShift & 0xFF);
+  }
+  constexpr bool is_convex(FaceDirection edge) const {
+    return (tag >> kEdgesShift & direction_bit(edge)) != 0;
+  }
+
+  /// The layer of solid voxels behind it.
+  constexpr CellBox voxels() const {
+    CellBox box = {min, max};
+    const int axis = axis_of(direction());
+    if (sign_of(direction()) > 0) {
+      --box.min[axis];
+    } else {
+      ++box.max[axis];
+    }
+    return box;
+  }
+
+  constexpr std::uint64_t area() const {
+    const Cell size = voxels().max - voxels().min;
+    return static_cast<std::uint64_t>(std::int64_t{size.x} * size.y * size.z);
+  }
+
+  FaceInfo info(int octree_depth) const;
+};
+
+/// Returns false to stop.
+using FaceVisitor = FunctionRef<bool(const Face&)>;
+
+/// Visits the exposed faces of the voxels in `box`, and returns whether it reached the end. The
+/// cost follows the detail there: the side of a uniform box, however large, is one face.
+bool extract_faces(const Occupancy& voxels, const CellBox& box, FaceVisitor visit);
+
+/// Detail is extracted from bit masks, an aligned block of this level at a time.
+constexpr int kBlockLevel = 4;
+
+/// The same, for some directions only, and a box within one block.
+bool extract_block_faces(const Occupancy& voxels, const CellBox& box, std::uint32_t directions,
+                         FaceVisitor visit);
+
+}  // namespace talus::internal

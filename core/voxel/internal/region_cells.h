@@ -1,0 +1,76 @@
+// Between regions, cells and world units.
+#pragma once
+
+#include <cstdint>
+
+#include "talus/core/voxel/internal/terrain_view.h"
+#include "talus/core/voxel/region.h"
+
+namespace talus::internal {
+
+/// Throws `Error` unless the regions are inside the world, and no smaller than its voxels.
+void require_in_world(const RegionBounds& bounds, int octree_depth);
+
+/// Each throws `Error`, naming the cause, for a value that cannot be one.
+void require_world_size(double world_size);
+void require_box(const Aabb& box);
+void require_margin(double margin);
+
+constexpr CellBox cells_of(const RegionBounds& bounds, int octree_depth) {
+  const int edge = 1 << (octree_depth - bounds.depth);
+  const int half = 1 << (octree_depth - 1);
+  const Cell corner = bounds.pos * edge - Cell{half, half, half};
+  return {corner, corner + bounds.size * edge};
+}
+
+constexpr CellBox cells_of(const RegionId& region, int octree_depth) {
+  return cells_of(region.bounds(), octree_depth);
+}
+
+/// The regions of one depth that hold some of `cells`, which are in the world and not empty.
+constexpr RegionBounds regions_over(const CellBox& cells, int depth, int octree_depth) {
+  const int level = octree_depth - depth;
+  const int half = 1 << (octree_depth - 1);
+  RegionBounds bounds = {.depth = depth};
+  for (int axis = 0; axis < 3; ++axis) {
+    bounds.pos[axis] = (cells.min[axis] + half) >> level;
+    bounds.size[axis] = ((cells.max[axis] - 1 + half) >> level) - bounds.pos[axis] + 1;
+  }
+  return bounds;
+}
+
+constexpr std::uint64_t region_count(const RegionBounds& bounds) {
+  return static_cast<std::uint64_t>(std::int64_t{bounds.size.x} * bounds.size.y * bounds.size.z);
+}
+
+template <class Visit>
+void for_each_id(const RegionBounds& bounds, const Visit& visit) {
+  const Cell end = bounds.pos + bounds.size;
+  for (int z = bounds.pos.z; z < end.z; ++z) {
+    for (int y = bounds.pos.y; y < end.y; ++y) {
+      for (int x = bounds.pos.x; x < end.x; ++x) visit(RegionId{{x, y, z}, bounds.depth});
+    }
+  }
+}
+
+/// Visits the children of `region` that hold some of `cells`, which must reach it.
+template <class Visit>
+void for_each_child(const RegionId& region, const CellBox& cells, int octree_depth,
+                    const Visit& visit) {
+  const CellBox part = intersect(cells, cells_of(region, octree_depth));
+  for_each_id(regions_over(part, region.depth + 1, octree_depth), visit);
+}
+
+constexpr RegionId ancestor_of(const RegionId& region, int depth) {
+  const int shift = region.depth - depth;
+  return {{region.pos.x >> shift, region.pos.y >> shift, region.pos.z >> shift}, depth};
+}
+
+/// The cells that a box in world units overlaps; a flat one has those above it. The box is ordered,
+/// and the answer is cut off a little outside the largest world.
+CellBox cells_under(const Aabb& box, const VoxelScale& scale);
+
+/// The same, with those that it only touches.
+CellBox cells_touching(const Aabb& box, const VoxelScale& scale);
+
+}  // namespace talus::internal

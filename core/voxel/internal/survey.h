@@ -1,0 +1,20 @@
+// What a box of cells holds. Each question walks the tree only until it has its answer, and takes
+// a box that is not empty.
+#pragma once
+
+#include "talus/core/voxel/internal/occupancy.h"
+
+namespace talus::internal {
+
+bool any_solid(const Occupancy& voxels, const CellBox& box);
+bool all_solid(const Occupancy& voxels, const CellBox& box);
+
+/// The solid material that fills the box, or `kAir` if there is none.
+Material uniform_material(const Occupancy& voxels, const CellBox& box);
+
+/// The bits of `box` in the brick at `corner`; all of them, for a larger cube.
+TALUS_INLINE std::uint64_t bits_in_box(const Cell& corner, int level, const CellBox& box) {
+  return level == kBrickLevel ? brick_bits(corner, box) : ~std::uint64_t{0};
+}
+
+}  // namespace talus::internal

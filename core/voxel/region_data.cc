@@ -1,0 +1,62 @@
+#include "talus/core/voxel/region_data.h"
+
+#include <utility>
+
+#include "talus/core/voxel/internal/bvh_tree.h"
+#include "talus/core/voxel/internal/faces.h"
+#include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/octree.h"
+
+namespace talus {
+
+std::optional<RegionCollisionData> RegionCollisionData::extract(const VoxelOctree& octree,
+                                                                const RegionId& id,
+                                                                double world_size) {
+  RegionCollisionData region;
+  region.id_ = id;
+  region.world_size_ = world_size;
+  region.octree_depth_ = octree.depth();
+  internal::require_in_world(id.bounds(), region.octree_depth_);
+  internal::require_world_size(world_size);
+
+  thread_local std::vector<internal::FloatBox> boxes;
+  thread_local std::vector<std::uint32_t> tags;
+  boxes.clear();
+  tags.clear();
+  const auto keep = [](const internal::Face& face) {
+    boxes.push_back(internal::to_float_box(face.min, face.max));
+    tags.push_back(face.tag);
+    return tags.size() <= kMaxRegionTriangles / 2;
+  };
+  const CellBox cells = internal::cells_of(id, region.octree_depth_);
+  if (!internal::extract_faces(internal::occupancy_of(octree), cells, keep)) return std::nullopt;
+
+  internal::BuiltTree tree = internal::build_tree(boxes);
+  region.nodes_ = std::move(tree.nodes);
+  region.tags_ = std::move(tree.order);
+  for (std::uint32_t& tag : region.tags_) tag = tags[tag];
+  return region;
+}
+
+internal::Face RegionCollisionData::cell_face(int index) const {
+  const internal::FloatBox box = internal::leaf_box(nodes_, index);
+  return {vector_cast<std::int32_t>(box.min), vector_cast<std::int32_t>(box.max), tags_[index]};
+}
+
+FaceInfo RegionCollisionData::face(int index) const { return cell_face(index).info(octree_depth_); }
+
+Triangle RegionCollisionData::triangle(int index) const {
+  return face(index / 2).triangles(world_size_)[index % 2];
+}
+
+std::uint64_t RegionCollisionData::area() const {
+  std::uint64_t sum = 0;
+  for (int index = 0; index < face_count(); ++index) sum += cell_face(index).area();
+  return sum;
+}
+
+std::size_t RegionCollisionData::memory_bytes() const {
+  return std::span(nodes_).size_bytes() + std::span(tags_).size_bytes();
+}
+
+}  // namespace talus

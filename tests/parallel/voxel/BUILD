@@ -1,0 +1,12 @@
+load("//tools/bazel:rules.bzl", "talus_tests")
+
+talus_tests(
+    name = "voxel",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//parallel/voxel",
+        "//tests/support",
+        "//tests/support:rough_terrain",
+        "@onetbb//:tbb",
+    ],
+)
