@@ -1,0 +1,58 @@
+#include "talus/io/voxel/internal/camera.h"
+
+#include <algorithm>
+#include <limits>
+#include <numbers>
+
+namespace talus::internal {
+namespace {
+
+/// The tangent of half the field of view, across the picture's shorter edge.
+constexpr double kHalfView = 0.3;
+/// The share of the picture that the subject may fill.
+constexpr double kFill = 0.94;
+
+/// Where the eye may stand so that the subject fits along one axis of the picture.
+struct Fit {
+  /// Along that axis.
+  double across;
+  /// At most, along the view.
+  double depth;
+};
+
+/// Slides the two side planes of the view, which slope by `tangent`, in until they touch.
+Fit fit(std::span<const Point> subject, const Point& axis, const Point& forward, double tangent) {
+  double high = -std::numeric_limits<double>::infinity();
+  double low = -high;
+  for (const Point& point : subject) {
+    const double across = dot_product(point, axis);
+    const double spread = dot_product(point, forward) * tangent;
+    high = std::max(high, across - spread);
+    low = std::min(low, across + spread);
+  }
+  return {(low + high) / 2, (low - high) / (2 * tangent)};
+}
+
+}  // namespace
+
+Point direction_at(double yaw, double pitch) {
+  const double around = yaw * std::numbers::pi / 180;
+  const double above = pitch * std::numbers::pi / 180;
+  return {std::sin(around) * std::cos(above), std::sin(above), std::cos(around) * std::cos(above)};
+}
+
+Camera::Camera(std::span<const Point> subject, const VoxelPictureOptions& options)
+    : forward_(-direction_at(options.yaw, options.pitch)),
+      right_(direction_at(options.yaw + 90.0, 0)),
+      up_(direction_at(options.yaw, options.pitch + 90.0)),
+      centre_x_(options.width / 2.0),
+      centre_y_(options.height / 2.0),
+      pixel_(kHalfView / std::min(centre_x_, centre_y_)) {
+  const Fit wide = fit(subject, right_, forward_, centre_x_ * pixel_ * kFill);
+  const Fit tall = fit(subject, up_, forward_, centre_y_ * pixel_ * kFill);
+  eye_ = right_ * wide.across + up_ * tall.across + forward_ * std::min(wide.depth, tall.depth);
+  // Zooming narrows the view. Moving the eye instead could bury it.
+  pixel_ /= options.zoom;
+}
+
+}  // namespace talus::internal

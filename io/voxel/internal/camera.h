@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include "talus/core/geometry/vector.h"
+#include "talus/io/voxel/picture.h"
+
+namespace talus::internal {
+
+template <class T>
+T dot_product(const Vector3<T>& a, const Vector3<T>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+template <class T>
+Vector3<T> unit_vector(const Vector3<T>& v) {
+  return v * (1 / std::sqrt(dot_product(v, v)));
+}
+
+/// A perspective view.
+class Camera {
+ public:
+  /// Looks from the side that `options` gives, as closely as shows every point of `subject`.
+  Camera(std::span<const Point> subject, const VoxelPictureOptions& options);
+
+  const Point& eye() const { return eye_; }
+
+  /// Through a point of the picture, in pixels from its top left. Its length is a little over 1.
+  Point direction(double x, double y) const {
+    return forward_ + right_ * ((x - centre_x_) * pixel_) + up_ * ((centre_y_ - y) * pixel_);
+  }
+
+ private:
+  Point eye_;
+  Point forward_;
+  Point right_;
+  Point up_;
+  double centre_x_;
+  double centre_y_;
+  /// The edge of a pixel at distance 1.
+  double pixel_;
+};
+
+/// The unit vector at a yaw and a pitch in degrees, as `VoxelPictureOptions` measures them.
+Point direction_at(double yaw, double pitch);
+
+}  // namespace talus::internal

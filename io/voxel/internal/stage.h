@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/hit.h"
+#include "talus/io/voxel/picture.h"
+
+namespace talus::internal {
+
+/// Rays that a picture casts together.
+struct Rays {
+  Array3<double> from;
+  Array3<float> motion;
+
+  void add(const Point& start, const Point& travel) {
+    from.push_back(start);
+    motion.push_back(vector_cast<float>(travel));
+  }
+};
+
+/// What a ray sees.
+struct Surface {
+  enum class Kind : std::uint8_t { kSky, kFloor, kVoxel };
+
+  Kind kind = Kind::kSky;
+  /// A little off the surface, so that rays may leave from it.
+  Point point;
+  Point normal;
+  /// The share of linear red, green and blue that it reflects.
+  Vec3 albedo;
+};
+
+/// Everything in a picture: terrain, bodies, and an unseen floor that catches their shadows.
+class Stage {
+ public:
+  Stage(const VoxelTerrainCollider& terrain, const Palette& palette,
+        const VoxelPictureOptions& options, const BatchOptions& batch);
+
+  /// Points whose convex hull is close to the terrain's.
+  std::vector<Point> outline() const;
+
+  /// The length of the terrain's diagonal, and of a voxel's edge.
+  double extent() const;
+  double voxel_size() const { return terrain_.voxel_size(); }
+
+  std::vector<Surface> look(const Rays& rays) const;
+
+  /// For each ray, whether it passes all terrain and bodies.
+  std::vector<bool> are_clear(const Rays& rays) const;
+
+ private:
+  const VoxelTerrainCollider& terrain_;
+  BatchOptions batch_;
+  Aabb bounds_;
+  std::array<Vec3, 256> albedos_;
+  /// Bodies are drawn as finer voxels in a world of their own, so the same rays shade them.
+  std::optional<VoxelTerrainCollider> bodies_;
+};
+
+}  // namespace talus::internal

@@ -1,0 +1,52 @@
+// What a .vox file says, in its own Z-up coordinates, before any model is placed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "talus/core/geometry/bounds.h"
+#include "talus/io/image.h"
+
+namespace talus::internal {
+
+/// A rotation or mirror by right angles, then a translation.
+struct VoxTransform {
+  /// Row i of the matrix holds `sign[i]` in `column[i]`, and zero elsewhere.
+  Vector3<int> column = {0, 1, 2};
+  Vector3<int> sign = {1, 1, 1};
+  Vector3<std::int64_t> translation;
+};
+
+struct VoxModel {
+  Cell size;
+  /// Around its voxels.
+  CellBox bounds;
+  /// Four bytes a voxel: x, y, z and colour index. They point into the file's bytes.
+  std::string_view voxels;
+};
+
+/// A transform, group or shape of the scene graph.
+struct VoxNode {
+  bool hidden = false;
+  int layer = -1;
+  VoxTransform transform;
+  std::vector<int> children;
+  /// A shape's model in its first frame: one, or none.
+  std::vector<int> models;
+};
+
+struct VoxChunks {
+  std::vector<VoxModel> models;
+  std::map<int, VoxNode> nodes;
+  std::set<int> hidden_layers;
+  Palette palette;
+};
+
+/// Throws `Error`, naming the cause, if the file is broken. `bytes` must outlive the result.
+VoxChunks parse_vox_chunks(std::string_view bytes);
+
+}  // namespace talus::internal

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "talus/core/geometry/columns.h"
+#include "talus/core/geometry/shape.h"
+#include "talus/io/image.h"
+#include "talus/simd/isa.h"
+
+namespace talus {
+
+class VoxelTerrainCollider;
+
+struct VoxelPictureOptions {
+  /// Pixels, from 1 to `kMaxImageEdge`.
+  int width = 1280;
+  int height = 720;
+  /// Light paths a pixel, from 1 to 1,024. More give smoother edges and shade.
+  int samples = 8;
+  /// Where the camera stands, in degrees: around the Y axis from +Z towards +X, and above level
+  /// (from -89 to 89).
+  float yaw = 35;
+  float pitch = 27;
+  /// 1 frames all of the terrain, and more moves in on its middle. From 0.01 to 10,000.
+  float zoom = 1;
+  /// The centres of bodies to draw with the terrain, and their shape.
+  Columns3<const double> bodies;
+  Shape body_shape;
+};
+
+/// A picture of the solid voxels under a sun and sky, ray-cast on the caller's oneTBB arena. It is
+/// the same for every instruction set and thread count. Throws `Error` if an option is out of
+/// range.
+Image render(const VoxelTerrainCollider& terrain, const Palette& palette,
+             const VoxelPictureOptions& options = {}, const BatchOptions& batch = {});
+
+}  // namespace talus
