@@ -6,7 +6,9 @@ talus_library(
     hdrs = ["talus.h"],
     visibility = ["//visibility:public"],
     deps = [
+        "//io/voxel",
         "//parallel/voxel",
+        "//scenes/voxel",
     ],
 )
 

@@ -1,0 +1,19 @@
+// The built-in voxel worlds. Each is the same, voxel for voxel, on every machine.
+#pragma once
+
+#include "talus/core/voxel/octree.h"
+#include "talus/io/image.h"
+
+namespace talus {
+
+/// Rolling hills over caves: 512 by 512 columns around the origin, from y = 0 to at most 128.
+/// Made on the caller's oneTBB arena.
+VoxelOctree make_hills();
+
+/// A house of three storeys in a walled yard, 64 voxels wide, with doors, windows and stairs.
+VoxelOctree make_building();
+
+/// The colours of both worlds' materials. Those that neither uses are grey.
+Palette scene_palette();
+
+}  // namespace talus
