@@ -1,0 +1,20 @@
+// The subcommands. Each prints its result, and throws `Error` if it fails as a whole.
+#pragma once
+
+#include <string>
+
+#include "talus/cli/options.h"
+
+namespace talus::cli {
+
+void run_simulate(const WorldOptions& world, const SimulateOptions& options);
+
+/// Answers the lines of `file`, or of standard input if that is "-". Returns the number of bad
+/// ones.
+std::size_t run_query(const WorldOptions& world, const std::string& file);
+
+void run_info(const WorldOptions& world, bool json);
+
+void run_render(const WorldOptions& world, const PictureOptions& picture);
+
+}  // namespace talus::cli

@@ -1,0 +1,185 @@
+// The `talus` command's flags. docs/command.md describes them.
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <new>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "talus/cli/commands.h"
+#include "talus/io/internal/file.h"
+
+namespace talus::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kUsageError = 2;
+
+struct Arguments {
+  WorldOptions world = {.threads = tbb::info::default_concurrency()};
+  std::string isa{isa_name(best_isa())};
+  SimulateOptions simulate;
+  PictureOptions picture;
+  std::string query_file = "-";
+  bool json = false;
+};
+
+/// A decimal number from `low` to `high`. CLI11 alone would read 010 as 8, and pass a NaN.
+template <class T>
+CLI::Validator number_from(T low, T high, const std::string& kind) {
+  const auto check = [=](std::string& text) -> std::string {
+    T value = 0;
+    const char* end = text.data() + text.size();
+    const std::from_chars_result read = std::from_chars(text.data(), end, value);
+    if (read.ec != std::errc() || read.ptr != end || !(low <= value && value <= high)) {
+      std::ostringstream message;
+      message << "'" << text << "' is not " << kind << " from " << low << " to " << high;
+      return message.str();
+    }
+    text = std::to_string(value);
+    return "";
+  };
+  return {check, ""};
+}
+
+CLI::Validator whole_number(std::uint64_t low, std::uint64_t high) {
+  return number_from(low, high, "a whole number");
+}
+
+CLI::Validator real_number(double low, double high) { return number_from(low, high, "a number"); }
+
+/// Keeps a slip of the hand from writing a picture over a world.
+std::string check_png_name(const std::string& file) {
+  return internal::has_extension(file, ".png") ? "" : "'" + file + "' does not end in .png";
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
+                      Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.option_defaults()->always_capture_default();
+  command
+      .add_option("WORLD", arguments.world.name,
+                  "A .vox file, or one of hills, building and empty-voxels")
+      ->required(name != "simulate")
+      ->default_str(name == "simulate" ? arguments.world.name : "");
+  command.add_option("--threads", arguments.world.threads, "Threads to work on")
+      ->transform(whole_number(1, 1024));
+  command.add_option("--isa", arguments.isa, "Instruction set")
+      ->check(CLI::IsMember({"scalar", "sse2", "avx2", "avx512", "neon"}));
+  return command;
+}
+
+void add_picture_flags(CLI::App& command, PictureOptions& picture) {
+  VoxelPictureOptions& voxels = picture.voxels;
+  command.option_defaults()->group("Pictures of voxels");
+  command.add_option("--width", voxels.width, "Pixels")->transform(whole_number(1, kMaxImageEdge));
+  command.add_option("--height", voxels.height, "Pixels")
+      ->transform(whole_number(1, kMaxImageEdge));
+  command.add_option("--samples", voxels.samples, "Light paths a pixel")
+      ->transform(whole_number(1, 1024));
+  command.add_option("--yaw", voxels.yaw, "The camera's bearing, in degrees from +Z towards +X")
+      ->check(real_number(-360, 360));
+  command.add_option("--pitch", voxels.pitch, "The camera's angle above level, in degrees")
+      ->check(real_number(-89, 89));
+  command.add_option("--zoom", voxels.zoom, "1 frames the whole terrain")
+      ->check(real_number(0.01, 10000));
+}
+
+void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
+  command.add_option("--bodies", options.bodies, "Bodies in the crowd")
+      ->transform(whole_number(0, 100'000'000));
+  command.add_option("--steps", options.steps, "Steps, of a sixtieth of a second each")
+      ->transform(whole_number(0, 1'000'000'000));
+  command.add_option("--seed", options.seed, "Decides every random choice")
+      ->transform(whole_number(0, UINT64_MAX));
+  command.add_option("--shape", options.shape, "The bodies' shape, on voxels (default: box)")
+      ->check(CLI::IsMember({"box", "sphere", "capsule"}));
+  command.add_option("--craters", options.craters, "Edits to the terrain in each step")
+      ->transform(whole_number(0, 1'000'000));
+  command.add_option("--png", options.picture.file, "Draw the terrain and the bodies at the end")
+      ->check(check_png_name);
+  command.add_option("--out", options.out, "Write the final centres to a CSV file");
+  command.add_flag("--json", options.json, "Report as one JSON object");
+  add_picture_flags(command, options.picture);
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  add_simulate_flags(add_command(app, "simulate", "Have a crowd roam the terrain", arguments),
+                     arguments.simulate);
+  add_command(app, "query", "Answer queries, one JSON object a line", arguments)
+      .add_option("FILE", arguments.query_file, "The queries, or - for standard input");
+  add_command(app, "info", "Show size, contents and memory", arguments)
+      .add_flag("--json", arguments.json, "Report as one JSON object");
+  CLI::App& render = add_command(app, "render", "Draw a picture", arguments);
+  render.add_option("FILE", arguments.picture.file, "The PNG file to write")
+      ->required()
+      ->check(check_png_name);
+  add_picture_flags(render, arguments.picture);
+  app.require_subcommand(0, 1);
+}
+
+int fail(std::string message, int status) {
+  std::ranges::replace(message, '\n', ' ');
+  std::cerr << "talus: " << message << '\n';
+  return status;
+}
+
+int run_command(const std::string& command, const Arguments& arguments) {
+  if (command == "simulate") run_simulate(arguments.world, arguments.simulate);
+  if (command == "info") run_info(arguments.world, arguments.json);
+  if (command == "render") run_render(arguments.world, arguments.picture);
+  const std::size_t bad_lines =
+      command == "query" ? run_query(arguments.world, arguments.query_file) : 0;
+  if (!std::cout.flush()) return fail("standard output cannot be written", kFailure);
+  if (bad_lines == 0) return 0;
+  const std::string source = arguments.query_file == "-" ? "standard input" : arguments.query_file;
+  return fail(source + ": " + std::to_string(bad_lines) +
+                  (bad_lines == 1 ? " line was" : " lines were") + " answered with an error",
+              kFailure);
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Terrain collision for large simulations.", "talus");
+  Arguments arguments;
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError::Subcommand(1);
+  } catch (const CLI::Success& help) {
+    return app.exit(help);
+  } catch (const CLI::ParseError& error) {
+    return fail(std::string(error.what()) + " (see --help)", kUsageError);
+  }
+
+  // `bazel run` starts a program in a folder of its own.
+  if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY")) {
+    std::filesystem::current_path(folder);
+  }
+  arguments.world.batch.isa = parse_isa(arguments.isa);
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  arguments.world.threads);
+  return tbb::task_arena(arguments.world.threads).execute([&] {
+    return run_command(app.get_subcommands().front()->get_name(), arguments);
+  });
+}
+
+}  // namespace
+}  // namespace talus::cli
+
+int main(int argc, char** argv) {
+  std::ios::sync_with_stdio(false);
+  try {
+    return talus::cli::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    return talus::cli::fail("out of memory", talus::cli::kFailure);
+  } catch (const std::exception& error) {
+    return talus::cli::fail(error.what(), talus::cli::kFailure);
+  }
+}

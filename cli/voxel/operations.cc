@@ -1,0 +1,218 @@
+#include "talus/cli/voxel/operations.h"
+
+#include <array>
+
+#include "talus/core/error.h"
+#include "talus/parallel/voxel/faces.h"
+#include "talus/parallel/voxel/queries.h"
+
+namespace talus::cli {
+namespace {
+
+constexpr std::string_view kOutOfRange = "a position, motion or size is out of range";
+
+template <class T>
+Json to_json(const Vector3<T>& v) {
+  return Json::array({v.x, v.y, v.z});
+}
+
+/// A list of three values, each taken by `read`.
+template <class Read>
+auto read_vector(const Field& field, Read read) {
+  const std::vector<Field> items = field.items(3);
+  return Vector3{std::invoke(read, items[0]), std::invoke(read, items[1]),
+                 std::invoke(read, items[2])};
+}
+
+Point read_point(const Field& field) { return read_vector(field, &Field::number); }
+
+Cell read_cell(const Field& field) {
+  return read_vector(field, [](const Field& item) { return item.integer(); });
+}
+
+/// The `min` and `max` of a query, as a `Bounds`.
+template <class Bounds, class Read>
+Bounds read_bounds(const Field& query, Read read) {
+  const Bounds bounds = {read(query["min"]), read(query["max"])};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (bounds.min[axis] > bounds.max[axis]) query["min"].reject("must not be above max");
+  }
+  return bounds;
+}
+
+Shape read_shape(const Field& field) {
+  constexpr std::array<std::string_view, 3> kKinds = {"box", "sphere", "capsule"};
+  field.allow_only(kKinds);
+  if (field.has("box") + field.has("sphere") + field.has("capsule") != 1) {
+    field.reject("must have exactly one of box, sphere and capsule");
+  }
+  if (field.has("box")) return Box{read_vector(field["box"], &Field::length)};
+  if (field.has("sphere")) return Sphere{field["sphere"].length()};
+  const std::vector<Field> sizes = field["capsule"].items(2);
+  return Capsule{sizes[0].length(), sizes[1].length()};
+}
+
+/// A ray, a cast or a move.
+struct Sweep {
+  Path path;
+  Shape shape;
+  float step_height = 0;
+};
+
+Sweep read_ray(const Field& query) {
+  return {{read_point(query["from"]), vector_cast<float>(read_point(query["motion"]))}};
+}
+
+Sweep read_sweep(const Field& query) {
+  return {read_ray(query).path, read_shape(query["shape"]),
+          query.has("step_height") ? query["step_height"].length() : 0};
+}
+
+struct SweepColumns {
+  Array3<double> from;
+  Array3<float> motion;
+  Array3<float> half_extents;
+  std::vector<float> radius;
+
+  explicit SweepColumns(std::span<const Sweep> sweeps) {
+    for (const Sweep& sweep : sweeps) {
+      from.push_back(sweep.path.from);
+      motion.push_back(sweep.path.motion);
+      half_extents.push_back(sweep.shape.half_extents);
+      radius.push_back(sweep.shape.radius);
+    }
+  }
+
+  PathBatch paths() const { return {from, motion}; }
+  ShapeBatch shapes() const { return {.half_extents = half_extents, .radius = radius}; }
+};
+
+std::vector<Json> to_answers(const Hits& hits) {
+  std::vector<Json> answers;
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    if (hits.status[i] == HitStatus::kInvalid) {
+      answers.push_back(error_answer(kOutOfRange));
+      continue;
+    }
+    const std::optional<Hit> hit = hits[i];
+    Json& answer = answers.emplace_back();
+    answer["hit"] = hit.has_value();
+    if (!hit) continue;
+    answer["t"] = hit->t;
+    answer["inside"] = hit->inside;
+    answer["point"] = to_json(hit->point);
+    answer["normal"] = to_json(hit->normal);
+    answer["cell"] = to_json(hit->cell);
+    answer["material"] = hit->material;
+  }
+  return answers;
+}
+
+/// Appends the answers to moves that share a step height.
+void answer_moves(const VoxelTerrainCollider& terrain, std::span<const Sweep> sweeps,
+                  const BatchOptions& batch, std::vector<Json>& answers) {
+  SweepColumns columns(sweeps);
+  std::vector<MoveFlags> flags(sweeps.size());
+  std::vector<Material> ground(sweeps.size());
+  try {
+    parallel::move_shapes(terrain, {columns.shapes(), columns.from, columns.motion, flags, ground},
+                          {.step_height = sweeps.front().step_height}, batch);
+  } catch (const Error& error) {
+    answers.insert(answers.end(), sweeps.size(), error_answer(error.what()));
+    return;
+  }
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    if (has(flags[i], MoveFlags::kInvalid)) {
+      answers.push_back(error_answer(kOutOfRange));
+      continue;
+    }
+    Json& answer = answers.emplace_back();
+    answer["position"] = to_json(columns.from[i]);
+    answer["grounded"] = has(flags[i], MoveFlags::kGrounded);
+    answer["stuck"] = has(flags[i], MoveFlags::kStuck);
+    answer["wall"] = has(flags[i], MoveFlags::kWall);
+    answer["ceiling"] = has(flags[i], MoveFlags::kCeiling);
+    answer["ground_material"] = ground[i];
+  }
+}
+
+Operation ray_operation(const VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+  return batched({"from", "motion"}, read_ray, [&terrain, batch](std::span<const Sweep> rays) {
+    Hits hits(rays.size());
+    parallel::cast_rays(terrain, SweepColumns(rays).paths(), hits, batch);
+    return to_answers(hits);
+  });
+}
+
+Operation cast_operation(const VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+  return batched({"shape", "from", "motion"}, read_sweep,
+                 [&terrain, batch](std::span<const Sweep> sweeps) {
+                   const SweepColumns columns(sweeps);
+                   Hits hits(sweeps.size());
+                   parallel::cast_shapes(terrain, columns.shapes(), columns.paths(), hits, batch);
+                   return to_answers(hits);
+                 });
+}
+
+Operation move_operation(const VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+  return batched(
+      {"shape", "from", "motion", "step_height"}, read_sweep,
+      [&terrain, batch](std::span<const Sweep> sweeps) {
+        std::vector<Json> answers;
+        while (!sweeps.empty()) {
+          std::size_t alike = 1;
+          while (alike < sweeps.size() && sweeps[alike].step_height == sweeps.front().step_height) {
+            ++alike;
+          }
+          answer_moves(terrain, sweeps.first(alike), batch, answers);
+          sweeps = sweeps.subspan(alike);
+        }
+        return answers;
+      });
+}
+
+Operation fill_operation(VoxelTerrainCollider& terrain) {
+  return immediate({"min", "max", "material"}, [&terrain](const Field& query) {
+    const int material = query.has("material") ? query["material"].integer(0, 255) : 1;
+    const CellBox changed =
+        terrain.fill_box(read_bounds<CellBox>(query, read_cell), static_cast<Material>(material));
+    return Json{{"changed", !changed.empty()}};
+  });
+}
+
+Operation triangles_operation(VoxelTerrainCollider& terrain) {
+  return immediate({"min", "max"}, [&terrain](const Field& query) {
+    const auto box = read_bounds<Aabb>(query, read_point);
+    parallel::update_triangle_bvh(terrain, box);
+    Json triangles = Json::array();
+    terrain.visit_triangles(box, [&](TerrainPartId id, const Triangle& triangle) {
+      Json& entry = triangles.emplace_back();
+      entry["id"] = id.bits();
+      for (const Point& vertex : triangle.vertices) entry["vertices"].push_back(to_json(vertex));
+    });
+    return Json{{"triangles", std::move(triangles)}};
+  });
+}
+
+}  // namespace
+
+Json describe_voxels(const VoxelTerrainCollider& terrain) {
+  const CellBox bounds = terrain.octree().solid_bounds();
+  return {{"solid_voxels", terrain.octree().solid_count()},
+          {"exposed_area", terrain.exposed_area()},
+          {"min", to_json(bounds.empty() ? Cell{} : bounds.min)},
+          {"max", to_json(bounds.empty() ? Cell{} : bounds.max)}};
+}
+
+Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+  return {
+      {"fill", fill_operation(terrain)},
+      {"ray", ray_operation(terrain, batch)},
+      {"cast", cast_operation(terrain, batch)},
+      {"move", move_operation(terrain, batch)},
+      {"triangles", triangles_operation(terrain)},
+      {"info", immediate({}, [&terrain](const Field&) { return describe_voxels(terrain); })},
+  };
+}
+
+}  // namespace talus::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "talus/cli/operation.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/simd/isa.h"
+
+namespace talus::cli {
+
+/// The answer to the `info` query.
+Json describe_voxels(const VoxelTerrainCollider& terrain);
+
+/// `terrain` must outlive them.
+Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch);
+
+}  // namespace talus::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "talus/cli/world.h"
+
+namespace talus::cli {
+
+std::unique_ptr<World> open_hills(const WorldOptions& options);
+std::unique_ptr<World> open_building(const WorldOptions& options);
+std::unique_ptr<World> open_empty_voxels(const WorldOptions& options);
+std::unique_ptr<World> open_vox(const WorldOptions& options);
+
+}  // namespace talus::cli

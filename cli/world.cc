@@ -1,0 +1,42 @@
+#include "talus/cli/world.h"
+
+#include <array>
+
+#include "talus/cli/voxel/world.h"
+#include "talus/io/internal/file.h"
+
+namespace talus::cli {
+namespace {
+
+struct Source {
+  /// A built-in world's name, or a file's extension with its dot.
+  std::string_view name;
+  std::unique_ptr<World> (*open)(const WorldOptions&);
+};
+
+constexpr std::array kSources = {
+    Source{"hills", &open_hills},
+    Source{"building", &open_building},
+    Source{"empty-voxels", &open_empty_voxels},
+    Source{".vox", &open_vox},
+};
+
+}  // namespace
+
+std::unique_ptr<World> open_world(const WorldOptions& options) {
+  std::string built_in;
+  std::string extensions;
+  for (const Source& source : kSources) {
+    const bool is_file = source.name.starts_with('.');
+    if (is_file ? internal::has_extension(options.name, source.name)
+                : options.name == source.name) {
+      return source.open(options);
+    }
+    std::string& list = is_file ? extensions : built_in;
+    list += (list.empty() ? "" : ", ") + std::string(source.name);
+  }
+  internal::throw_file_error(options.name, "neither a built-in world (" + built_in +
+                                               ") nor a known kind of file (" + extensions + ")");
+}
+
+}  // namespace talus::cli
