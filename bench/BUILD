@@ -1,0 +1,36 @@
+load("//tools/bazel:rules.bzl", "talus_binary", "talus_library")
+
+package(default_visibility = ["//:programs"])
+
+# Times contenders against each other, and collects the rows.
+talus_library(
+    name = "comparison",
+    srcs = ["comparison.cc"],
+    hdrs = ["comparison.h"],
+    deps = [
+        "//simd",
+        "@onetbb//:tbb",
+    ],
+)
+
+talus_binary(
+    name = "compare",
+    srcs = ["compare.cc"],
+    # Only flags and the report are handled here.
+    copts = ["-O1"],
+    deps = [
+        ":comparison",
+        "//bench/voxel:workloads",
+        "@cli11",
+        "@nlohmann_json//:json",
+    ],
+)
+
+talus_binary(
+    name = "voxel_kernels",
+    srcs = ["voxel_kernels.cc"],
+    deps = [
+        "//bench/voxel:scene",
+        "@google_benchmark//:benchmark",
+    ],
+)

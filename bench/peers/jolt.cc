@@ -1,0 +1,170 @@
+#include "talus/bench/peers/jolt.h"
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+
+#include "talus/core/error.h"
+
+namespace talus::bench {
+namespace {
+
+JPH::Vec3 wide(const Vec3& v) { return {v.x, v.y, v.z}; }
+Vec3 narrow(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
+
+JoltShape share(const JPH::Shape* shape) {
+  shape->AddRef();
+  return {shape, [](const JPH::Shape* held) { held->Release(); }};
+}
+
+}  // namespace
+
+void start_jolt() {
+  if (JPH::Factory::sInstance != nullptr) return;
+  JPH::RegisterDefaultAllocator();
+  JPH::Factory::sInstance = new JPH::Factory();
+  JPH::RegisterTypes();
+}
+
+JoltShape to_jolt(const Shape& shape, float box_radius) {
+  start_jolt();
+  if (shape.radius == 0) return share(new JPH::BoxShape(wide(shape.half_extents), box_radius));
+  if (shape.half_extents.y == 0) return share(new JPH::SphereShape(shape.radius));
+  return share(new JPH::CapsuleShape(shape.half_extents.y, shape.radius));
+}
+
+JoltMesh::JoltMesh(const Mesh& mesh, BuildFor purpose) {
+  start_jolt();
+  JPH::MeshShapeSettings settings;
+  if (purpose == BuildFor::kBuildSpeed) {
+    settings.mBuildQuality = JPH::MeshShapeSettings::EBuildQuality::FavorBuildSpeed;
+    settings.mActiveEdgeCosThresholdAngle = -1;  // Skips the search for shared edges.
+  }
+  // Shared vertices make the shape smaller, and let Jolt tell seams from real edges.
+  std::map<std::tuple<float, float, float>, JPH::uint32> known;
+  const auto index_of = [&](const Vec3& vertex) {
+    const auto next = static_cast<JPH::uint32>(settings.mTriangleVertices.size());
+    if (purpose == BuildFor::kQueries) {
+      const auto [entry, added] = known.try_emplace({vertex.x, vertex.y, vertex.z}, next);
+      if (!added) return entry->second;
+    }
+    settings.mTriangleVertices.emplace_back(vertex.x, vertex.y, vertex.z);
+    return next;
+  };
+  settings.mTriangleVertices.reserve(4 * mesh.size());
+  settings.mIndexedTriangles.reserve(2 * mesh.size());
+  for (const Quad& quad : mesh) {
+    const std::array index = {index_of(quad[0]), index_of(quad[1]), index_of(quad[2]),
+                              index_of(quad[3])};
+    settings.mIndexedTriangles.emplace_back(index[0], index[1], index[2], 0);
+    settings.mIndexedTriangles.emplace_back(index[0], index[2], index[3], 0);
+  }
+  const JPH::ShapeSettings::ShapeResult result = settings.Create();
+  if (result.HasError()) throw Error(std::string("Jolt: ") + result.GetError().c_str());
+  shape_ = share(result.Get().GetPtr());
+}
+
+PeerHit JoltMesh::cast_ray(const PeerPath& ray) const {
+  JPH::RayCastResult result;
+  if (!shape_->CastRay({wide(ray.from), wide(ray.motion)}, {}, result)) return {};
+  const Vec3 point = ray.from + ray.motion * result.mFraction;
+  return {true, result.mFraction, point,
+          narrow(shape_->GetSurfaceNormal(result.mSubShapeID2, wide(point)))};
+}
+
+void JoltMesh::cast_shapes(const Shape& shape, bool shrunken, std::span<const PeerPath> paths,
+                           std::span<PeerHit> hits) const {
+  const JoltShape moving = to_jolt(shape);
+  const JPH::Vec3 unscaled = JPH::Vec3::sOne();
+  JPH::ShapeCastSettings settings;
+  settings.mUseShrunkenShapeAndConvexRadius = shrunken;
+  settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const JPH::ShapeCast cast(moving.get(), unscaled, JPH::Mat44::sTranslation(wide(paths[i].from)),
+                              wide(paths[i].motion));
+    JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> closest;
+    JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(cast, settings, shape_.get(), unscaled, {},
+                                                        JPH::Mat44::sIdentity(), {}, {}, closest);
+    hits[i] = closest.HadHit()
+                  ? PeerHit{true, closest.mHit.mFraction, narrow(closest.mHit.mContactPointOn2),
+                            narrow(-closest.mHit.mPenetrationAxis)}
+                  : PeerHit{};
+  }
+}
+
+std::size_t JoltMesh::memory_bytes() const { return shape_->GetStats().mSizeBytes; }
+
+struct JoltWalkers::State {
+  // One layer, and filters that pass everything.
+  JPH::BroadPhaseLayerInterfaceTable layers{1, 1};
+  JPH::ObjectVsBroadPhaseLayerFilter broad_phase_filter;
+  JPH::ObjectLayerPairFilter pair_filter;
+  JPH::PhysicsSystem system;
+  JPH::TempAllocatorImpl scratch{1 << 22};
+  std::vector<JPH::Ref<JPH::CharacterVirtual>> characters;
+};
+
+JoltWalkers::JoltWalkers(const JoltMesh& terrain, const Shape& shape,
+                         std::span<const PeerPath> starts)
+    : state_(std::make_unique<State>()) {
+  state_->layers.MapObjectToBroadPhaseLayer(0, JPH::BroadPhaseLayer(0));
+  state_->system.Init(1, 0, 16, 16, state_->layers, state_->broad_phase_filter,
+                      state_->pair_filter);
+  state_->system.GetBodyInterface().CreateAndAddBody(
+      {terrain.shape().get(), JPH::RVec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static,
+       0},
+      JPH::EActivation::DontActivate);
+  state_->system.OptimizeBroadPhase();
+
+  const JoltShape body = to_jolt(shape, JPH::cDefaultConvexRadius);
+  for (const PeerPath& start : starts) {
+    JPH::CharacterVirtualSettings settings;
+    settings.mShape = body.get();
+    settings.mBackFaceMode = JPH::EBackFaceMode::IgnoreBackFaces;
+    state_->characters.emplace_back(new JPH::CharacterVirtual(
+        &settings, wide(start.from), JPH::Quat::sIdentity(), &state_->system));
+  }
+}
+
+JoltWalkers::~JoltWalkers() = default;
+
+void JoltWalkers::step(std::span<const PeerPath> wishes, float sign, float dt, const Vec3& gravity,
+                       float step_height) {
+  // Talus's walkers do not snap down steps, so neither do these.
+  const JPH::CharacterVirtual::ExtendedUpdateSettings settings = {
+      .mStickToFloorStepDown = JPH::Vec3::sZero(), .mWalkStairsStepUp = {0, step_height, 0}};
+  for (std::size_t i = 0; i < wishes.size(); ++i) {
+    JPH::CharacterVirtual& character = *state_->characters[i];
+    const float fall = is_grounded(i) ? 0 : character.GetLinearVelocity().GetY();
+    character.SetLinearVelocity(wide(wishes[i].motion * sign + Vec3{0, fall, 0} + gravity * dt));
+    character.ExtendedUpdate(dt, wide(gravity), settings, {}, {}, {}, {}, state_->scratch);
+  }
+}
+
+Point JoltWalkers::centre(std::size_t index) const {
+  return vector_cast<double>(narrow(state_->characters[index]->GetCenterOfMassPosition()));
+}
+
+bool JoltWalkers::is_grounded(std::size_t index) const {
+  return state_->characters[index]->GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
+}
+
+}  // namespace talus::bench

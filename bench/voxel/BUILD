@@ -1,0 +1,25 @@
+load("//tools/bazel:rules.bzl", "talus_library")
+
+package(default_visibility = ["//:programs"])
+
+# The worlds, and the queries that every contender is given.
+talus_library(
+    name = "scene",
+    srcs = ["scene.cc"],
+    hdrs = ["scene.h"],
+    deps = [
+        "//:talus",
+        "//bench/peers:mesh",
+    ],
+)
+
+talus_library(
+    name = "workloads",
+    srcs = glob(["*workloads.cc"]),
+    hdrs = ["workloads.h"],
+    deps = [
+        ":scene",
+        "//bench:comparison",
+        "//bench/peers",
+    ],
+)

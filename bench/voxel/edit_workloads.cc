@@ -1,0 +1,154 @@
+// Editing and building, against meshing the same voxels and building a peer's structure on them.
+
+#include <algorithm>
+#include <map>
+
+#include "talus/bench/peers/embree.h"
+#include "talus/bench/voxel/workloads.h"
+#include "talus/core/voxel/queries.h"
+
+namespace talus::bench {
+namespace {
+
+struct Builder {
+  std::string name;
+  std::function<std::unique_ptr<RayTarget>(const Mesh&)> build;
+};
+
+std::vector<Builder> fast_builders() {
+  return {{"Embree",
+           [device = start_embree()](const Mesh& mesh) {
+             return std::make_unique<EmbreeMesh>(device, mesh, BuildFor::kBuildSpeed);
+           }},
+          {"Jolt", [](const Mesh& mesh) {
+             return std::make_unique<JoltMesh>(mesh, BuildFor::kBuildSpeed);
+           }}};
+}
+
+/// A peer's structure for each chunk. Rays find their chunks by position, so no tree over the
+/// chunks needs rebuilding.
+class ChunkedMesh {
+ public:
+  ChunkedMesh(const DenseGrid& original, const Builder& builder)
+      : original_(original), builder_(builder), grid_(original) {
+    rebuild(grid_.box);
+  }
+
+  void carve(const Point& centre) {
+    // The faces of the voxels next to the crater change too.
+    const CellBox cells = grid_.carve(centre, kCraterRadius);
+    carved_.push_back({cells.min - Cell{1, 1, 1}, cells.max + Cell{1, 1, 1}});
+    rebuild(carved_.back());
+  }
+
+  void repair() {
+    grid_.materials = original_.materials;
+    for (const CellBox& cells : carved_) rebuild(cells);
+    carved_.clear();
+  }
+
+  /// For a ray that points straight down.
+  PeerHit cast_ray(const PeerPath& ray) const {
+    const CellBox cells = cells_under(vector_cast<double>(ray.from + ray.motion - Vec3{0, 1, 0}),
+                                      vector_cast<double>(ray.from));
+    PeerHit nearest;
+    for_each_chunk(cells, [&](const Cell& corner) {
+      const auto chunk = chunks_.find(grid_.index(corner));
+      const PeerHit hit = chunk == chunks_.end() ? PeerHit{} : chunk->second->cast_ray(ray);
+      if (hit.t < nearest.t) nearest = hit;
+    });
+    return nearest;
+  }
+
+ private:
+  template <class Visit>
+  void for_each_chunk(const CellBox& cells, Visit visit) const {
+    for_each_cell(intersect(whole_chunks(cells), grid_.box), kChunkEdge, visit);
+  }
+
+  void rebuild(const CellBox& cells) {
+    for_each_chunk(cells, [&](const Cell& corner) {
+      const Mesh mesh = greedy_mesh(grid_, whole_chunks({corner, corner + Cell{1, 1, 1}}));
+      chunks_.erase(grid_.index(corner));
+      if (!mesh.empty()) chunks_[grid_.index(corner)] = builder_.build(mesh);
+    });
+  }
+
+  const DenseGrid& original_;
+  const Builder& builder_;
+  DenseGrid grid_;
+  std::map<std::size_t, std::unique_ptr<RayTarget>> chunks_;
+  std::vector<CellBox> carved_;
+};
+
+float t_of(const std::optional<Hit>& hit) { return hit ? hit->t : 1; }
+
+void race_edits(Comparison& comparison, const VoxelScene& scene) {
+  // Few enough that most craters meet untouched ground. All are repaired between rounds.
+  const Paths craters =
+      scene.craters(std::clamp<std::size_t>(scene.terrain.octree().solid_count() / 1000, 4, 256));
+  const std::vector<VoxelEdit> repairs = repairs_for(craters, scene.grid);
+  VoxelTerrainCollider terrain(scene.terrain.octree());
+  Hits hits(craters.size());
+  const Contender talus = {.run =
+                               [&] {
+                                 for (std::size_t i = 0; i < craters.size(); ++i) {
+                                   terrain.fill_sphere(craters.from[i], kCraterRadius, kAir);
+                                   hits.t[i] = t_of(cast_ray(terrain, craters[i]));
+                                 }
+                               },
+                           .prepare = [&] { terrain.apply(repairs); }};
+
+  const std::vector<Builder> builders = fast_builders();
+  std::vector<std::vector<PeerHit>> peer_hits(builders.size(),
+                                              std::vector<PeerHit>(craters.size()));
+  std::vector<Contender> setups;
+  for (std::size_t peer = 0; peer < builders.size(); ++peer) {
+    const auto chunks = std::make_shared<ChunkedMesh>(scene.grid, builders[peer]);
+    const auto round = [&, chunks, peer] {
+      for (std::size_t i = 0; i < craters.size(); ++i) {
+        chunks->carve(craters.from[i]);
+        peer_hits[peer][i] = chunks->cast_ray(craters.for_peers[i]);
+      }
+    };
+    setups.push_back({round, builders[peer].name, [chunks] { chunks->repair(); }});
+  }
+  comparison.race({"edit", scene.name, "Fastest mesh rebuild", craters.size()}, talus, setups);
+  for (const auto& answers : peer_hits) require_same_hits(comparison, craters, hits, answers);
+}
+
+void race_builds(Comparison& comparison, const VoxelScene& scene) {
+  const Paths ray = scene.craters(1);
+  const DenseGrid& grid = scene.grid;
+  Hits hit(1);
+  std::optional<VoxelTerrainCollider> terrain;
+  const auto build = [&] {
+    VoxelOctree octree;
+    octree.load_dense(grid.box, grid.materials);
+    hit.t[0] = t_of(cast_ray(terrain.emplace(std::move(octree)), ray[0]));
+  };
+
+  const std::vector<Builder> builders = fast_builders();
+  std::vector<PeerHit> peer_hits(builders.size());
+  std::unique_ptr<RayTarget> target;
+  std::vector<Contender> setups;
+  for (std::size_t peer = 0; peer < builders.size(); ++peer) {
+    const auto round = [&, peer] {
+      target = builders[peer].build(greedy_mesh(grid, grid.box));
+      peer_hits[peer] = target->cast_ray(ray.for_peers[0]);
+    };
+    setups.push_back({round, builders[peer].name, [&] { target.reset(); }});
+  }
+  comparison.race({"build", scene.name, "Fastest mesh build"},
+                  {.run = build, .prepare = [&] { terrain.reset(); }}, setups);
+  for (const PeerHit& answer : peer_hits) require_same_hits(comparison, ray, hit, {&answer, 1});
+}
+
+}  // namespace
+
+void compare_edits(Comparison& comparison, const VoxelScene& scene) {
+  if (comparison.wants("edit")) race_edits(comparison, scene);
+  if (comparison.wants("build")) race_builds(comparison, scene);
+}
+
+}  // namespace talus::bench

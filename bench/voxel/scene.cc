@@ -1,0 +1,158 @@
+#include "talus/bench/voxel/scene.h"
+
+#include <cmath>
+#include <filesystem>
+
+#include "talus/core/error.h"
+#include "talus/io/internal/file.h"
+#include "talus/io/internal/hash.h"
+#include "talus/io/voxel/vox.h"
+#include "talus/scenes/voxel/worlds.h"
+
+namespace talus::bench {
+
+class VoxelScene::Random {
+ public:
+  std::uint64_t bits() { return internal::hash_of(++draws_); }
+  float between(float low, float high) {
+    return low + (high - low) * internal::unit_fraction(bits());
+  }
+
+  /// Of the given length. With `level`, its y is 0.
+  Vec3 direction(float length, bool level = false) {
+    while (true) {
+      const Vec3 v = {between(-1, 1), level ? 0 : between(-1, 1), between(-1, 1)};
+      const float norm = std::sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+      if (norm > 0.1F && norm <= 1) return v * (length / norm);
+    }
+  }
+
+ private:
+  std::uint64_t draws_ = 0;
+};
+
+void Paths::add(const PeerPath& path) {
+  from.push_back(vector_cast<double>(path.from));
+  motion.push_back(path.motion);
+  for_peers.push_back(path);
+}
+
+std::optional<VoxelScene> VoxelScene::open(const std::string& world) {
+  if (world == "hills") return VoxelScene(world, make_hills());
+  if (world == "building") return VoxelScene(world, make_building());
+  if (!internal::has_extension(world, ".vox")) return std::nullopt;
+  VoxelOctree octree = read_vox(world);
+  try {
+    return VoxelScene(std::filesystem::path(world).filename(), std::move(octree));
+  } catch (const Error& error) {
+    internal::throw_file_error(world, error.what());
+  }
+}
+
+VoxelScene::VoxelScene(std::string scene_name, VoxelOctree octree)
+    : name(std::move(scene_name)), grid(octree), terrain(std::move(octree)) {
+  for_each_cell(grid.box, 1, [&](const Cell& cell) {
+    const Cell above = cell + Cell{0, 1, 0};
+    if (grid.is_solid(cell) && !grid.is_solid(above)) floors_.push_back(above);
+  });
+}
+
+bool VoxelScene::overlaps(const Point& centre, const Vec3& half_extents) const {
+  const Point half = vector_cast<double>(half_extents);
+  bool solid = false;
+  for_each_cell(cells_under(centre - half, centre + half), 1,
+                [&](const Cell& cell) { solid = solid || grid.is_solid(cell); });
+  return solid;
+}
+
+Vec3 VoxelScene::over_floor(Random& random, const Vec3& half_extents, float low, float high) const {
+  // Jolt keeps characters 0.02 from the mesh. The highest floor always has room, so this ends.
+  constexpr Vec3 kClearance = {0.025F, 0.025F, 0.025F};
+  while (true) {
+    const Vec3 corner = vector_cast<float>(floors_[random.bits() % floors_.size()]);
+    const Vec3 centre =
+        corner + Vec3{random.between(0, 1), half_extents.y + random.between(low, high),
+                      random.between(0, 1)};
+    if (!overlaps(vector_cast<double>(centre), half_extents + kClearance)) return centre;
+  }
+}
+
+Paths VoxelScene::short_rays(std::size_t count) const {
+  Random random;
+  Paths paths;
+  while (paths.size() < count) paths.add({over_floor(random, {}, 0.05F, 1), random.direction(4)});
+  return paths;
+}
+
+Paths VoxelScene::long_rays(std::size_t count) const {
+  // A layer of sky gives even a solid block some air.
+  const CellBox bounds = terrain.octree().solid_bounds();
+  const Vec3 low = vector_cast<float>(bounds.min);
+  const Vec3 high = vector_cast<float>(bounds.max + Cell{0, 1, 0});
+  Random random;
+  Paths paths;
+  while (paths.size() < count) {
+    const Vec3 from = {random.between(low.x, high.x), random.between(low.y, high.y),
+                       random.between(low.z, high.z)};
+    if (overlaps(vector_cast<double>(from), {0.01F, 0.01F, 0.01F})) continue;
+    paths.add({from, random.direction(128)});
+  }
+  return paths;
+}
+
+Paths VoxelScene::casts(std::size_t count) const {
+  Random random;
+  Paths paths;
+  while (paths.size() < count) {
+    paths.add({over_floor(random, kBox.half_extents, 0.05F, 0.5F),
+               random.direction(random.between(0.5F, 4))});
+  }
+  return paths;
+}
+
+Paths VoxelScene::walks(std::size_t count, const Shape& shape) const {
+  const Vec3 half_extents = shape.half_extents + Vec3{1, 1, 1} * shape.radius;
+  Random random;
+  Paths paths;
+  while (paths.size() < count) {
+    paths.add({over_floor(random, half_extents, 0.04F, 0.05F), random.direction(4.3F, true)});
+  }
+  return paths;
+}
+
+Paths VoxelScene::craters(std::size_t count) const {
+  Random random;
+  Paths paths;
+  while (paths.size() < count) paths.add({over_floor(random, {}, 0.05F, 0.5F), {0, -8, 0}});
+  return paths;
+}
+
+Walkers::Walkers(const Paths& walks, const Shape& shape)
+    : wishes_(walks.motion), bodies_(walks.size(), shape) {
+  bodies_.position = walks.from;
+}
+
+VoxelBodyBatch Walkers::steer() {
+  if (sign_at(steps_) != sign_at(steps_ - 1)) {
+    for (std::size_t i = 0; i < wishes_.size(); ++i) wishes_.set(i, -wishes_[i]);
+  }
+  ++steps_;
+  bodies_.velocity.x = wishes_.x;
+  bodies_.velocity.z = wishes_.z;
+  return bodies_;
+}
+
+std::vector<VoxelEdit> repairs_for(const Paths& craters, const DenseGrid& original) {
+  constexpr Point kReach = {kCraterRadius, kCraterRadius, kCraterRadius};
+  std::vector<VoxelEdit> repairs;
+  for (std::size_t i = 0; i < craters.size(); ++i) {
+    const CellBox cells = cells_under(craters.from[i] - kReach, craters.from[i] + kReach);
+    for_each_cell(cells, 1, [&](const Cell& cell) {
+      if (!original.is_solid(cell)) return;
+      repairs.emplace_back(PointEdit{cell, original.materials[original.index(cell)]});
+    });
+  }
+  return repairs;
+}
+
+}  // namespace talus::bench

@@ -1,0 +1,95 @@
+// The worlds of the voxel benchmarks, and the queries that every contender is given.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "talus/bench/peers/dense_grid.h"
+#include "talus/core/voxel/bodies.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/hit.h"
+
+namespace talus::bench {
+
+inline constexpr Box kBox = {{0.3F, 0.9F, 0.3F}};
+inline constexpr Box kWideBox = {{0.7F, 0.9F, 0.7F}};
+inline constexpr Sphere kSphere = {.radius = 0.3F};
+inline constexpr Capsule kCapsule = {.radius = 0.3F, .half_height = 0.6F};
+inline constexpr StepOptions kWalking = {.move = {.step_height = 1.1F}};
+inline constexpr double kCraterRadius = 4;
+
+/// The same paths, in random order, laid out as Talus and as its peers like them.
+struct Paths {
+  Array3<double> from;
+  Array3<float> motion;
+  std::vector<PeerPath> for_peers;
+
+  void add(const PeerPath& path);
+  std::size_t size() const { return from.size(); }
+  Path operator[](std::size_t index) const { return {from[index], motion[index]}; }
+  PathBatch batch() const { return {from, motion}; }
+};
+
+/// A world of unit voxels. Its queries are seeded, so each call gives the same ones. They start
+/// over floors chosen evenly among all that have room, those in caves and rooms included.
+class VoxelScene {
+ public:
+  /// "hills", "building" or a .vox file; nothing if `world` is none of these.
+  static std::optional<VoxelScene> open(const std::string& world);
+
+  /// Of length 4, from within a voxel of a floor, in any direction.
+  Paths short_rays(std::size_t count) const;
+  /// Of length 128, from anywhere in the air of the solid bounds, in any direction.
+  Paths long_rays(std::size_t count) const;
+  /// Of length 0.5 to 4, in any direction, from where `kBox` is free and within half a voxel of a
+  /// floor. `kSphere` and `kCapsule` fit inside it.
+  Paths casts(std::size_t count) const;
+  /// Places where `shape` stands on a floor, each with a level velocity of 4.3 voxels a second.
+  Paths walks(std::size_t count, const Shape& shape) const;
+  /// Rays of length 8 straight down from just over a floor. Each starts at the centre of a crater.
+  Paths craters(std::size_t count) const;
+
+  /// Whether the box with these half extents overlaps a solid voxel.
+  bool overlaps(const Point& centre, const Vec3& half_extents) const;
+
+  std::string name;
+  DenseGrid grid;
+  VoxelTerrainCollider terrain;
+
+ private:
+  class Random;
+
+  VoxelScene(std::string scene_name, VoxelOctree octree);
+  /// Where a box is free, with its underside from `low` to `high` over a floor.
+  Vec3 over_floor(Random& random, const Vec3& half_extents, float low, float high) const;
+
+  /// The air cells that have solid beneath them.
+  std::vector<Cell> floors_;
+};
+
+/// Walkers that keep their heading, and turn about every two seconds, so that they stay near
+/// their starts however long they run.
+class Walkers {
+ public:
+  Walkers(const Paths& walks, const Shape& shape);
+
+  /// 1 or -1: which way they head in step number `step`.
+  static float sign_at(int step) { return step / 120 % 2 == 0 ? 1.0F : -1.0F; }
+
+  /// Sets their level velocities for the next step, and returns the batch to step.
+  VoxelBodyBatch steer();
+
+  const VoxelBodies& bodies() const { return bodies_; }
+
+ private:
+  Array3<float> wishes_;
+  VoxelBodies bodies_;
+  int steps_ = 0;
+};
+
+/// The edits that put back what the craters of `VoxelScene::craters` take.
+std::vector<VoxelEdit> repairs_for(const Paths& craters, const DenseGrid& original);
+
+}  // namespace talus::bench
