@@ -1,0 +1,69 @@
+// Describing a hit, for rays and shapes alike.
+#pragma once
+
+#include "talus/core/voxel/hit.h"
+#include "talus/core/voxel/internal/axes.h"
+#include "talus/core/voxel/internal/terrain_view.h"
+
+namespace talus::internal {
+
+/// The columns of a `HitBatch` for a register of items.
+template <class L>
+struct HitLanes {
+  typename L::Int status = static_cast<int>(HitStatus::kMiss);
+  typename L::Float t = 1.0F;
+  Doubles<L> point;
+  Floats<L> normal;
+  Ints<L> cell;
+  typename L::Int material = 0;
+
+  TALUS_INLINE typename L::Mask has_status(HitStatus wanted) const {
+    return status == static_cast<int>(wanted);
+  }
+
+  TALUS_INLINE typename L::Mask found() const {
+    return has_status(HitStatus::kHit) || has_status(HitStatus::kInside);
+  }
+
+  TALUS_INLINE void set_status(typename L::Mask where, HitStatus value) {
+    status = select(where, typename L::Int(static_cast<int>(value)), status);
+  }
+};
+
+using PlainHit = HitLanes<PlainLanes>;
+
+inline std::optional<Hit> to_public(const PlainHit& hit) {
+  if (!hit.found()) return std::nullopt;
+  return Hit{hit.t,    hit.has_status(HitStatus::kInside), hit.point, hit.normal,
+             hit.cell, static_cast<Material>(hit.material)};
+}
+
+/// The normal of the face that a path entered `on` an axis; zero if on none.
+template <class L>
+TALUS_INLINE Floats<L> entry_normal(const Masks<L>& on, const Floats<L>& motion) {
+  using Float = typename L::Float;
+  return per_axis(TALUS_AXIS(axis) {
+    return select(on[axis], select(motion[axis] < 0.0F, Float(1), Float(-1)), Float(0));
+  });
+}
+
+/// The point of `cell` nearest to `point`, in world units; on the face with `normal`, if it has
+/// one.
+template <class L>
+TALUS_INLINE Doubles<L> point_on_cell(const VoxelScale& scale, const Doubles<L>& point,
+                                      const Ints<L>& cell, const Floats<L>& normal) {
+  using Int = typename L::Int;
+  return per_axis(TALUS_AXIS(axis) {
+    const Int low = cell[axis] + select(normal[axis] > 0.0F, Int(1), Int(0));
+    const Int high = cell[axis] + select(normal[axis] < 0.0F, Int(0), Int(1));
+    return min(max(point[axis], to_double(low) * scale.size), to_double(high) * scale.size);
+  });
+}
+
+template <class L>
+TALUS_INLINE Doubles<L> point_along(const Doubles<L>& from, const Floats<L>& motion,
+                                    typename L::Float t) {
+  return per_axis(TALUS_AXIS(axis) { return from[axis] + to_double(motion[axis]) * to_double(t); });
+}
+
+}  // namespace talus::internal
