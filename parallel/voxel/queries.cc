@@ -12,4 +12,19 @@ void cast_rays(const VoxelTerrainCollider& terrain, const PathBatch& rays, const
   internal::run_rays(for_each_range, terrain, rays, hits, batch.isa);
 }
 
+void cast_shapes(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                 const PathBatch& paths, const HitBatch& hits, const BatchOptions& batch) {
+  internal::run_casts(for_each_range, terrain, shapes, paths, hits, batch.isa);
+}
+
+void move_shapes(const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+                 const MoveOptions& options, const BatchOptions& batch) {
+  internal::run_moves(for_each_range, terrain, moves, options, batch.isa);
+}
+
+void step(VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies, const StepOptions& options,
+          const BatchOptions& batch) {
+  internal::run_step(for_each_range, terrain, bodies, options, batch.isa);
+}
+
 }  // namespace talus::parallel

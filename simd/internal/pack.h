@@ -121,6 +121,11 @@ TALUS_INLINE Pack<float, Arch> to_float(Pack<std::int32_t, Arch> value) {
 }
 
 template <class Arch>
+TALUS_INLINE Pack<float, Arch> to_float(Pack<float, Arch> value) {
+  return value;
+}
+
+template <class Arch>
 TALUS_INLINE Pack<std::int32_t, Arch> float_bits(Pack<float, Arch> value) {
   return xsimd::bitwise_cast<std::int32_t>(value.batch);
 }

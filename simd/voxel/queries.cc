@@ -17,4 +17,19 @@ void cast_rays(const VoxelTerrainCollider& terrain, const PathBatch& rays, const
   internal::run_rays(in_one_range, terrain, rays, hits, batch.isa);
 }
 
+void cast_shapes(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                 const PathBatch& paths, const HitBatch& hits, const BatchOptions& batch) {
+  internal::run_casts(in_one_range, terrain, shapes, paths, hits, batch.isa);
+}
+
+void move_shapes(const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+                 const MoveOptions& options, const BatchOptions& batch) {
+  internal::run_moves(in_one_range, terrain, moves, options, batch.isa);
+}
+
+void step(VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies, const StepOptions& options,
+          const BatchOptions& batch) {
+  internal::run_step(in_one_range, terrain, bodies, options, batch.isa);
+}
+
 }  // namespace talus::simd

@@ -9,8 +9,6 @@
 
 namespace talus::internal {
 
-enum class Coverage : std::uint8_t { kNone, kPart, kWhole };
-
 class Brush {
  public:
   virtual ~Brush() = default;

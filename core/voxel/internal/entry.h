@@ -52,6 +52,9 @@ TALUS_INLINE Material material_of(Entry entry) { return static_cast<Material>(en
 TALUS_INLINE bool is_node(Entry entry) { return slot_of(entry) >= kFirstNodeSlot; }
 TALUS_INLINE bool is_clear(Entry entry) { return slot_of(entry) < kSolidSlot; }
 
+/// How much of a cube something fills.
+enum class Coverage : std::uint8_t { kNone, kPart, kWhole };
+
 /// The level of the cubes that a table or chunk of `level` is divided into.
 TALUS_INLINE constexpr int child_level(int level) {
   return level == kChunkLevel ? kBrickLevel : level - kTableBits;

@@ -47,23 +47,24 @@ TALUS_INLINE Floats<L> entry_normal(const Masks<L>& on, const Floats<L>& motion)
   });
 }
 
-/// The point of `cell` nearest to `point`, in world units; on the face with `normal`, if it has
-/// one.
-template <class L>
-TALUS_INLINE Doubles<L> point_on_cell(const VoxelScale& scale, const Doubles<L>& point,
-                                      const Ints<L>& cell, const Floats<L>& normal) {
-  using Int = typename L::Int;
-  return per_axis(TALUS_AXIS(axis) {
-    const Int low = cell[axis] + select(normal[axis] > 0.0F, Int(1), Int(0));
-    const Int high = cell[axis] + select(normal[axis] < 0.0F, Int(0), Int(1));
-    return min(max(point[axis], to_double(low) * scale.size), to_double(high) * scale.size);
-  });
-}
-
 template <class L>
 TALUS_INLINE Doubles<L> point_along(const Doubles<L>& from, const Floats<L>& motion,
                                     typename L::Float t) {
   return per_axis(TALUS_AXIS(axis) { return from[axis] + to_double(motion[axis]) * to_double(t); });
+}
+
+/// The point of a hit's cell that is nearest to the path at that moment, on the faces that its
+/// normal points out of. All in world units.
+template <class L>
+TALUS_INLINE Doubles<L> point_of(const VoxelScale& scale, const Doubles<L>& from,
+                                 const Floats<L>& motion, const HitLanes<L>& hit) {
+  using Int = typename L::Int;
+  const Doubles<L> point = point_along<L>(from, motion, hit.t);
+  return per_axis(TALUS_AXIS(axis) {
+    const Int low = hit.cell[axis] + select(hit.normal[axis] > 0.0F, Int(1), Int(0));
+    const Int high = hit.cell[axis] + select(hit.normal[axis] < 0.0F, Int(0), Int(1));
+    return min(max(point[axis], to_double(low) * scale.size), to_double(high) * scale.size);
+  });
 }
 
 }  // namespace talus::internal

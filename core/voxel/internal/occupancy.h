@@ -104,6 +104,23 @@ struct Occupancy {
            });
   }
 
+  /// How much of the cube of `level` at `corner` is solid. It may say `kPart` of a cube that is
+  /// uniform, but never of one cell. It says `kWhole` of none larger than a chunk, so that answer
+  /// does not depend on the root's level.
+  TALUS_INLINE Coverage coverage(const Cell& corner, int level) const {
+    const Entry chunk = chunk_entry(corner);
+    const Entry entry = level < kChunkLevel ? brick_entry(chunk, corner) : chunk;
+    if (level > kBrickLevel) {
+      if (is_clear(entry) && slot_of(entry) >= level) return Coverage::kNone;
+      return slot_of(chunk) == kSolidSlot && level <= kChunkLevel ? Coverage::kWhole
+                                                                  : Coverage::kPart;
+    }
+    const std::uint64_t bits = brick_bits(corner_of(corner, kBrickLevel), cube_at(corner, level));
+    const std::uint64_t solid = mask(entry) & bits;
+    if (solid == 0) return Coverage::kNone;
+    return solid == bits ? Coverage::kWhole : Coverage::kPart;
+  }
+
   /// The cells that the root covers.
   TALUS_INLINE CellBox root_cells() const {
     return {root_origin * (1 << root_level), (root_origin + root_size) * (1 << root_level)};

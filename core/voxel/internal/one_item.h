@@ -3,10 +3,22 @@
 #pragma once
 
 #include "talus/core/voxel/internal/hit_rule.h"
+#include "talus/core/voxel/internal/shape_input.h"
 #include "talus/core/voxel/internal/terrain_view.h"
 
 namespace talus::internal {
 
 PlainHit cast_one_ray(const TerrainView& terrain, const Path& ray);
+
+PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>& path);
+
+using PlainMove = MoveLanes<PlainLanes>;
+
+/// In world units. `velocity` comes back clipped against what the shape met.
+PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
+                         const ShapePath<PlainLanes>& path, const Vec3& velocity);
+
+void step_one_body(const TerrainView& terrain, const MoveLimits& limits,
+                   const Integrator& integrator, VoxelBody& body);
 
 }  // namespace talus::internal

@@ -49,15 +49,13 @@ TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const R
     const int level = clear_level(voxels, voxels.brick_entry(cell), cell);
     if (level < 0) {
       if (!on_any_axis(crossing.on)) crossing.on = face_at_start(voxels, ray, cell);
-      const Vec3 normal = entry_normal<L>(crossing.on, input.motion);
-      const Point along = point_along<L>(path.from, path.motion, crossing.t);
-      return {.status =
-                  static_cast<int>(on_any_axis(crossing.on) ? HitStatus::kHit : HitStatus::kInside),
-              .t = crossing.t,
-              .point = point_on_cell<L>(terrain.scale, along, cell, normal),
-              .normal = normal,
-              .cell = cell,
-              .material = voxels.solid_material(voxels.brick_entry(cell), cell)};
+      PlainHit hit = {.t = crossing.t,
+                      .normal = entry_normal<L>(crossing.on, input.motion),
+                      .cell = cell,
+                      .material = voxels.solid_material(voxels.brick_entry(cell), cell)};
+      hit.set_status(true, on_any_axis(crossing.on) ? HitStatus::kHit : HitStatus::kInside);
+      hit.point = point_of(terrain.scale, path.from, path.motion, hit);
+      return hit;
     }
     crossing = ray.exit(cell, level);
     if (crossing.t > t_end) break;

@@ -8,6 +8,7 @@
 #include "talus/core/internal/columns.h"
 #include "talus/core/voxel/internal/axes.h"
 #include "talus/core/voxel/internal/hit_rule.h"
+#include "talus/core/voxel/internal/shape_input.h"
 
 namespace talus::internal {
 
@@ -31,6 +32,17 @@ struct Items {
   template <class T>
   TALUS_INLINE auto load(const Columns3<T>& columns) const {
     return Vector3<decltype(load(columns.x))>{load(columns.x), load(columns.y), load(columns.z)};
+  }
+
+  template <class T>
+  TALUS_INLINE ShapePath<L> load(const ShapeBatch& shapes, const Columns3<T>& from,
+                                 const Floats<L>& motion) const {
+    const Shape& all = shapes.all;
+    return {shapes.half_extents.x.empty()
+                ? Floats<L>{all.half_extents.x, all.half_extents.y, all.half_extents.z}
+                : load(shapes.half_extents),
+            shapes.radius.empty() ? typename L::Float(all.radius) : load(shapes.radius), load(from),
+            motion};
   }
 
   /// An empty column is skipped.

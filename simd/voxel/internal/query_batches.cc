@@ -9,6 +9,7 @@ namespace {
 
 // Each is some tens of microseconds of work, against about one to hand a range to a thread.
 constexpr std::size_t kRayGrain = 1024;
+constexpr std::size_t kShapeGrain = 256;
 
 void check(const PathBatch& paths, const HitBatch& hits) {
   const std::size_t count = paths.size();
@@ -22,6 +23,27 @@ void check(const PathBatch& paths, const HitBatch& hits) {
   allow_column("material", hits.material, count);
 }
 
+void check(const ShapeBatch& shapes, std::size_t count) {
+  allow_column("half_extents", shapes.half_extents, count);
+  allow_column("radius", shapes.radius, count);
+}
+
+void run_job(RunRanges run, const VoxelTerrainCollider& terrain, MoveJob job,
+             const MoveOptions& options, Isa isa) {
+  const std::size_t count = job.moves.size();
+  check(job.moves.shapes, count);
+  require_column("position", job.moves.position, count);
+  require_column("flags", job.moves.flags, count);
+  allow_column("ground_material", job.moves.ground_material, count);
+  job.limits = MoveLimits::of(options, view_of(terrain).scale);
+  job.limits.reports_material = !job.moves.ground_material.empty();
+  const auto kernel = kernels<MoveKernels>(isa).move;
+  run(count, kShapeGrain, [&](Range range) {
+    const DefaultFloatMode float_mode;
+    kernel(view_of(terrain), job, range);
+  });
+}
+
 }  // namespace
 
 void run_rays(RunRanges run, const VoxelTerrainCollider& terrain, const PathBatch& rays,
@@ -32,6 +54,35 @@ void run_rays(RunRanges run, const VoxelTerrainCollider& terrain, const PathBatc
     const DefaultFloatMode float_mode;
     kernel(view_of(terrain), rays, hits, range);
   });
+}
+
+void run_casts(RunRanges run, const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+               const PathBatch& paths, const HitBatch& hits, Isa isa) {
+  check(paths, hits);
+  check(shapes, paths.size());
+  const auto kernel = kernels<CastKernels>(isa).cast;
+  run(paths.size(), kShapeGrain, [&](Range range) {
+    const DefaultFloatMode float_mode;
+    kernel(view_of(terrain), shapes, paths, hits, range);
+  });
+}
+
+void run_moves(RunRanges run, const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+               const MoveOptions& options, Isa isa) {
+  const DefaultFloatMode float_mode;
+  require_column("motion", moves.motion, moves.size());
+  run_job(run, terrain, {.moves = moves}, options, isa);
+}
+
+void run_step(RunRanges run, const VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
+              const StepOptions& options, Isa isa) {
+  const DefaultFloatMode float_mode;
+  require_column("velocity", bodies.velocity, bodies.size());
+  const MoveJob job = {
+      .moves = {bodies.shapes, bodies.position, {}, bodies.flags, bodies.ground_material},
+      .velocity = bodies.velocity,
+      .integrator = Integrator::of(options)};
+  run_job(run, terrain, job, options.move, isa);
 }
 
 }  // namespace talus::internal

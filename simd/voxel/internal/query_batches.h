@@ -16,4 +16,13 @@ using RunRanges = void (*)(std::size_t count, std::size_t grain, FunctionRef<voi
 void run_rays(RunRanges run, const VoxelTerrainCollider& terrain, const PathBatch& rays,
               const HitBatch& hits, Isa isa);
 
+void run_casts(RunRanges run, const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+               const PathBatch& paths, const HitBatch& hits, Isa isa);
+
+void run_moves(RunRanges run, const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+               const MoveOptions& options, Isa isa);
+
+void run_step(RunRanges run, const VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
+              const StepOptions& options, Isa isa);
+
 }  // namespace talus::internal

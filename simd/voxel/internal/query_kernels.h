@@ -3,6 +3,7 @@
 
 #include "talus/core/internal/columns.h"
 #include "talus/core/voxel/hit.h"
+#include "talus/core/voxel/internal/shape_input.h"
 #include "talus/core/voxel/internal/terrain_view.h"
 
 namespace talus::internal {
@@ -10,6 +11,23 @@ namespace talus::internal {
 struct RayKernels {
   void (*cast)(const TerrainView& terrain, const PathBatch& rays, const HitBatch& hits,
                Range range);
+};
+
+struct CastKernels {
+  void (*cast)(const TerrainView& terrain, const ShapeBatch& shapes, const PathBatch& paths,
+               const HitBatch& hits, Range range);
+};
+
+/// Moves by `moves.motion`; or, if there is a `velocity`, steps.
+struct MoveJob {
+  MoveBatch moves;
+  MoveLimits limits;
+  Columns3<float> velocity;
+  Integrator integrator;
+};
+
+struct MoveKernels {
+  void (*move)(const TerrainView& terrain, const MoveJob& job, Range range);
 };
 
 }  // namespace talus::internal

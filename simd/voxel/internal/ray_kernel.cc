@@ -181,9 +181,8 @@ class Wave {
     const Floats<L> motion = items.load(rays.motion);
     hit.normal = entry_normal<L>(per_axis(TALUS_AXIS(axis) { return how == axis; }), motion);
     if (!hits.point.x.empty()) {
-      const Doubles<L> along = point_along<L>(items.load(rays.from), motion, hit.t);
-      hit.point = select(how <= kStartedThere,
-                         point_on_cell<L>(terrain_.scale, along, hit.cell, hit.normal), {});
+      hit.point =
+          select(hit.found(), point_of(terrain_.scale, items.load(rays.from), motion, hit), {});
     }
     if (!hits.material.empty()) {
       hit.material = terrain_.voxels.solid_material(ends_.entry.load(slot), hit.cell);

@@ -1,0 +1,50 @@
+#include "talus/core/voxel/internal/box_move.h"
+#include "talus/core/voxel/internal/one_item.h"
+#include "talus/core/voxel/internal/recovery.h"
+#include "talus/core/voxel/internal/round_move.h"
+
+namespace talus::internal {
+namespace {
+
+/// Returns whether the shape starts buried, and so has not moved.
+bool try_move(TreeProbe& probe, const ShapeInput<PlainLanes>& input, const MoveLimits& limits,
+              PlainMove& result) {
+  if (!input.round) return move_box(probe, input, limits, true, result);
+  if (input.local && limits.is_local())
+    return move_round<PlainLanes>(probe, input, limits, true, result);
+  return move_round<PreciseLanes>(probe, input, limits, true, result);
+}
+
+}  // namespace
+
+PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
+                         const ShapePath<PlainLanes>& path, const Vec3& velocity) {
+  ShapeInput<PlainLanes> input(terrain.scale, path);
+  if (!input.valid) return {.position = path.from, .flags = static_cast<int>(MoveFlags::kInvalid)};
+  TreeProbe probe(terrain.voxels);
+  PlainMove result = {.position = input.centre, .velocity = velocity};
+  if (try_move(probe, input, limits, result)) {
+    const std::optional<Point> way_out = recover(probe, input, limits.recovery);
+    if (!way_out) return {.position = path.from, .flags = static_cast<int>(MoveFlags::kStuck)};
+    // If rounding leaves it a hair inside, it stays there, and goes on next time.
+    result.position = input.centre = input.centre + *way_out;
+    try_move(probe, input, limits, result);
+  }
+  result.position = result.position * terrain.scale.size;
+  return result;
+}
+
+void step_one_body(const TerrainView& terrain, const MoveLimits& limits,
+                   const Integrator& integrator, VoxelBody& body) {
+  Vec3 velocity = body.velocity;
+  const Vec3 motion = integrator.accelerate(velocity);
+  const PlainMove moved =
+      move_one_shape(terrain, limits,
+                     {body.shape.half_extents, body.shape.radius, body.position, motion}, velocity);
+  body.position = moved.position;
+  body.flags = static_cast<MoveFlags>(moved.flags);
+  body.ground_material = static_cast<Material>(moved.ground_material);
+  if (body.flags != MoveFlags::kInvalid) body.velocity = moved.velocity;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+
+#include "talus/core/voxel/internal/cell_range.h"
+#include "talus/core/voxel/internal/occupancy.h"
+
+namespace talus::internal {
+
+/// The probe for one item, at any size: cell_range.h says what a probe does.
+class TreeProbe {
+ public:
+  explicit TreeProbe(const Occupancy& voxels) : voxels_(voxels) {}
+
+  const Occupancy& voxels() const { return voxels_; }
+
+  template <class L>
+  TALUS_INLINE bool any_solid(const CellRange<L>& range, bool active) const {
+    return active && any_solid_in({range.first, range.last + Cell{1, 1, 1}});
+  }
+
+  template <class L, class Visit>
+  TALUS_INLINE void for_each_solid(const CellRange<L>& range, bool active, Visit&& visit) const {
+    if (!active) return;
+    const CellBox box = {range.first, range.last + Cell{1, 1, 1}};
+    for_each_cube(box, kBrickLevel, [&](const Cell& corner) TALUS_INLINE_LAMBDA {
+      for (std::uint64_t bits = solid_bits(corner, box); bits != 0; bits &= bits - 1) {
+        visit(voxel_cell(corner, __builtin_ctzll(bits)), true);
+      }
+      return true;
+    });
+  }
+
+  std::int32_t material(const Cell& cell) const {
+    return voxels_.solid_material(voxels_.brick_entry(cell), cell);
+  }
+
+  template <class L>
+  void focus(const CellRange<L>& /*range*/, const Masks<L>& /*backward*/) const {}
+
+  /// Costs in proportion to the surface near `box`, not to its volume.
+  bool any_solid_in(const CellBox& box) const;
+
+ private:
+  TALUS_INLINE std::uint64_t solid_bits(const Cell& corner, const CellBox& box) const {
+    const std::uint64_t mask = voxels_.mask(voxels_.brick_entry(corner));
+    return mask == 0 ? 0 : mask & brick_bits(corner, box);
+  }
+
+  const Occupancy& voxels_;
+};
+
+}  // namespace talus::internal

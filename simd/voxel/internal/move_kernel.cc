@@ -1,0 +1,87 @@
+// Moves and steps, with a body in each lane.
+
+#include "talus/core/voxel/internal/box_move.h"
+#include "talus/core/voxel/internal/one_item.h"
+#include "talus/core/voxel/internal/round_move.h"
+#include "talus/simd/internal/lanes.h"
+#include "talus/simd/voxel/internal/batch_lanes.h"
+#include "talus/simd/voxel/internal/query_kernels.h"
+#include "talus/simd/voxel/internal/window_probe.h"
+
+namespace talus::internal {
+namespace {
+
+template <class L>
+TALUS_INLINE void store(const MoveJob& job, const Items<L>& items, const MoveLanes<L>& result) {
+  items.store(job.moves.position, result.position);
+  items.store(job.velocity, result.velocity);
+  items.store(job.moves.flags, result.flags);
+  items.store(job.moves.ground_material, result.ground_material);
+}
+
+/// A register of bodies, and the velocity that they move with.
+template <class L>
+struct Bodies {
+  Floats<L> velocity_before;
+  Floats<L> velocity;
+  ShapePath<L> path;
+
+  TALUS_INLINE Bodies(const MoveJob& job, const Items<L>& items) {
+    const bool stepping = !job.velocity.x.empty();
+    if (stepping) velocity = velocity_before = items.load(job.velocity);
+    const Floats<L> motion =
+        stepping ? job.integrator.accelerate(velocity) : items.load(job.moves.motion);
+    path = items.load(job.moves.shapes, job.moves.position, motion);
+  }
+};
+
+/// Moves the bodies that are local and free. Returns the others, which it leaves as they were.
+template <class L>
+TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJob& job,
+                                         const Items<L>& items) {
+  using Mask = typename L::Mask;
+  const Bodies<L> bodies(job, items);
+  ShapeInput<L> input(terrain.scale, bodies.path);
+  const Mask local = items.present() && input.local && job.limits.is_local();
+  input.keep_only(local);
+  WindowProbe<L> probe(terrain.voxels);
+  MoveLanes<L> result = {.position = input.centre, .velocity = bodies.velocity};
+  Mask others = !local;
+  if (const Mask boxes = local && !input.round; any(boxes)) {
+    others = others || move_box(probe, input, job.limits, boxes, result);
+  }
+  if (const Mask round = local && input.round; any(round)) {
+    others = others || move_round<L>(probe, input, job.limits, round, result);
+  }
+  result.position = result.position * terrain.scale.size;
+  if (any(others)) {
+    result.position = select(others, bodies.path.from, result.position);
+    result.velocity = select(others, bodies.velocity_before, result.velocity);
+  }
+  store(job, items, result);
+  return others;
+}
+
+void move(const TerrainView& terrain, const MoveJob& job, Range range) {
+  for (std::size_t index = range.begin; index < range.end; index += Lanes::kWidth) {
+    const Items<Lanes> items(index, range.end);
+    Lanes::Mask others = true;
+    if constexpr (Lanes::kWidth > 1) others = move_local(terrain, job, items);
+    items.for_each(others, [&](const Item& item) {
+      const Bodies<PlainLanes> body(job, item);
+      PlainMove result = move_one_shape(terrain, job.limits, body.path, body.velocity);
+      if (result.flags == static_cast<int>(MoveFlags::kInvalid))
+        result.velocity = body.velocity_before;
+      store(job, item, result);
+    });
+  }
+}
+
+}  // namespace
+
+template <>
+MoveKernels kernel_table<MoveKernels, kIsa>() {
+  return {.move = &move};
+}
+
+}  // namespace talus::internal
