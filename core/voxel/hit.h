@@ -9,6 +9,7 @@
 
 #include "talus/core/geometry/columns.h"
 #include "talus/core/geometry/vector.h"
+#include "talus/core/hit_status.h"
 #include "talus/core/material.h"
 
 namespace talus {
@@ -39,15 +40,6 @@ struct Hit {
   Material material = kAir;
 
   friend bool operator==(const Hit&, const Hit&) = default;
-};
-
-enum class HitStatus : std::uint8_t {
-  kMiss,
-  kHit,
-  /// A hit, from a start in solid.
-  kInside,
-  /// The item has a NaN, an infinity or a value out of range.
-  kInvalid,
 };
 
 /// Where a batch puts its answers. Only `status` is required: leave out what you do not need, and

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace talus {
+
+/// How one ray or cast of a batch ended.
+enum class HitStatus : std::uint8_t {
+  kMiss,
+  kHit,
+  /// A hit, from a start in solid.
+  kInside,
+  /// The item has a NaN, an infinity or a value out of range.
+  kInvalid,
+};
+
+}  // namespace talus
