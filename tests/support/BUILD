@@ -24,3 +24,14 @@ talus_library(
         "//core/voxel",
     ],
 )
+
+talus_library(
+    name = "tile_levels",
+    testonly = True,
+    srcs = ["tile_levels.cc"],
+    hdrs = ["tile_levels.h"],
+    deps = [
+        ":support",
+        "//core/tile",
+    ],
+)

@@ -1,0 +1,28 @@
+#include "talus/core/tile/geometry.h"
+
+#include <numbers>
+
+#include "talus/core/tile/internal/angles.h"
+
+namespace talus {
+namespace {
+
+struct Radians {
+  float of[256] = {};
+
+  constexpr Radians() {
+    for (int angle = 0; angle < 256; ++angle) {
+      of[angle] = static_cast<float>(angle * std::numbers::pi / 128);
+    }
+  }
+};
+
+constexpr Radians kRadians;
+
+}  // namespace
+
+float byte_angle_to_rad(ByteAngle angle) { return kRadians.of[angle]; }
+
+int get_quadrant(ByteAngle angle) { return internal::quadrant_of<std::int32_t>(angle); }
+
+}  // namespace talus

@@ -1,0 +1,21 @@
+// What a call checks before it changes anything. Each throws `Error`, naming the cause.
+#pragma once
+
+#include "talus/core/tile/bodies.h"
+#include "talus/core/tile/map.h"
+#include "talus/core/tile/physics_options.h"
+#include "talus/core/tile/ray.h"
+#include "talus/core/tile/sensor.h"
+
+namespace talus::internal {
+
+void check_tile(const Tile& tile);
+void check_layer(int layer);
+void check_switch_line(const SwitchLine& line);
+void check_options(const PhysicsOptions& options);
+
+void check_columns(const SensorBatch& sensors, const SensorResultBatch& results);
+void check_columns(const TileRayBatch& rays, const TileHitBatch& hits);
+void check_columns(const TileBodyBatch& bodies);
+
+}  // namespace talus::internal

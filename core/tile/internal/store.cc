@@ -1,0 +1,143 @@
+#include "talus/core/tile/internal/store.h"
+
+#include <utility>
+
+namespace talus::internal {
+namespace {
+
+/// The largest bounds, in cells, that are stored as one array: 2 MB, plus room to grow.
+constexpr std::int32_t kMaxCompactArea = 1 << 18;
+
+constexpr std::size_t kChunkPlaces = std::size_t{TileGrid::kChunkEdge} * TileGrid::kChunkEdge;
+
+/// Leaves a margin, so that a map built tile by tile is copied only a few times.
+CellBox2 with_margin(const CellBox2& box) {
+  const Cell2 margin = {box.width() / 4 + 4, box.height() / 4 + 4};
+  return {{box.min.x - margin.x, box.min.y - margin.y},
+          {box.max.x + margin.x, box.max.y + margin.y}};
+}
+
+}  // namespace
+
+TileStore::Layout TileStore::Layout::rows(const CellBox2& box) {
+  const auto places = static_cast<std::size_t>(box.width() + 1) * (box.height() + 1);
+  return {box, std::vector<std::int32_t>(places * kTileLayerCount), {}};
+}
+
+// Every chunk starts out as the first one, which stays empty.
+TileStore::Layout TileStore::Layout::chunked() {
+  return {
+      kTileWorld, std::vector<std::int32_t>(kChunkPlaces * kTileLayerCount),
+      std::vector<std::int32_t>(std::size_t{TileGrid::kChunksAcross} * TileGrid::kChunksAcross)};
+}
+
+TileGrid TileStore::Layout::grid() const {
+  return {.cells = cells.data(),
+          .origin = box.min,
+          .width = box.width(),
+          .height = box.height(),
+          .chunks = chunks.empty() ? nullptr : chunks.data()};
+}
+
+void TileStore::Layout::allocate_chunks(const CellBox2& wanted) {
+  if (chunks.empty()) return;
+  constexpr int kEdge = TileGrid::kChunkEdge;
+  const Cell2 first = {(wanted.min.x - box.min.x) & -kEdge, (wanted.min.y - box.min.y) & -kEdge};
+  for (int row = first.y; row < wanted.max.y - box.min.y; row += kEdge) {
+    for (int column = first.x; column < wanted.max.x - box.min.x; column += kEdge) {
+      std::int32_t& chunk = chunks[TileGrid::chunk_of(column, row)];
+      if (chunk != 0) continue;
+      const std::size_t place = cells.size() / kTileLayerCount;
+      cells.resize((place + kChunkPlaces) * kTileLayerCount);
+      chunk = static_cast<std::int32_t>(place);
+    }
+  }
+}
+
+TileStore::TileStore()
+    : layout_(Layout::rows({})),
+      column_counts_(kTileWorld.width()),
+      row_counts_(kTileWorld.height()) {}
+
+TileGrid TileStore::grid() const {
+  TileGrid view = layout_.grid();
+  view.lines = table_.lines();
+  view.materials = table_.materials();
+  view.bounds = bounds_;
+  view.switch_lines = switch_lines.data();
+  view.switch_line_count = static_cast<int>(switch_lines.size());
+  return view;
+}
+
+void TileStore::fill(const CellBox2& box, const Tile& tile, Layers layers) {
+  if (box.empty()) return;
+  if (tile.empty()) {
+    write(intersect(box, bounds_), 0, layers);
+  } else {
+    make_room(box);
+    const std::int32_t cell = table_.acquire(tile);
+    write(box, cell, layers);
+    table_.release(cell);
+    bounds_ = join(bounds_, box);
+  }
+  tighten_bounds();
+}
+
+void TileStore::make_room(const CellBox2& box) {
+  if (intersect(box, layout_.box) != box) {
+    const CellBox2 needed = join(bounds_, box);
+    Layout larger = needed.width() * needed.height() <= kMaxCompactArea
+                        ? Layout::rows(with_margin(needed))
+                        : Layout::chunked();
+    const TileGrid old = layout_.grid();
+    for (int y = bounds_.min.y; y < bounds_.max.y; ++y) {
+      for (int x = bounds_.min.x; x < bounds_.max.x; ++x) {
+        for (int layer = 0; layer < kTileLayerCount; ++layer) {
+          const std::int32_t cell = old.cell(x, y, layer);
+          if (cell == 0) continue;
+          larger.allocate_chunks({{x, y}, {x + 1, y + 1}});
+          larger.cells[larger.grid().place(x, y) * kTileLayerCount + layer] = cell;
+        }
+      }
+    }
+    layout_ = std::move(larger);
+  }
+  layout_.allocate_chunks(box);
+}
+
+void TileStore::write(const CellBox2& box, std::int32_t cell, Layers layers) {
+  const TileGrid view = layout_.grid();
+  for (int y = box.min.y; y < box.max.y; ++y) {
+    for (int x = box.min.x; x < box.max.x; ++x) {
+      for (int layer = 0; layer < kTileLayerCount; ++layer) {
+        std::int32_t& target = layout_.cells[view.place(x, y) * kTileLayerCount + layer];
+        if (target == cell || !has(layers, static_cast<Layers>(1 << layer))) continue;
+        const int change = (cell != 0 ? 1 : 0) - (target != 0 ? 1 : 0);
+        for (std::int16_t* count :
+             {&column_counts_[x + kMaxTileCoordinate], &row_counts_[y + kMaxTileCoordinate]}) {
+          *count = static_cast<std::int16_t>(*count + change);
+        }
+        table_.retain(cell);
+        table_.release(std::exchange(target, cell));
+      }
+    }
+  }
+}
+
+void TileStore::tighten_bounds() {
+  const auto tighten = [](const std::vector<std::int16_t>& counts, int& low, int& high) {
+    while (low < high && counts[low + kMaxTileCoordinate] == 0) ++low;
+    while (low < high && counts[high - 1 + kMaxTileCoordinate] == 0) --high;
+  };
+  tighten(column_counts_, bounds_.min.x, bounds_.max.x);
+  tighten(row_counts_, bounds_.min.y, bounds_.max.y);
+  if (bounds_.empty()) bounds_ = {};
+}
+
+std::size_t TileStore::memory_bytes() const {
+  return sizeof *this + table_.memory_bytes() + switch_lines.capacity() * sizeof(SwitchLine) +
+         (layout_.cells.capacity() + layout_.chunks.capacity()) * sizeof(std::int32_t) +
+         (column_counts_.capacity() + row_counts_.capacity()) * sizeof(std::int16_t);
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "talus/core/tile/internal/grid.h"
+#include "talus/core/tile/internal/tile_table.h"
+
+namespace talus::internal {
+
+/// What a `TileMap` holds. A compact map is one array, so a lookup is one load. Once its tiles
+/// spread too far for that it becomes chunks, allocated where they are used, at one more load.
+class TileStore {
+ public:
+  TileStore();
+
+  /// `box` is inside `kTileWorld`.
+  void fill(const CellBox2& box, const Tile& tile, Layers layers);
+
+  TileGrid grid() const;
+  const TileTable& table() const { return table_; }
+  std::size_t memory_bytes() const;
+
+  std::vector<SwitchLine> switch_lines;
+
+ private:
+  /// The cells, arranged as `TileGrid` describes.
+  struct Layout {
+    CellBox2 box;
+    std::vector<std::int32_t> cells;
+    std::vector<std::int32_t> chunks;
+
+    static Layout rows(const CellBox2& box);
+    static Layout chunked();
+
+    TileGrid grid() const;
+    void allocate_chunks(const CellBox2& wanted);
+  };
+
+  void make_room(const CellBox2& box);
+  void write(const CellBox2& box, std::int32_t cell, Layers layers);
+  void tighten_bounds();
+
+  TileTable table_;
+  Layout layout_;
+  CellBox2 bounds_;
+  /// The occupied cells in each column and row of the world, from which `bounds_` shrinks.
+  std::vector<std::int16_t> column_counts_;
+  std::vector<std::int16_t> row_counts_;
+};
+
+}  // namespace talus::internal

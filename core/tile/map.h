@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "talus/core/flags.h"
+#include "talus/core/function_ref.h"
+#include "talus/core/tile/geometry.h"
+#include "talus/core/tile/tile.h"
+
+namespace talus {
+
+namespace internal {
+class TileStore;
+}
+
+/// A map has this many collision layers, numbered from 0. A body meets only the one it is on.
+inline constexpr int kTileLayerCount = 2;
+
+/// The collision layers that an edit changes.
+enum class Layers : std::uint8_t { kNone = 0, kLayer0 = 1, kLayer1 = 2, kBoth = 3 };
+
+/// A horizontal or vertical segment, in pixels. A body whose centre crosses it takes the layer of
+/// the side that it enters: that is how a loop is entered on one layer and left on the other.
+struct SwitchLine {
+  Vec2 from;
+  Vec2 to;
+  /// The layer to the left, or above.
+  std::uint8_t before = 0;
+  /// The layer to the right, or below. The line itself counts as this side.
+  std::uint8_t after = 1;
+  /// Bodies in the air keep their layer.
+  bool grounded_only = false;
+
+  friend bool operator==(const SwitchLine&, const SwitchLine&) = default;
+};
+
+/// Tile terrain: two layers of cells over a table of distinct tiles, and the switch lines.
+///
+/// Memory follows the area that has been used. The next query sees an edit; nothing is rebuilt. An
+/// edit that is refused throws `Error` and changes nothing.
+///
+/// Any number of threads may make `const` calls at once. Other calls need the map to themselves.
+class TileMap {
+ public:
+  /// The most distinct tiles that a map holds at one time.
+  static constexpr std::size_t kMaxDistinctTiles = 500'000;
+
+  /// A map of air.
+  TileMap();
+  TileMap(const TileMap& other);
+  TileMap(TileMap&& other) noexcept;
+  TileMap& operator=(const TileMap& other);
+  TileMap& operator=(TileMap&& other) noexcept;
+  ~TileMap();
+
+  /// Replaces the tile in a cell, or in a box of cells, which must be inside `kTileWorld`. A tile
+  /// with no pixels clears them.
+  void set(const Cell2& cell, const Tile& tile, Layers layers = Layers::kBoth);
+  void fill_box(const CellBox2& box, const Tile& tile, Layers layers = Layers::kBoth);
+
+  /// Removes the tiles in any box.
+  void clear_box(const CellBox2& box, Layers layers = Layers::kBoth);
+
+  /// Refuses a line that is slanted or has no length, and a layer other than 0 or 1.
+  void add_switch_line(const SwitchLine& line);
+  void clear_switch_lines();
+
+  /// In the order that they were added. Adding or clearing lines ends the span's life.
+  std::span<const SwitchLine> switch_lines() const;
+
+  /// Nothing for an empty cell, or one outside the world. Throws `Error` unless `layer` is 0 or 1.
+  std::optional<Tile> tile_at(const Cell2& cell, int layer = 0) const;
+
+  /// Visits every tile, row by row from the top left. A cell whose layers differ is visited for
+  /// each. Passing the visits to `set`, and copying the switch lines, gives an equal map.
+  void for_each_tile(FunctionRef<void(const Cell2&, const Tile&, Layers)> visit) const;
+
+  /// The smallest box of cells around the tiles; empty if there are none.
+  CellBox2 tile_bounds() const;
+
+  /// The smallest box of pixels around those that are solid, in any way, on either layer; and how
+  /// many such pixels there are. Both walk the map.
+  CellBox2 solid_bounds() const;
+  std::uint64_t solid_count() const;
+
+  std::size_t distinct_tile_count() const;
+
+  /// The bytes held.
+  std::size_t memory_bytes() const;
+
+  /// For the library's own use.
+  const internal::TileStore& store() const { return *store_; }
+
+ private:
+  std::unique_ptr<internal::TileStore> store_;
+};
+
+}  // namespace talus

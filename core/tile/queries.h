@@ -1,0 +1,58 @@
+// Questions about tile terrain, one at a time. talus/simd/tile/queries.h has the batch forms, which
+// give the same bits. Each throws `Error` for an item that a batch would mark invalid, or an option
+// out of range. None changes the terrain, so any number of threads may ask at once.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "talus/core/tile/bodies.h"
+#include "talus/core/tile/physics_options.h"
+#include "talus/core/tile/ray.h"
+#include "talus/core/tile/sensor.h"
+#include "talus/core/tile/terrain.h"
+
+namespace talus {
+
+/// From an empty pixel, finds the first solid one ahead, in this tile or the next. From a solid
+/// pixel, finds where the solid began, in this tile or the one before.
+SensorResult cast_sensor(const TileTerrain& terrain, const Sensor& sensor);
+
+/// The first solid pixel along a ray. From a surface, a ray that moves away misses. One along a
+/// boundary between pixels belongs to those below or to the right of it.
+std::optional<TileHit> cast_ray(const TileTerrain& terrain, const TileRay& ray);
+
+/// The nearer floor under the body's two feet, measured from its soles. The left foot wins a tie.
+/// A sensor that is buried, or too deep in solid for that to be a floor, is passed over.
+SensorResult find_floor(const TileTerrain& terrain, const PhysicsState& body,
+                        const PhysicsOptions& options = {});
+
+/// The same for the two corners of its head.
+SensorResult find_ceiling(const TileTerrain& terrain, const PhysicsState& body,
+                          const PhysicsOptions& options = {});
+
+/// The body's own left and right, which turn with it.
+enum class Side : std::uint8_t { kLeft, kRight };
+
+/// The nearest wall on one side, measured from one pixel beyond the body's width. Nothing is found
+/// while the body moves away from that side.
+SensorResult find_wall_push(const TileTerrain& terrain, const PhysicsState& body, Side side,
+                            const PhysicsOptions& options = {});
+
+/// The ground speed of a body that lands with its velocity on a floor of its `angle`.
+float calculate_landing_speed(const PhysicsState& body);
+
+/// For a host that moves bodies itself, by up to 16 pixels: settles the body against the floor,
+/// then the walls, then the ceiling.
+TileMoveResult resolve_collision(const TileTerrain& terrain, PhysicsState& body,
+                                 const PhysicsOptions& options = {});
+
+/// For the same host: changes the body's layer if it crossed a switch line on its way `from` there.
+void cross_switch_lines(const TileMap& map, PhysicsState& body, const Vec2& from);
+
+/// One whole frame: jump, slope, control, roll, move and resolve, gravity, slip. At no speed does
+/// the body pass through terrain, or its centre enter a fully solid pixel.
+TileMoveResult step(const TileTerrain& terrain, PhysicsState& body, Buttons buttons,
+                    const PhysicsOptions& options = {});
+
+}  // namespace talus

@@ -1,0 +1,10 @@
+load("//tools/bazel:rules.bzl", "talus_tests")
+
+talus_tests(
+    name = "tile",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//core/tile",
+        "//tests/support:tile_levels",
+    ],
+)
