@@ -7,6 +7,7 @@ talus_library(
     visibility = ["//visibility:public"],
     deps = [
         "//io/voxel",
+        "//parallel/tile",
         "//parallel/voxel",
         "//scenes/voxel",
     ],

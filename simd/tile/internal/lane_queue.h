@@ -1,0 +1,147 @@
+// Keeping lanes full when items need different numbers of rounds.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "talus/core/internal/columns.h"
+#include "talus/core/internal/plain_lanes.h"
+
+namespace talus::internal {
+
+/// Items that lie side by side in their columns: how a kernel reads them, and first writes them.
+template <class L>
+struct Slice {
+  std::size_t first;
+  int count;
+
+  /// As many items from `first` as there are lanes, or as `range` has left.
+  TALUS_INLINE static Slice at(std::size_t first, const Range& range) {
+    return {first, static_cast<int>(min(range.end - first, std::size_t{L::kWidth}))};
+  }
+
+  template <class T>
+  TALUS_INLINE auto read(const T* column) const {
+    return L::load(column + first, count);
+  }
+
+  template <class T, class Value>
+  TALUS_INLINE void write(T* column, const Value& value) const {
+    L::store(column + first, value, count);
+  }
+};
+
+/// Some lanes' items, which lie anywhere in their columns.
+template <class L>
+struct Scatter {
+  std::size_t base;
+  std::int32_t offsets[L::kWidth];
+  std::uint32_t chosen;
+
+  template <class T, class Value>
+  TALUS_INLINE void write(T* column, const Value& value) const {
+    T values[L::kWidth];
+    L::store(values, value);
+    for (std::uint32_t rest = chosen; rest != 0; rest &= rest - 1) {
+      const int lane = lowest_bit(rest);
+      column[base + static_cast<std::size_t>(offsets[lane])] = values[lane];
+    }
+  }
+};
+
+/// Unfinished items, waiting until there are enough to fill the lanes. `State` is a struct whose
+/// fields are all lanes of 32-bit numbers.
+template <class L, class State>
+class LaneQueue {
+ public:
+  struct Entry {
+    State state;
+    /// Each item's place in the range.
+    L::Int offset;
+  };
+
+  TALUS_INLINE int size() const { return size_; }
+
+  /// The queue must hold fewer items than there are lanes.
+  TALUS_INLINE void push(const Entry& entry, L::Mask chosen) {
+    if (!any(chosen)) return;
+    const typename L::Compressor compressor(chosen);
+    for (std::size_t field = 0; field < kFields; ++field) {
+      Int value;
+      std::memcpy(static_cast<void*>(&value),
+                  reinterpret_cast<const char*>(&entry) + field * sizeof value, sizeof value);
+      compressor.store(fields_[field] + size_, value);
+    }
+    size_ += compressor.count();
+  }
+
+  /// Fills the first `count` lanes with the newest items, and the others with copies of one.
+  TALUS_INLINE Entry pop(int count) {
+    size_ -= count;
+    Entry entry;
+    for (std::size_t field = 0; field < kFields; ++field) {
+      const std::int32_t* source = fields_[field] + size_;
+      Int value = L::load(source);
+      if (count < L::kWidth) value = select(L::index() < count, value, Int(*source));
+      std::memcpy(reinterpret_cast<char*>(&entry) + field * sizeof value, &value, sizeof value);
+    }
+    return entry;
+  }
+
+ private:
+  using Int = L::Int;
+  static constexpr std::size_t kFields = sizeof(Entry) / sizeof(Int);
+
+  std::int32_t fields_[kFields][2 * L::kWidth] = {};
+  int size_ = 0;
+};
+
+/// Takes every item of `range` through rounds of `work.advance(state)` while `state.in_flight()`.
+/// `work.start(slice)` makes the states, and `work.finish(state, target)` writes their results.
+/// Items that outlast their first round are regrouped, so a slow one holds up no others.
+template <class L, class Work>
+TALUS_INLINE void run_in_rounds(const Work& work, const Range& range) {
+  using State = decltype(work.start(Slice<L>{}));
+  if constexpr (L::kWidth == 1) {
+    for (std::size_t item = range.begin; item < range.end; ++item) {
+      State state = work.start(Slice<L>{item, 1});
+      while (state.in_flight()) work.advance(state);
+      work.finish(state, Slice<L>{item, 1});
+    }
+  } else {
+    using Queue = LaneQueue<L, State>;
+    // Offsets have 32 bits, so the queue is emptied this often.
+    constexpr std::size_t kStretch = std::size_t{1} << 16;
+    Queue queue;
+    for (std::size_t base = range.begin; base < range.end; base += kStretch) {
+      const std::size_t end = min(range.end, base + kStretch);
+      std::size_t next = base;
+      while (next < end || queue.size() > 0) {
+        const bool fresh = next < end && queue.size() < L::kWidth;
+        const Slice<L> slice =
+            fresh ? Slice<L>::at(next, range) : Slice<L>{0, min(queue.size(), L::kWidth)};
+        typename Queue::Entry entry =
+            fresh ? typename Queue::Entry{work.start(slice),
+                                          L::index() + static_cast<std::int32_t>(next - base)}
+                  : queue.pop(slice.count);
+        work.advance(entry.state);
+
+        const typename L::Mask used = L::index() < slice.count;
+        const typename L::Mask in_flight = entry.state.in_flight();
+        queue.push(entry, used && in_flight);
+        if (fresh) {
+          // What this writes for a queued item is overwritten when the item finishes.
+          work.finish(entry.state, slice);
+          next += L::kWidth;
+        } else if (any(used && !in_flight)) {
+          Scatter<L> scatter = {.base = base, .chosen = lane_bits(used && !in_flight)};
+          L::store(scatter.offsets, entry.offset);
+          work.finish(entry.state, scatter);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace talus::internal
