@@ -35,3 +35,20 @@ talus_library(
         "//core/tile",
     ],
 )
+
+talus_library(
+    name = "voxel_queries",
+    testonly = True,
+    srcs = [
+        "every_form.cc",
+        "voxel_oracle.cc",
+    ],
+    hdrs = [
+        "every_form.h",
+        "voxel_oracle.h",
+    ],
+    deps = [
+        ":support",
+        "//simd/voxel",
+    ],
+)

@@ -1,0 +1,7 @@
+load("//tools/bazel:rules.bzl", "talus_tests")
+
+talus_tests(
+    name = "voxel",
+    srcs = glob(["*_test.cc"]),
+    deps = ["//tests/support:voxel_queries"],
+)
