@@ -1,7 +1,6 @@
 #include "talus/bench/peers/dense_grid.h"
 
 #include <cmath>
-#include <limits>
 
 #include "talus/core/error.h"
 
@@ -14,26 +13,36 @@ int floor_of(double value) {
   return whole - (value < whole ? 1 : 0);
 }
 
-/// A ray's progress along one axis.
+/// A ray's progress along one axis of a grid, whose cells are `stride` apart on it.
 struct AxisWalk {
-  AxisWalk(float from, float motion) : cell(floor_of(from)), step(motion < 0 ? -1 : 1) {
-    if (motion == 0) return;
+  AxisWalk(float from, float motion, int low, int high, std::ptrdiff_t stride) {
+    const int cell = floor_of(from);
+    const bool back = motion < 0;
+    offset = cell - low;
+    size = static_cast<unsigned>(high - low);
+    step = back ? -1 : 1;
+    index_step = step * stride;
     t_across = 1 / std::abs(motion);
-    t_next = std::abs(static_cast<float>(cell + (step > 0 ? 1 : 0)) - from) * t_across;
+    t_next = std::abs(static_cast<float>(cell + (back ? 0 : 1)) - from) * t_across;
   }
 
-  int cell;
-  int step;
-  float t_next = std::numeric_limits<float>::infinity();
-  float t_across = 0;
+  bool inside() const { return static_cast<unsigned>(offset) < size; }
 
   /// Moves into the next cell, and returns when that happens.
-  float advance() {
+  float advance(std::ptrdiff_t& index) {
     const float t = t_next;
-    cell += step;
+    offset += step;
+    index += index_step;
     t_next += t_across;
     return t;
   }
+
+  int offset;
+  unsigned size;
+  int step;
+  std::ptrdiff_t index_step;
+  float t_next;
+  float t_across;
 };
 
 }  // namespace
@@ -62,24 +71,27 @@ DenseGrid::DenseGrid(const VoxelOctree& octree) : box(whole_chunks(octree.solid_
 }
 
 PeerHit DenseGrid::cast_ray(const PeerPath& ray) const {
-  AxisWalk x(ray.from.x, ray.motion.x);
-  AxisWalk y(ray.from.y, ray.motion.y);
-  AxisWalk z(ray.from.z, ray.motion.z);
+  const std::ptrdiff_t row = box.max.x - box.min.x;
+  const std::ptrdiff_t slice = row * (box.max.y - box.min.y);
+  AxisWalk x(ray.from.x, ray.motion.x, box.min.x, box.max.x, 1);
+  AxisWalk y(ray.from.y, ray.motion.y, box.min.y, box.max.y, row);
+  AxisWalk z(ray.from.z, ray.motion.z, box.min.z, box.max.z, slice);
+  std::ptrdiff_t at = x.offset + y.offset * row + z.offset * slice;
   while (true) {
     float t = 0;
     Cell normal;
     if (x.t_next <= y.t_next && x.t_next <= z.t_next) {
-      t = x.advance();
+      t = x.advance(at);
       normal.x = -x.step;
     } else if (z.t_next <= y.t_next) {
-      t = z.advance();
+      t = z.advance(at);
       normal.z = -z.step;
     } else {
-      t = y.advance();
+      t = y.advance(at);
       normal.y = -y.step;
     }
     if (t > 1) return {};
-    if (is_solid({x.cell, y.cell, z.cell})) {
+    if (x.inside() && y.inside() && z.inside() && materials[at] != kAir) {
       return {true, t, ray.from + ray.motion * t, vector_cast<float>(normal)};
     }
   }

@@ -42,7 +42,7 @@ EmbreeDevice start_embree() {
 }
 
 EmbreeMesh::EmbreeMesh(const EmbreeDevice& device, const Mesh& mesh, BuildFor purpose)
-    : scene_(rtcNewScene(device.get()), rtcReleaseScene) {
+    : device_(device), scene_(rtcNewScene(device.get()), rtcReleaseScene) {
   const RTCBuildQuality quality =
       purpose == BuildFor::kQueries ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_LOW;
   RTCGeometry geometry = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_QUAD);

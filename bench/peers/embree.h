@@ -28,6 +28,8 @@ class EmbreeMesh : public RayTarget {
   void cast_in_packets(std::span<const PeerPath> rays, std::span<PeerHit> hits) const;
 
  private:
+  /// Must outlive the scene, which uses it after dropping its own reference.
+  EmbreeDevice device_;
   std::shared_ptr<RTCSceneTy> scene_;
 };
 
