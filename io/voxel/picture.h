@@ -14,7 +14,7 @@ struct VoxelPictureOptions {
   int width = 1280;
   int height = 720;
   /// Light paths a pixel, from 1 to 1,024. More give smoother edges and shade.
-  int samples = 8;
+  int samples = 16;
   /// Where the camera stands, in degrees: around the Y axis from +Z towards +X, and above level
   /// (from -89 to 89).
   float yaw = 35;

@@ -16,9 +16,9 @@ constexpr int kWidth = 512;
 constexpr int kHeight = 128;
 
 // Together these give about 15 million voxels and 1.5 million exposed faces.
-constexpr float kMeanHeight = 63;
+constexpr float kMeanHeight = 66;
 constexpr int kCavePeriod = 16;
-constexpr float kCaveThreshold = 0.42F;
+constexpr float kCaveThreshold = 0.49F;
 
 /// Caves stop short of the underside, and narrow towards the surface, so that few break through.
 constexpr int kBedrock = 3;
@@ -54,11 +54,11 @@ int height_at(int x, int z) {
 
 Material cover_at(int x, int z, int height) {
   const float level = static_cast<float>(height) + 4 * noise(4, 9, x, z) + 2 * noise(5, 2, x, z);
-  if (level < 38) return kSand;
-  if (level < 56) return kMeadow;
-  if (level < 72) return kGrass;
-  if (level < 84) return kHeath;
-  return level < 92 ? kStone : kSnow;
+  if (level < 42) return kSand;
+  if (level < 58) return kMeadow;
+  if (level < 74) return kGrass;
+  if (level < 85) return kHeath;
+  return level < 90 ? kStone : kSnow;
 }
 
 /// Fills one column, whose voxels are `kWidth` apart.
