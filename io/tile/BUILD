@@ -1,0 +1,17 @@
+load("//tools/bazel:rules.bzl", "talus_library")
+
+talus_library(
+    name = "tile",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
+    visibility = ["//:users_of_io"],
+    deps = [
+        "//core/tile",
+        "//io",
+        "@libpng",
+        "@nlohmann_json//:json",
+        "@pugixml",
+        "@zlib",
+        "@zstd",
+    ],
+)

@@ -1,0 +1,114 @@
+// What a Tiled map says about collision, whichever syntax it was in.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "talus/core/error.h"
+#include "talus/core/tile/map.h"
+#include "talus/io/tile/internal/outline.h"
+#include "talus/io/tile/tiled.h"
+
+namespace talus::internal {
+
+/// The most cells that a map's colliding layers may hold, or cover, added up over the layers.
+inline constexpr std::int64_t kMaxTiledCells = 1 << 26;
+
+/// The longest edge of a Tiled tile, in pixels.
+inline constexpr int kMaxTileEdge = 4096;
+
+/// The custom properties of a tile, an object, a layer or a group.
+struct TiledProperties {
+  std::optional<ByteAngle> angle;
+  std::optional<Solidity> solidity;
+  std::optional<Material> material;
+  std::optional<Layers> layers;
+
+  /// These, with any that are missing taken from what contains their owner.
+  TiledProperties within(const TiledProperties& outer) const {
+    return {angle ? angle : outer.angle, solidity ? solidity : outer.solidity,
+            material ? material : outer.material, layers ? layers : outer.layers};
+  }
+};
+
+struct TiledTile {
+  std::vector<Outline> shapes;
+  TiledProperties properties;
+  /// In a collection of images: its own, and the part of it that is used.
+  std::filesystem::path image;
+  CellBox2 region;
+};
+
+struct TiledTileset {
+  std::string name;
+  std::uint32_t first_gid = 1;
+  Cell2 tile_size;
+  /// Moves the tiles where they are drawn.
+  Vertex offset;
+  /// Tiles are stretched to the map's grid.
+  bool fits_grid = false;
+  /// The point of a tile object that its position names, as shares of its size from the top left.
+  Vertex anchor = {0, 1};
+  bool has_shapes = false;
+  std::map<std::uint32_t, TiledTile> tiles;
+
+  std::filesystem::path image;
+  /// 0 if the file does not say.
+  int columns = 0;
+  int margin = 0;
+  int spacing = 0;
+  /// 0xRRGGBB.
+  std::optional<std::uint32_t> transparent_color;
+};
+
+struct TiledChunk {
+  /// In the map's own tiles.
+  CellBox2 box;
+  std::vector<std::uint32_t> gids;
+};
+
+/// A shape, or if `gid` is not 0, a tile stretched to `size`.
+struct TiledObject {
+  Outline outline;
+  TiledProperties properties;
+  std::uint32_t gid = 0;
+  Placement placement;
+  Vertex size;
+};
+
+struct TiledLayer {
+  std::string name;
+  /// Both include those of its groups. Objects have been moved by the offset already.
+  Vertex offset;
+  TiledProperties properties;
+  std::vector<TiledChunk> chunks;
+  std::vector<TiledObject> objects;
+};
+
+struct TiledDocument {
+  Cell2 tile_size;
+  /// By rising `first_gid`.
+  std::vector<TiledTileset> tilesets;
+  /// Only those that collide.
+  std::vector<TiledLayer> layers;
+  std::vector<SwitchLine> switch_lines;
+};
+
+/// Throws `Error`, naming the file and the cause.
+TiledDocument read_tiled_document(const std::filesystem::path& path, const TiledOptions& options);
+
+/// Runs `work`, and puts `place` in front of the message of any `Error`.
+template <class Work>
+auto in_context(const std::string& place, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(place + ": " + error.what());
+  }
+}
+
+}  // namespace talus::internal
