@@ -6,9 +6,11 @@ talus_library(
     hdrs = ["talus.h"],
     visibility = ["//visibility:public"],
     deps = [
+        "//io/tile",
         "//io/voxel",
         "//parallel/tile",
         "//parallel/voxel",
+        "//scenes/tile",
         "//scenes/voxel",
     ],
 )
