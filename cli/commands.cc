@@ -34,8 +34,11 @@ void print_report(const Json& report, bool json) {
 }
 
 /// Fails before the work, rather than after it, and leaves the file as it was.
-void require_writable(const std::string& file) {
+void require_writable(const std::string& file, const WorldOptions& world) {
   std::error_code ignored;
+  if (std::filesystem::equivalent(file, world.name, ignored)) {
+    internal::throw_file_error(file, "this is the world's own file; write to another");
+  }
   const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
   // Opening and closing a pipe would end its reader.
   if (file.empty() || std::filesystem::is_fifo(status)) return;
@@ -74,8 +77,8 @@ double run_steps(Crowd& crowd, std::size_t steps) {
 }  // namespace
 
 void run_simulate(const WorldOptions& world, const SimulateOptions& options) {
-  require_writable(options.out);
-  require_writable(options.picture.file);
+  require_writable(options.out, world);
+  require_writable(options.picture.file, world);
   const std::unique_ptr<World> terrain = open_world(world);
   const std::unique_ptr<Crowd> crowd = terrain->make_crowd(options);
   const double seconds = run_steps(*crowd, options.steps);
@@ -104,7 +107,7 @@ void run_info(const WorldOptions& world, bool json) {
 }
 
 void run_render(const WorldOptions& world, const PictureOptions& picture) {
-  require_writable(picture.file);
+  require_writable(picture.file, world);
   write_png(picture.file, open_world(world)->render(picture));
 }
 

@@ -66,22 +66,40 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   command.option_defaults()->always_capture_default();
   command
       .add_option("WORLD", arguments.world.name,
-                  "A .vox file, or one of hills, building and empty-voxels")
+                  "A .vox, .tmx, .tmj, .json or .png file, or one of hills, building, loops, "
+                  "empty-voxels and empty-tiles")
       ->required(name != "simulate")
       ->default_str(name == "simulate" ? arguments.world.name : "");
   command.add_option("--threads", arguments.world.threads, "Threads to work on")
       ->transform(whole_number(1, 1024));
   command.add_option("--isa", arguments.isa, "Instruction set")
       ->check(CLI::IsMember({"scalar", "sse2", "avx2", "avx512", "neon"}));
+  command
+      .add_option("--layer", arguments.world.tiled.layers,
+                  "A layer or group that collides; may be repeated")
+      ->allow_extra_args(false)
+      ->default_str("")
+      ->group("Tiled maps");
+  command
+      .add_flag("--opaque-pixels", arguments.world.tiled.opaque_pixels,
+                "Shape tiles by their images, in tilesets with no collision shapes")
+      ->group("Tiled maps");
   return command;
 }
 
 void add_picture_flags(CLI::App& command, PictureOptions& picture) {
   VoxelPictureOptions& voxels = picture.voxels;
+  const auto add_edge = [&](const std::string& name, int& exact, int& limit) {
+    command
+        .add_option(name, exact,
+                    "Pixels. For tiles, a limit (default " + std::to_string(limit) + ")")
+        ->transform(whole_number(1, kMaxImageEdge))
+        ->each([&limit](const std::string& text) { limit = std::stoi(text); });
+  };
+  command.option_defaults()->group("Pictures");
+  add_edge("--width", voxels.width, picture.tiles.max_width);
+  add_edge("--height", voxels.height, picture.tiles.max_height);
   command.option_defaults()->group("Pictures of voxels");
-  command.add_option("--width", voxels.width, "Pixels")->transform(whole_number(1, kMaxImageEdge));
-  command.add_option("--height", voxels.height, "Pixels")
-      ->transform(whole_number(1, kMaxImageEdge));
   command.add_option("--samples", voxels.samples, "Light paths a pixel")
       ->transform(whole_number(1, 1024));
   command.add_option("--yaw", voxels.yaw, "The camera's bearing, in degrees from +Z towards +X")

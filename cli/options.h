@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "talus/io/tile/picture.h"
+#include "talus/io/tile/tiled.h"
 #include "talus/io/voxel/picture.h"
 #include "talus/simd/isa.h"
 
@@ -15,12 +17,14 @@ struct WorldOptions {
   std::string name = "hills";
   BatchOptions batch;
   int threads = 1;
+  TiledOptions tiled;
 };
 
 struct PictureOptions {
   /// Empty for no picture.
   std::string file;
   VoxelPictureOptions voxels;
+  TilePictureOptions tiles;
 };
 
 struct SimulateOptions {

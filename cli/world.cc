@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "talus/cli/tile/world.h"
 #include "talus/cli/voxel/world.h"
 #include "talus/io/internal/file.h"
 
@@ -18,7 +19,13 @@ constexpr std::array kSources = {
     Source{"hills", &open_hills},
     Source{"building", &open_building},
     Source{"empty-voxels", &open_empty_voxels},
+    Source{"loops", &open_loops},
+    Source{"empty-tiles", &open_empty_tiles},
     Source{".vox", &open_vox},
+    Source{".tmx", &open_tiled},
+    Source{".tmj", &open_tiled},
+    Source{".json", &open_tiled},
+    Source{".png", &open_png_mask},
 };
 
 }  // namespace
@@ -30,6 +37,10 @@ std::unique_ptr<World> open_world(const WorldOptions& options) {
     const bool is_file = source.name.starts_with('.');
     if (is_file ? internal::has_extension(options.name, source.name)
                 : options.name == source.name) {
+      if (source.open != &open_tiled &&
+          (!options.tiled.layers.empty() || options.tiled.opaque_pixels)) {
+        internal::throw_file_error(options.name, "--layer and --opaque-pixels are for Tiled maps");
+      }
       return source.open(options);
     }
     std::string& list = is_file ? extensions : built_in;

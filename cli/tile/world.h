@@ -1,0 +1,12 @@
+#pragma once
+
+#include "talus/cli/world.h"
+
+namespace talus::cli {
+
+std::unique_ptr<World> open_loops(const WorldOptions& options);
+std::unique_ptr<World> open_empty_tiles(const WorldOptions& options);
+std::unique_ptr<World> open_tiled(const WorldOptions& options);
+std::unique_ptr<World> open_png_mask(const WorldOptions& options);
+
+}  // namespace talus::cli
