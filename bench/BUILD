@@ -20,9 +20,25 @@ talus_binary(
     copts = ["-O1"],
     deps = [
         ":comparison",
+        "//bench/tile:workloads",
         "//bench/voxel:workloads",
         "@cli11",
         "@nlohmann_json//:json",
+    ],
+)
+
+talus_library(
+    name = "measure",
+    hdrs = ["measure.h"],
+    deps = ["@google_benchmark//:benchmark"],
+)
+
+talus_binary(
+    name = "tile_kernels",
+    srcs = ["tile_kernels.cc"],
+    deps = [
+        ":measure",
+        "//bench/tile:scene",
     ],
 )
 
@@ -30,7 +46,7 @@ talus_binary(
     name = "voxel_kernels",
     srcs = ["voxel_kernels.cc"],
     deps = [
+        ":measure",
         "//bench/voxel:scene",
-        "@google_benchmark//:benchmark",
     ],
 )

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "talus/bench/comparison.h"
+#include "talus/bench/tile/workloads.h"
 #include "talus/bench/voxel/workloads.h"
 #include "talus/core/error.h"
 
@@ -16,7 +17,7 @@ namespace talus::bench {
 namespace {
 
 void compare_world(Comparison& comparison, const std::string& world) {
-  if (compare_voxels(comparison, world)) return;
+  if (compare_tiles(comparison, world) || compare_voxels(comparison, world)) return;
   throw Error(world + ": neither a built-in world nor a known kind of file");
 }
 
@@ -53,7 +54,7 @@ void print_json(const Comparison& comparison) {
 }
 
 int run(int argc, char** argv) {
-  std::vector<std::string> worlds = {"hills", "building"};
+  std::vector<std::string> worlds = {"hills", "building", "loops"};
   ComparisonOptions options;
   std::string isa(isa_name(best_isa()));
   bool json = false;

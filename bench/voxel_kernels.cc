@@ -6,6 +6,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include "talus/bench/measure.h"
 #include "talus/bench/voxel/scene.h"
 #include "talus/simd/voxel/queries.h"
 
@@ -17,15 +18,6 @@ constexpr std::size_t kWalkers = 10'000;
 constexpr std::size_t kCraters = 16;
 
 using Kernel = std::function<void(benchmark::State&, VoxelScene&, const BatchOptions&)>;
-
-/// Times `work`, which handles `items` items.
-template <class Work>
-void measure(benchmark::State& state, std::size_t items, Work work) {
-  while (state.KeepRunning()) work();
-  state.counters["per_item"] =
-      benchmark::Counter(static_cast<double>(items), benchmark::Counter::kIsIterationInvariantRate |
-                                                         benchmark::Counter::kInvert);
-}
 
 Kernel rays(Paths (VoxelScene::*make)(std::size_t) const, bool status_only = false) {
   return [=](benchmark::State& state, VoxelScene& scene, const BatchOptions& batch) {

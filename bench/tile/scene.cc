@@ -1,0 +1,68 @@
+#include "talus/bench/tile/scene.h"
+
+#include <cmath>
+
+#include "talus/core/error.h"
+#include "talus/io/internal/file.h"
+#include "talus/io/internal/hash.h"
+#include "talus/io/tile/png_mask.h"
+#include "talus/io/tile/tiled.h"
+#include "talus/scenes/tile/crowd.h"
+#include "talus/scenes/tile/worlds.h"
+
+namespace talus::bench {
+namespace {
+
+using internal::hash_of;
+using internal::unit_fraction;
+
+/// Where sensors from the middles of tiles meet a surface in the same tile.
+std::vector<Vec2> surface_points(const TileMap& map) {
+  constexpr Vec2 kHeadings[] = {{0, 1}, {1, 0}, {0, -1}, {-1, 0}};
+  std::vector<Vec2> points;
+  map.for_each_tile([&](const Cell2& cell, const Tile& /*tile*/, Layers /*layers*/) {
+    const Vec2 middle = {(static_cast<float>(cell.x) + 0.5F) * kTileSize,
+                         (static_cast<float>(cell.y) + 0.5F) * kTileSize};
+    for (int direction = 0; direction < 4; ++direction) {
+      const SensorResult result = cast_sensor(
+          map, {middle, static_cast<Direction>(direction), Sees::kFull | Sees::kTopOnly});
+      if (!result.found || std::abs(result.distance) > kTileSize / 2.0F) continue;
+      points.push_back({middle.x + kHeadings[direction].x * result.distance,
+                        middle.y + kHeadings[direction].y * result.distance});
+    }
+  });
+  if (points.empty()) throw Error("the map has no surface");
+  return points;
+}
+
+}  // namespace
+
+std::optional<TileMap> open_tile_world(const std::string& world) {
+  if (world == "loops") return make_loops();
+  if (internal::has_extension(world, ".png")) return read_png_mask(world);
+  for (const char* extension : {".tmx", ".tmj", ".json"}) {
+    if (internal::has_extension(world, extension)) return read_tiled(world);
+  }
+  return std::nullopt;
+}
+
+TileProbes::TileProbes(const TileMap& map, std::size_t count) {
+  const std::vector<Vec2> points = surface_points(map);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec2& point = points[hash_of(i, 0) % points.size()];
+    x.push_back(point.x + 24 * unit_fraction(hash_of(i, 1)) - 12);
+    y.push_back(point.y + 24 * unit_fraction(hash_of(i, 2)) - 12);
+    direction.push_back(static_cast<Direction>(hash_of(i, 3) % 4));
+    const float bearing = byte_angle_to_rad(static_cast<ByteAngle>(hash_of(i, 4)));
+    motion_x.push_back(128 * std::cos(bearing));
+    motion_y.push_back(128 * std::sin(bearing));
+  }
+}
+
+TileBodies runners(TileMap& map, std::size_t count) {
+  TileCrowd crowd(map, {.bodies = count});
+  for (int frame = 0; frame < 120; ++frame) crowd.step();
+  return crowd.bodies();
+}
+
+}  // namespace talus::bench

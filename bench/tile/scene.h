@@ -1,0 +1,37 @@
+// Tile worlds and their workloads, for //bench:compare and //bench:tile_kernels.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "talus/core/tile/queries.h"
+
+namespace talus::bench {
+
+/// Nothing if `world` is neither `loops` nor a kind of file that holds tiles.
+std::optional<TileMap> open_tile_world(const std::string& world);
+
+/// Sensors and rays in random order and directions, each within 12 pixels of a surface.
+struct TileProbes {
+  std::vector<float> x;
+  std::vector<float> y;
+  std::vector<Direction> direction;
+  /// 128 pixels long.
+  std::vector<float> motion_x;
+  std::vector<float> motion_y;
+
+  TileProbes(const TileMap& map, std::size_t count);
+
+  SensorBatch sensors() const { return {x, y, direction, Sees::kFull | Sees::kTopOnly}; }
+  TileRayBatch rays() const { return {x, y, motion_x, motion_y}; }
+};
+
+/// Frames in one timed round of `runners`. They hold their buttons for that long.
+inline constexpr int kFramesARound = 8;
+
+/// A crowd that has been running, rolling and jumping for two seconds, in random order.
+TileBodies runners(TileMap& map, std::size_t count);
+
+}  // namespace talus::bench
