@@ -1,0 +1,21 @@
+load("//tools/bazel:rules.bzl", "talus_library", "talus_tests")
+
+talus_library(
+    name = "run_talus",
+    testonly = True,
+    hdrs = ["run_talus.h"],
+    data = ["//cli:talus"],
+    deps = [
+        "//tests/support",
+        "@nlohmann_json//:json",
+    ],
+)
+
+talus_tests(
+    name = "cli",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":run_talus",
+        "//tests/io/voxel:vox_bytes",
+    ],
+)

@@ -1,0 +1,47 @@
+// Runs the `talus` command as a user does.
+#pragma once
+
+#include <cstdlib>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+#include <sys/wait.h>
+
+#include "talus/tests/support/files.h"
+
+namespace talus::test {
+
+using Json = nlohmann::json;
+
+struct Outcome {
+  int status = 0;
+  std::string output;
+  std::string errors;
+
+  /// Each line of `output`, parsed.
+  std::vector<Json> answers() const {
+    std::vector<Json> parsed;
+    std::istringstream lines(output);
+    for (std::string line; std::getline(lines, line);) parsed.push_back(Json::parse(line));
+    return parsed;
+  }
+};
+
+inline Outcome run_shell(const std::string& command, const std::string& input = "") {
+  const std::string output = temporary_path("stdout");
+  const std::string errors = temporary_path("stderr");
+  const std::string redirected =
+      "(" + command + ") <'" + make_file("stdin", input) + "' >'" + output + "' 2>'" + errors + "'";
+  const int status = std::system(redirected.c_str());
+  return {WEXITSTATUS(status), contents_of(output), contents_of(errors)};
+}
+
+/// Runs it as `bazel run` would from the temporary folder, so relative paths name temporary files.
+inline Outcome run_talus(const std::string& arguments, const std::string& input = "") {
+  return run_shell("BUILD_WORKING_DIRECTORY='" + temporary_path("") + "' cli/talus " + arguments,
+                   input);
+}
+
+}  // namespace talus::test

@@ -1,0 +1,225 @@
+#include "talus/io/voxel/vox.h"
+
+#include <cmath>
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "talus/core/error.h"
+#include "talus/tests/io/voxel/vox_bytes.h"
+#include "talus/tests/support/files.h"
+#include "talus/tests/support/random.h"
+
+namespace talus::test::vox {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+
+VoxelOctree read(const std::string& bytes) { return read_vox(make_file("model.vox", bytes)); }
+
+std::string refusal_of_file(const std::string& path, const OctreeOptions& options = {}) {
+  try {
+    read_vox(path, options);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+std::string refusal(const std::string& bytes) {
+  return refusal_of_file(make_file("broken.vox", bytes));
+}
+
+std::string dot(int colour = 1) { return model({1, 1, 1}, {{0, 0, 0, colour}}); }
+
+Attributes moved(const std::string& translation) { return {{"_t", translation}}; }
+
+/// A scene of one dot, under a transform with this frame.
+std::string dot_scene(const Attributes& frame) {
+  return file(dot() + transform(0, 1, {frame}) + shape(1, {0}));
+}
+
+/// `levels` groups that each use the next twice, over model 0.
+std::string doubling(int levels) {
+  std::string nodes;
+  for (int id = 0; id < levels; ++id) nodes += group(id, {id + 1, id + 1});
+  return nodes + shape(levels, {0});
+}
+
+/// What a rotation byte does to a point, as a matrix product.
+Point rotate(int rotation, const Point& point) {
+  std::array<Point, 3> rows = {};
+  const std::array columns = {rotation & 3, rotation >> 2 & 3,
+                              3 - (rotation & 3) - (rotation >> 2 & 3)};
+  Point result;
+  for (int row = 0; row < 3; ++row) {
+    rows[row][columns[row]] = (rotation & 16 << row) != 0 ? -1 : 1;
+    for (int axis = 0; axis < 3; ++axis) result[row] += rows[row][axis] * point[axis];
+  }
+  return result;
+}
+
+std::vector<int> all_rotations() {
+  std::vector<int> rotations;
+  for (int bits = 0; bits < 128; ++bits) {
+    const int first = bits & 3;
+    const int second = bits >> 2 & 3;
+    if (first != 3 && second != 3 && first != second) rotations.push_back(bits);
+  }
+  return rotations;
+}
+
+TEST(Vox, WithNoSceneGraphLoadsTheFirstModelWithYUp) {
+  const VoxelOctree octree =
+      read(file(chunk("PACK", integer(2)) + model({4, 5, 6}, {{1, 2, 3, 200}}) + dot()));
+  EXPECT_EQ(octree.solid_count(), 1);
+  EXPECT_EQ(octree.material_at({1, 3, -3}), 200);
+}
+
+TEST(Vox, SkipsUnknownChunksWithTheirChildrenAndWhateverFollowsMain) {
+  const std::string unknown = chunk("rCAM", "abc", dot(9));
+  EXPECT_EQ(read(file(unknown + dot(7), 200) + "\n").material_at({0, 0, -1}), 7);
+}
+
+TEST(Vox, ComposesEveryRotationAndMirrorAboutTheModelsMiddle) {
+  const std::vector<Voxel> voxels = {{0, 0, 0, 1}, {2, 1, 0, 2}, {1, 3, 4, 3}};
+  const std::vector<int> rotations = all_rotations();
+  ASSERT_EQ(rotations.size(), 48);
+  Random random(1);
+  for (const int inner : rotations) {
+    const int outer = rotations[random.integer(0, 47)];
+    const VoxelOctree octree = read(file(
+        model({3, 4, 5}, voxels) +
+        transform(0, 1, {{{"_r", std::to_string(outer)}, {"_t", "-7 20 3"}}}) + group(1, {2}) +
+        transform(2, 3, {{{"_r", std::to_string(inner)}, {"_t", "5 -11 2"}}}) + shape(3, {0})));
+    for (const auto& [x, y, z, colour] : voxels) {
+      const Point centre = {x + 0.5 - 1, y + 0.5 - 2, z + 0.5 - 2};
+      const Point at = rotate(outer, rotate(inner, centre) + Point{5, -11, 2}) + Point{-7, 20, 3};
+      const Point cell = {std::floor(at.x), std::floor(at.z), -1 - std::floor(at.y)};
+      EXPECT_EQ(octree.material_at(vector_cast<int>(cell)), colour) << inner << " in " << outer;
+    }
+  }
+}
+
+TEST(Vox, PlacesAModelOnceForEachUse) {
+  const VoxelOctree octree =
+      read(file(dot() + transform(0, 1) + group(1, {2, 3}) + transform(2, 4, {moved("10 0 0")}) +
+                transform(3, 4, {moved("-100000 0 0")}) + shape(4, {0})));
+  EXPECT_EQ(octree.solid_count(), 2);
+  EXPECT_TRUE(octree.is_solid_at({10, 0, -1}));
+  EXPECT_TRUE(octree.is_solid_at({-100000, 0, -1}));
+}
+
+TEST(Vox, LeavesOutWhatIsHiddenByItselfAnAncestorOrALayer) {
+  const Attributes hidden = {{"_hidden", "1"}};
+  const Attributes shown = {{"_name", "roof"}, {"_hidden", "0"}};
+  const VoxelOctree octree = read(file(
+      dot() + transform(0, 1) + group(1, {2, 3, 4, 5}) + shape(9, {0}) +
+      transform(2, 9, {moved("2 0 0")}, hidden) + transform(3, 6, {{}}, hidden) + group(6, {7}) +
+      transform(7, 9, {moved("3 0 0")}, shown) + transform(4, 9, {moved("4 0 0")}, {}, 1) +
+      transform(5, 9, {moved("5 0 0")}, shown, 2) + layer(1, hidden) + layer(2, shown)));
+  EXPECT_EQ(octree.solid_count(), 1);
+  EXPECT_TRUE(octree.is_solid_at({5, 0, -1}));
+}
+
+TEST(Vox, UsesTheFirstFrameOfTransformsAndShapes) {
+  const std::vector<Attributes> frames = {{{"_f", "9"}, {"_t", "9 0 0"}},
+                                          {{"_f", "0"}, {"_t", "1 0 0"}},
+                                          {{"_f", "4"}, {"_t", "4 0 0"}}};
+  const VoxelOctree octree =
+      read(file(dot(1) + dot(2) + transform(0, 1, frames) + shape(1, {1, 0})));
+  EXPECT_EQ(octree.solid_count(), 1);
+  EXPECT_EQ(octree.material_at({1, 0, -1}), 2);
+}
+
+TEST(Vox, AnEmptyModelAndColourZeroEraseNothing) {
+  const std::string models = dot(5) + dot(0) + model({8, 8, 8}, {});
+  const VoxelOctree octree =
+      read(file(models + group(0, {1, 2, 3}) + shape(1, {0}) + shape(2, {1}) + shape(3, {2})));
+  EXPECT_EQ(octree.solid_count(), 1);
+  EXPECT_EQ(octree.material_at({0, 0, -1}), 5);
+}
+
+TEST(Vox, PaletteEntryIColoursMaterialIPlusOne) {
+  std::string colours(1024, '\0');
+  colours.replace(0, 4, "\x01\x02\x03\xFF");
+  colours.replace(4 * 254, 4, "\x04\x05\x06\xFF");
+  const Palette own = read_vox_palette(make_file("own.vox", file(dot() + chunk("RGBA", colours))));
+  EXPECT_EQ(own[1], (Color{1, 2, 3}));
+  EXPECT_EQ(own[255], (Color{4, 5, 6}));
+
+  const Palette standard = read_vox_palette(make_file("standard.vox", file(dot())));
+  EXPECT_EQ(standard[1], (Color{255, 255, 255}));
+  EXPECT_EQ(standard[2], (Color{255, 255, 204}));
+  EXPECT_EQ(standard[216], (Color{238, 0, 0}));
+  EXPECT_EQ(standard[255], (Color{17, 17, 17}));
+}
+
+TEST(Vox, NamesTheFileAndTheCauseOfEachFault) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "not a MagicaVoxel file"},
+      {file(dot(), 99), "version is 99"},
+      {"VOX " + integer(150) + dot(), "not MAIN"},
+      {file(""), "no model"},
+      {file(size({1, 1, 1})), "no XYZI"},
+      {file(chunk("XYZI", integer(0))), "no SIZE"},
+      {file(model({-1, 1, 1}, {})), "negative"},
+      {file(model({2, 2, 2}, {{0, 2, 0, 1}})), "outside its model"},
+      {file(size({1, 1, 1}) + chunk("XYZI", integer(0xFFFFFFFF))), "XYZI chunk is cut short"},
+      {file(dot() + chunk("nGRP", integer(0) + integer(0) + integer(0x7FFFFFFF))), "cut short"},
+      {file(dot() + chunk("RGBA", "1234")), "RGBA chunk is cut short"},
+      {dot_scene(moved("1 2")), "_t is not three integers"},
+      {dot_scene(moved("1 2 3.5")), "_t is not three integers"},
+      {dot_scene(moved("1 2 99999999999")), "_t is not three integers"},
+      {dot_scene(moved("2147483647 0 0")), "outside the world"},
+      {dot_scene({{"_r", "5"}}), "no rotation"},
+      {file(dot() + transform(0, 7)), "node 7, which is missing"},
+      {file(dot() + shape(0, {3})), "model 3, which is missing"},
+      {file(dot() + shape(0, {0}) + shape(0, {0})), "two scene nodes"},
+      {file(dot() + transform(0, 1) + group(1, {0})), "cycle"},
+  };
+  for (const auto& [bytes, cause] : cases) {
+    EXPECT_THAT(refusal(bytes), AllOf(HasSubstr("broken.vox: "), HasSubstr(cause)));
+  }
+  EXPECT_THAT(refusal_of_file(temporary_path("absent.vox")), HasSubstr("absent.vox: No such file"));
+}
+
+TEST(Vox, RefusesScenesPastItsLimits) {
+  EXPECT_THAT(refusal(file(dot() + doubling(60))), HasSubstr("expands to more than 1048576"));
+  EXPECT_THAT(
+      refusal(file(model({1, 1, 1}, std::vector<Voxel>(4096, {0, 0, 0, 1})) + doubling(17))),
+      HasSubstr("536870912 voxels"));
+  std::string chain = shape(10000, {0});
+  for (int id = 0; id < 10000; ++id) chain += transform(id, id + 1);
+  EXPECT_THAT(refusal(file(dot() + chain)), HasSubstr("nested more than 256"));
+
+  const std::string sparse = make_file("huge.vox", file(dot()));
+  std::filesystem::resize_file(sparse, (1U << 30) + 1);
+  EXPECT_THAT(refusal_of_file(sparse), HasSubstr("the limit is 1073741824"));
+  std::filesystem::remove(sparse);
+}
+
+TEST(Vox, FitsTheWorldThatItIsGivenOrIsRefused) {
+  EXPECT_EQ(read_vox(make_file("in.vox", dot_scene(moved("7 0 0"))), {.depth = 4}).depth(), 4);
+  EXPECT_THAT(refusal_of_file(make_file("out.vox", dot_scene(moved("8 0 0"))), {.depth = 4}),
+              HasSubstr("outside the world"));
+}
+
+TEST(Vox, EveryTruncationIsRefusedAndEveryDamagedByteIsSurvived) {
+  const std::string whole =
+      file(model({3, 3, 3}, {{1, 2, 0, 4}}) + transform(0, 1, {moved("1 2 3")}) + group(1, {2}) +
+           transform(2, 3, {{{"_r", "17"}}}, {}, 0) + shape(3, {0}) + layer(0, {{"_hidden", "0"}}));
+  ASSERT_EQ(refusal(whole), "accepted");
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    EXPECT_THAT(refusal(whole.substr(0, at)), HasSubstr("broken.vox: ")) << at;
+    for (const char byte : {'\x00', '\x7F', '\xFF'}) {
+      std::string damaged = whole;
+      damaged[at] = byte;
+      EXPECT_NO_THROW(refusal(damaged)) << at;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace talus::test::vox
