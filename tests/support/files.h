@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -15,6 +16,7 @@ inline std::string temporary_path(const std::string& name) { return ::testing::T
 /// Writes a temporary file, and returns its path.
 inline std::string make_file(const std::string& name, std::string_view bytes) {
   std::string path = temporary_path(name);
+  std::remove(path.c_str());  // Some file systems make truncation wait for the disk.
   std::ofstream(path, std::ios::binary) << bytes;
   return path;
 }

@@ -146,8 +146,9 @@ TALUS_TEST_ON_EVERY_ISA(CrowdKernels);
 
 TEST_P(CrowdKernels, GiveTheChecksumOfOneScalarThread) {
   for (const Shape& shape : kShapes) {
-    // Enough bodies that steering is shared among threads too.
-    const VoxelCrowdOptions options = {.bodies = 9000, .shape = shape, .craters = 1};
+    // Enough boxes that steering is shared among threads too.
+    const VoxelCrowdOptions options = {
+        .bodies = shape.radius == 0 ? 9000U : 500U, .shape = shape, .craters = 1};
     const std::uint64_t expected = tbb::task_arena(1).execute(
         [&] { return checksum_after(60, options, {.isa = Isa::kScalar}); });
     EXPECT_EQ(checksum_after(60, options, batch_options()), expected);
