@@ -10,11 +10,6 @@
 namespace talus {
 namespace {
 
-template <class T>
-Columns3<const T> one_item(const Vector3<T>& value) {
-  return {{&value.x, 1}, {&value.y, 1}, {&value.z, 1}};
-}
-
 internal::FloatBox round_outward(const Aabb& box, std::size_t index) {
   internal::FloatBox rounded;
   for (int axis = 0; axis < 3; ++axis) {
@@ -50,11 +45,13 @@ std::size_t Bvh::memory_bytes() const {
 }
 
 std::vector<std::uint64_t> find_parts(const BvhView& bvh, const Aabb& box) {
-  return internal::find_all_parts(bvh, AabbBatch{one_item(box.min), one_item(box.max)});
+  return internal::find_all_parts(
+      bvh, AabbBatch{internal::one_item(box.min), internal::one_item(box.max)});
 }
 
 std::vector<std::uint64_t> find_parts_on_ray(const BvhView& bvh, const Path& ray) {
-  return internal::find_all_parts(bvh, PathBatch{one_item(ray.from), one_item(ray.motion)});
+  return internal::find_all_parts(
+      bvh, PathBatch{internal::one_item(ray.from), internal::one_item(ray.motion)});
 }
 
 }  // namespace talus

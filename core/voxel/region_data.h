@@ -52,6 +52,7 @@ class RegionCollisionData {
   std::span<const BvhNode> nodes() const { return nodes_; }
 
   /// For the library's own use.
+  std::span<const std::uint32_t> tags() const { return tags_; }
   internal::Face cell_face(int index) const;
 
  private:

@@ -6,6 +6,7 @@
 
 #include "talus/core/voxel/collider.h"
 #include "talus/simd/voxel/bvh.h"
+#include "talus/simd/voxel/contacts.h"
 
 namespace talus::parallel {
 
@@ -18,5 +19,13 @@ void find_parts(const BvhView& bvh, const AabbBatch& boxes, const PartBatch& par
                 const BatchOptions& batch = {});
 void find_parts_on_rays(const BvhView& bvh, const PathBatch& rays, const PartBatch& parts,
                         const BatchOptions& batch = {});
+
+/// The batches of talus/simd/voxel/contacts.h.
+void find_overlaps(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                   const Columns3<const double>& at, std::span<OverlapStatus> overlaps,
+                   const BatchOptions& batch = {});
+void find_contacts(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                   const Columns3<const double>& at, const ContactBatch& contacts,
+                   const ContactOptions& options = {}, const BatchOptions& batch = {});
 
 }  // namespace talus::parallel

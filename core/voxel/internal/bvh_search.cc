@@ -1,6 +1,7 @@
 #include "talus/core/voxel/internal/bvh_search.h"
 
 #include <algorithm>
+#include <memory>
 #include <string>
 
 #include "talus/core/error.h"
@@ -20,8 +21,8 @@ struct Scratch {
 };
 
 Scratch& thread_scratch() {
-  thread_local Scratch scratch;
-  return scratch;
+  thread_local const auto scratch = std::make_unique<Scratch>();
+  return *scratch;
 }
 
 template <class T>
@@ -112,7 +113,7 @@ void find_in_range(const BvhKernels& kernels, const BvhView& bvh, const Batch& b
 void check_parts(const PartBatch& parts, std::size_t count) {
   require_column("status", parts.status, count);
   require_column("count", parts.count, count);
-  share_of("ids", parts.ids.size(), count);
+  require_shares("ids", parts.ids.size(), count);
 }
 
 template <class Batch>
@@ -162,13 +163,11 @@ void LeafSearch::run(VisitNodes visit_nodes, const QueryWave& wave,
   }
 }
 
-std::size_t share_of(const char* name, std::size_t length, std::size_t count) {
-  if (count == 0) return 0;
-  if (length % count != 0) {
+void require_shares(const char* name, std::size_t length, std::size_t count) {
+  if (count > 0 && length % count != 0) {
     throw Error("column '" + std::string(name) + "' has " + std::to_string(length) +
                 " values, which do not divide equally among " + std::to_string(count) + " items");
   }
-  return length / count;
 }
 
 void check_view(const BvhView& bvh) {

@@ -1,0 +1,43 @@
+// Runs the rules of contact_rule.h over the face cache, with any kernels.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "talus/core/function_ref.h"
+#include "talus/core/internal/columns.h"
+#include "talus/core/voxel/contacts.h"
+#include "talus/core/voxel/internal/contact_rule.h"
+#include "talus/core/voxel/internal/manifold.h"
+
+namespace talus::internal {
+
+struct ContactQuery {
+  const VoxelTerrainCollider& terrain;
+  const ShapeBatch& shapes;
+  Columns3<const double> at;
+  ContactOptions options;
+};
+
+/// Throws `Error` unless the columns fit together and the options are in range.
+void check_query(const ContactQuery& query);
+
+/// Is given an item's index, its shape, or null if it is invalid, and what it presses on.
+using PressVisitor = FunctionRef<void(std::size_t, const PlacedShape*, std::vector<Press>&)>;
+
+/// Calls `visit`, which must not search, for some items of a query that has been checked.
+void find_presses(const ContactKernels& kernels, const ContactQuery& query, Range range,
+                  PressVisitor visit);
+
+/// Each throws `Error` unless the query is sound and the answers fit it.
+void check_batch(const ContactQuery& query, const ContactBatch& contacts);
+void check_batch(const ContactQuery& query, std::span<OverlapStatus> overlaps);
+
+/// Each answers some items of a batch that has been checked.
+void answer(const ContactKernels& kernels, const ContactQuery& query, const ContactBatch& contacts,
+            Range range);
+void answer(const ContactKernels& kernels, const ContactQuery& query,
+            std::span<OverlapStatus> overlaps, Range range);
+
+}  // namespace talus::internal

@@ -1,0 +1,93 @@
+// The contact of a shape whose centre is in solid, where no face is in front of it.
+#include <bit>
+#include <limits>
+#include <optional>
+
+#include "talus/core/voxel/internal/contact_rule.h"
+#include "talus/core/voxel/internal/manifold.h"
+#include "talus/core/voxel/internal/survey.h"
+
+namespace talus::internal {
+namespace {
+
+int ceiling_to_int(float value) { return -floor_to_int(-value); }
+
+/// Where the solid that `box` overlaps ends, furthest in a direction. A uniform cube counts whole,
+/// so that deep rock is crossed in a few steps.
+std::optional<int> end_of_solid(const Occupancy& voxels, const CellBox& box, FaceDirection way) {
+  const int axis = axis_of(way);
+  const int sign = sign_of(way);
+  std::optional<int> end;
+  voxels.walk(box, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
+    const std::uint64_t bits = voxels.mask(entry) & bits_in_box(corner, level, box);
+    if (bits == 0) return true;
+    const bool whole = voxels.mask(entry) == ~std::uint64_t{0};
+    const CellBox solid = whole ? cube_at(corner, level) : bounds_of_bits(corner, bits);
+    const int side = sign > 0 ? solid.max[axis] : solid.min[axis];
+    if (!end || sign * side > sign * *end) end = side;
+    return true;
+  });
+  return end;
+}
+
+/// `cell` if it is solid, or else a solid cell of `box`, which has one.
+Cell solid_cell(const Occupancy& voxels, const CellBox& box, Cell cell) {
+  if (voxels.is_solid(voxels.brick_entry(cell), cell)) return cell;
+  voxels.walk(box, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
+    const std::uint64_t bits = voxels.mask(entry) & bits_in_box(corner, level, box);
+    if (bits == 0) return true;
+    cell = level == kBrickLevel ? voxel_cell(corner, std::countr_zero(bits))
+                                : intersect(box, cube_at(corner, level)).min;
+    return false;
+  });
+  return cell;
+}
+
+/// Slides `cells` until a run of `length` of them is in air. Nothing if that is `limit` or deeper.
+std::optional<Press> slide_out(const Occupancy& voxels, const PlacedShape& shape, CellBox cells,
+                               int length, FaceDirection way, float limit) {
+  const int axis = axis_of(way);
+  const int sign = sign_of(way);
+  Press press = {.is_way_out = true};
+  int plane = 0;
+  while (const std::optional<int> end = end_of_solid(voxels, cells, way)) {
+    plane = *end;
+    const float ahead = to_float(sign) * (to_float(plane - shape.cell[axis]) - shape.centre[axis]);
+    press.depth = shape.radius + (ahead + shape.half[axis]);
+    if (press.depth >= limit) return std::nullopt;
+    cells.min[axis] = sign > 0 ? plane : plane - length;
+    cells.max[axis] = cells.min[axis] + length;
+  }
+  Cell cell = shape.cell;
+  cells.min[axis] = cell[axis] = sign > 0 ? plane - 1 : plane;
+  cells.max[axis] = cells.min[axis] + 1;
+  cell = solid_cell(voxels, cells, cell);
+  press.face = Face::of(cube_at(cell, 0), way, voxels.material(voxels.brick_entry(cell), cell), 0);
+  press.normal[axis] = to_float(sign);
+  return press;
+}
+
+}  // namespace
+
+Press find_way_out(const Occupancy& voxels, const PlacedShape& shape) {
+  CellBox cells;
+  Cell lengths;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float reach = shape.half[axis] + shape.radius - kContactTouch;
+    cells.min[axis] = shape.cell[axis] + min(floor_to_int(shape.centre[axis] - reach), 0);
+    cells.max[axis] = shape.cell[axis] + max(ceiling_to_int(shape.centre[axis] + reach), 1);
+    lengths[axis] = max(ceiling_to_int(2 * reach), 1);
+  }
+  if (!all_solid(voxels, cells)) {
+    cells = cube_at(shape.cell, 0);
+    lengths = {1, 1, 1};
+  }
+  using enum FaceDirection;
+  Press best = {.depth = std::numeric_limits<float>::infinity()};
+  for (const FaceDirection way : {kTop, kRight, kLeft, kFront, kBack, kBottom}) {
+    best = slide_out(voxels, shape, cells, lengths[axis_of(way)], way, best.depth).value_or(best);
+  }
+  return best;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,22 @@
+// Batches of the queries in talus/core/voxel/contacts.h, in SIMD lanes, on the calling thread.
+//
+// An item with a NaN, an infinity or a value out of range is marked invalid, and the rest are
+// answered. Columns of different lengths, or an option out of range, throw `Error`.
+#pragma once
+
+#include <span>
+
+#include "talus/core/voxel/contacts.h"
+#include "talus/simd/isa.h"
+
+namespace talus::simd {
+
+void find_overlaps(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                   const Columns3<const double>& at, std::span<OverlapStatus> overlaps,
+                   const BatchOptions& batch = {});
+
+void find_contacts(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+                   const Columns3<const double>& at, const ContactBatch& contacts,
+                   const ContactOptions& options = {}, const BatchOptions& batch = {});
+
+}  // namespace talus::simd
