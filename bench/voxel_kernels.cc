@@ -8,6 +8,8 @@
 
 #include "talus/bench/measure.h"
 #include "talus/bench/voxel/scene.h"
+#include "talus/simd/voxel/bvh.h"
+#include "talus/simd/voxel/contacts.h"
 #include "talus/simd/voxel/queries.h"
 
 namespace talus::bench {
@@ -42,6 +44,38 @@ Kernel walk(const Shape& shape) {
     Walkers walkers(scene.walks(kWalkers, shape), shape);
     measure(state, kWalkers, [&] { simd::step(scene.terrain, walkers.steer(), kWalking, batch); });
   };
+}
+
+void bvh_box(benchmark::State& state, VoxelScene& scene, const BatchOptions& batch) {
+  const VoxelTerrainCollider terrain = scene.activated();
+  const Boxes boxes = scene.body_boxes(kPaths);
+  Parts parts(kPaths, kPartsPerQuery);
+  measure(state, kPaths,
+          [&] { simd::find_parts(terrain.bvh(), {boxes.min, boxes.max}, parts, batch); });
+}
+
+void bvh_ray(benchmark::State& state, VoxelScene& scene, const BatchOptions& batch) {
+  const VoxelTerrainCollider terrain = scene.activated();
+  const Paths paths = scene.short_rays(kPaths);
+  Parts parts(kPaths, kPartsPerQuery);
+  measure(state, kPaths,
+          [&] { simd::find_parts_on_rays(terrain.bvh(), paths.batch(), parts, batch); });
+}
+
+void contacts(benchmark::State& state, VoxelScene& scene, const BatchOptions& batch) {
+  const VoxelTerrainCollider terrain = scene.activated();
+  const Paths places = scene.sunk(kPaths);
+  Contacts found(kPaths, kContactsPerQuery);
+  measure(state, kPaths,
+          [&] { simd::find_contacts(terrain, {kCapsule}, places.from, found, {}, batch); });
+}
+
+void rebuild(benchmark::State& state, VoxelScene& scene, const BatchOptions&) {
+  VoxelTerrainCollider terrain = scene.activated();
+  measure(state, terrain.cache_stats().cached_regions, [&] {
+    terrain.on_terrain_modified({});
+    terrain.update_triangle_bvh(terrain.compute_local_aabb());
+  });
 }
 
 void edit(benchmark::State& state, VoxelScene& scene, const BatchOptions&) {
@@ -92,8 +126,12 @@ void add_all() {
   add("walk_wide", walk(kWideBox), all);
   add("walk_sphere", walk(kSphere), all);
   add("walk_capsule", walk(kCapsule), all);
+  add("bvh_box", bvh_box, all);
+  add("bvh_ray", bvh_ray, all);
+  add("contacts", contacts, all);
   // Edits are the same code on every instruction set.
   add("edit", edit, all.first(1));
+  add("rebuild", rebuild, all.first(1));
   add("build", build, all.first(1));
 }
 

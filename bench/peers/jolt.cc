@@ -1,5 +1,6 @@
 #include "talus/bench/peers/jolt.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 #include <vector>
@@ -12,6 +13,7 @@
 #include <Jolt/Physics/Character/CharacterVirtual.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/RayCast.h>
@@ -107,6 +109,22 @@ void JoltMesh::cast_shapes(const Shape& shape, bool shrunken, std::span<const Pe
                   ? PeerHit{true, closest.mHit.mFraction, narrow(closest.mHit.mContactPointOn2),
                             narrow(-closest.mHit.mPenetrationAxis)}
                   : PeerHit{};
+  }
+}
+
+void JoltMesh::collide_shapes(const Shape& shape, std::span<const PeerPath> places,
+                              std::span<float> depths) const {
+  const JoltShape body = to_jolt(shape);
+  const JPH::Vec3 unscaled = JPH::Vec3::sOne();
+  const JPH::CollideShapeSettings settings;
+  JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> all;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    all.Reset();
+    JPH::CollisionDispatch::sCollideShapeVsShape(body.get(), shape_.get(), unscaled, unscaled,
+                                                 JPH::Mat44::sTranslation(wide(places[i].from)),
+                                                 JPH::Mat44::sIdentity(), {}, {}, settings, all);
+    depths[i] = 0;
+    for (const auto& hit : all.mHits) depths[i] = std::max(depths[i], hit.mPenetrationDepth);
   }
 }
 

@@ -35,6 +35,11 @@ class JoltMesh : public RayTarget {
   void cast_shapes(const Shape& shape, bool shrunken, std::span<const PeerPath> paths,
                    std::span<PeerHit> hits) const;
 
+  /// Collects every contact of a shape at the start of each path, and gives the deepest one's
+  /// depth.
+  void collide_shapes(const Shape& shape, std::span<const PeerPath> places,
+                      std::span<float> depths) const;
+
   std::size_t memory_bytes() const;
   const JoltShape& shape() const { return shape_; }
 

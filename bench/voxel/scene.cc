@@ -127,6 +127,33 @@ Paths VoxelScene::craters(std::size_t count) const {
   return paths;
 }
 
+Paths VoxelScene::sunk(std::size_t count) const {
+  Random random;
+  Paths paths;
+  while (paths.size() < count) {
+    const Vec3 standing = over_floor(random, kBox.half_extents, 0.04F, 0.04F);
+    paths.add({standing - Vec3{0, random.between(0.045F, 0.09F), 0}, {}});
+  }
+  return paths;
+}
+
+Boxes VoxelScene::body_boxes(std::size_t count) const {
+  const Point reach = vector_cast<double>(kBox.half_extents) + Point{0.1, 0.1, 0.1};
+  const Paths places = sunk(count);
+  Boxes boxes;
+  for (std::size_t i = 0; i < count; ++i) {
+    boxes.min.push_back(places.from[i] - reach);
+    boxes.max.push_back(places.from[i] + reach);
+  }
+  return boxes;
+}
+
+VoxelTerrainCollider VoxelScene::activated() const {
+  VoxelTerrainCollider copy(terrain.octree());
+  copy.update_triangle_bvh(copy.compute_local_aabb());
+  return copy;
+}
+
 Walkers::Walkers(const Paths& walks, const Shape& shape)
     : wishes_(walks.motion), bodies_(walks.size(), shape) {
   bodies_.position = walks.from;

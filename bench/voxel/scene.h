@@ -19,6 +19,8 @@ inline constexpr Sphere kSphere = {.radius = 0.3F};
 inline constexpr Capsule kCapsule = {.radius = 0.3F, .half_height = 0.6F};
 inline constexpr StepOptions kWalking = {.move = {.step_height = 1.1F}};
 inline constexpr double kCraterRadius = 4;
+inline constexpr std::size_t kPartsPerQuery = 32;
+inline constexpr std::size_t kContactsPerQuery = 8;
 
 /// The same paths, in random order, laid out as Talus and as its peers like them.
 struct Paths {
@@ -30,6 +32,11 @@ struct Paths {
   std::size_t size() const { return from.size(); }
   Path operator[](std::size_t index) const { return {from[index], motion[index]}; }
   PathBatch batch() const { return {from, motion}; }
+};
+
+struct Boxes {
+  Array3<double> min;
+  Array3<double> max;
 };
 
 /// A world of unit voxels. Its queries are seeded, so each call gives the same ones. They start
@@ -50,6 +57,13 @@ class VoxelScene {
   Paths walks(std::size_t count, const Shape& shape) const;
   /// Rays of length 8 straight down from just over a floor. Each starts at the centre of a crater.
   Paths craters(std::size_t count) const;
+  /// Places where `kCapsule` would stand, lowered by up to 0.05 voxel. They have no motion.
+  Paths sunk(std::size_t count) const;
+  /// The bounds of `kBox` at those places, grown by a tenth of a voxel.
+  Boxes body_boxes(std::size_t count) const;
+
+  /// A copy of the terrain, with every region active.
+  VoxelTerrainCollider activated() const;
 
   /// Whether the box with these half extents overlaps a solid voxel.
   bool overlaps(const Point& centre, const Vec3& half_extents) const;

@@ -11,6 +11,7 @@ bool compare_voxels(Comparison& comparison, const std::string& world) {
   compare_rays(comparison, *scene, peers);
   compare_casts(comparison, *scene, peers);
   compare_walkers(comparison, *scene, peers);
+  compare_faces(comparison, *scene, peers);
   compare_edits(comparison, *scene);
   return true;
 }

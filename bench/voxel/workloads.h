@@ -39,6 +39,7 @@ void require_same_hits(Comparison& comparison, const Paths& paths, const Hits& t
 void compare_rays(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_casts(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_walkers(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
+void compare_faces(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers);
 void compare_edits(Comparison& comparison, const VoxelScene& scene);
 
 }  // namespace talus::bench

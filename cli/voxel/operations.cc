@@ -52,11 +52,12 @@ Shape read_shape(const Field& field) {
   return Capsule{sizes[0].length(), sizes[1].length()};
 }
 
-/// A ray, a cast or a move.
+/// A ray, a cast, a move, or a shape at rest.
 struct Sweep {
   Path path;
   Shape shape;
-  float step_height = 0;
+  /// A move's step height, or the margin of contacts. A batch shares one.
+  float option = 0;
 };
 
 Sweep read_ray(const Field& query) {
@@ -66,6 +67,29 @@ Sweep read_ray(const Field& query) {
 Sweep read_sweep(const Field& query) {
   return {read_ray(query).path, read_shape(query["shape"]),
           query.has("step_height") ? query["step_height"].length() : 0};
+}
+
+Sweep read_placed(const Field& query) {
+  return {{read_point(query["at"]), {}},
+          read_shape(query["shape"]),
+          query.has("margin") ? query["margin"].length() : 0};
+}
+
+/// Answers `sweeps` in runs that share an option. `append(run, answers)` answers one.
+template <class Append>
+std::vector<Json> answer_in_runs(std::span<const Sweep> sweeps, Append append) {
+  std::vector<Json> answers;
+  while (!sweeps.empty()) {
+    std::size_t alike = 1;
+    while (alike < sweeps.size() && sweeps[alike].option == sweeps.front().option) ++alike;
+    try {
+      append(sweeps.first(alike), answers);
+    } catch (const Error& error) {
+      answers.insert(answers.end(), alike, error_answer(error.what()));
+    }
+    sweeps = sweeps.subspan(alike);
+  }
+  return answers;
 }
 
 struct SweepColumns {
@@ -114,13 +138,8 @@ void answer_moves(const VoxelTerrainCollider& terrain, std::span<const Sweep> sw
   SweepColumns columns(sweeps);
   std::vector<MoveFlags> flags(sweeps.size());
   std::vector<Material> ground(sweeps.size());
-  try {
-    parallel::move_shapes(terrain, {columns.shapes(), columns.from, columns.motion, flags, ground},
-                          {.step_height = sweeps.front().step_height}, batch);
-  } catch (const Error& error) {
-    answers.insert(answers.end(), sweeps.size(), error_answer(error.what()));
-    return;
-  }
+  parallel::move_shapes(terrain, {columns.shapes(), columns.from, columns.motion, flags, ground},
+                        {.step_height = sweeps.front().option}, batch);
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
     if (has(flags[i], MoveFlags::kInvalid)) {
       answers.push_back(error_answer(kOutOfRange));
@@ -133,6 +152,38 @@ void answer_moves(const VoxelTerrainCollider& terrain, std::span<const Sweep> sw
     answer["wall"] = has(flags[i], MoveFlags::kWall);
     answer["ceiling"] = has(flags[i], MoveFlags::kCeiling);
     answer["ground_material"] = ground[i];
+  }
+}
+
+Json to_json(const Contact& contact) {
+  return {{"point", to_json(contact.point)},
+          {"normal", to_json(contact.normal)},
+          {"depth", contact.depth},
+          {"cell", to_json(contact.cell)},
+          {"material", contact.material}};
+}
+
+/// Appends the contacts of shapes that share a margin.
+void answer_contacts(const VoxelTerrainCollider& terrain, std::span<const Sweep> shapes,
+                     const BatchOptions& batch, std::vector<Json>& answers) {
+  constexpr std::size_t kUsualContacts = 16;
+  const ContactOptions options = {.margin = shapes.front().option};
+  const SweepColumns columns(shapes);
+  Contacts found(shapes.size(), kUsualContacts);
+  parallel::find_contacts(terrain, columns.shapes(), columns.from, found, options, batch);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    Json list = Json::array();
+    if (found.status[i] == ListStatus::kFull) {
+      for (const Contact& contact :
+           find_contacts(terrain, shapes[i].shape, columns.from[i], options)) {
+        list.push_back(to_json(contact));
+      }
+    } else {
+      for (std::size_t j = 0; j < found.count[i]; ++j) list.push_back(to_json(found.at(i, j)));
+    }
+    answers.push_back(found.status[i] == ListStatus::kInvalid
+                          ? error_answer(kOutOfRange)
+                          : Json{{"contacts", std::move(list)}});
   }
 }
 
@@ -155,20 +206,26 @@ Operation cast_operation(const VoxelTerrainCollider& terrain, const BatchOptions
 }
 
 Operation move_operation(const VoxelTerrainCollider& terrain, const BatchOptions& batch) {
-  return batched(
-      {"shape", "from", "motion", "step_height"}, read_sweep,
-      [&terrain, batch](std::span<const Sweep> sweeps) {
-        std::vector<Json> answers;
-        while (!sweeps.empty()) {
-          std::size_t alike = 1;
-          while (alike < sweeps.size() && sweeps[alike].step_height == sweeps.front().step_height) {
-            ++alike;
-          }
-          answer_moves(terrain, sweeps.first(alike), batch, answers);
-          sweeps = sweeps.subspan(alike);
-        }
-        return answers;
-      });
+  return batched({"shape", "from", "motion", "step_height"}, read_sweep,
+                 [&terrain, batch](std::span<const Sweep> sweeps) {
+                   return answer_in_runs(sweeps, [&](auto run, std::vector<Json>& answers) {
+                     answer_moves(terrain, run, batch, answers);
+                   });
+                 });
+}
+
+Operation contacts_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+  return batched({"shape", "at", "margin"}, read_placed,
+                 [&terrain, batch](std::span<const Sweep> shapes) {
+                   std::vector<Aabb> centres;
+                   for (const Sweep& shape : shapes)
+                     centres.push_back({shape.path.from, shape.path.from});
+                   // This caches all that a body-sized shape needs. Larger ones extract the rest.
+                   parallel::activate_around(terrain, centres, 2 * terrain.voxel_size());
+                   return answer_in_runs(shapes, [&](auto run, std::vector<Json>& answers) {
+                     answer_contacts(terrain, run, batch, answers);
+                   });
+                 });
 }
 
 Operation fill_operation(VoxelTerrainCollider& terrain) {
@@ -210,6 +267,7 @@ Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& b
       {"ray", ray_operation(terrain, batch)},
       {"cast", cast_operation(terrain, batch)},
       {"move", move_operation(terrain, batch)},
+      {"contacts", contacts_operation(terrain, batch)},
       {"triangles", triangles_operation(terrain)},
       {"info", immediate({}, [&terrain](const Field&) { return describe_voxels(terrain); })},
   };
