@@ -17,16 +17,16 @@ namespace internal {
 namespace {
 
 // Light, in linear red, green and blue.
-constexpr Vec3 kSunlight = {1.55F, 1.36F, 1.08F};
+constexpr Vec3 kSunlight = {1.32F, 1.16F, 0.92F};
 constexpr Vec3 kSkylight = {0.46F, 0.56F, 0.76F};
 /// What arrives where the sky is hidden, standing in for bounced light.
-constexpr Vec3 kBounce = {0.12F, 0.105F, 0.095F};
+constexpr Vec3 kBounce = {0.17F, 0.15F, 0.135F};
 constexpr Vec3 kZenith = {0.24F, 0.47F, 1.00F};
 constexpr Vec3 kHorizon = {1.10F, 1.20F, 1.35F};
 
 // The sun keeps to the camera's left, so that every view has a lit side and a shaded one.
 constexpr double kSunYaw = -68;
-constexpr double kSunPitch = 29;
+constexpr double kSunPitch = 43;
 /// The sun's radius in radians, which softens shadows.
 constexpr double kSunRadius = 0.035;
 
@@ -72,7 +72,7 @@ class Painter {
   Painter(const Stage& stage, const VoxelPictureOptions& options)
       : stage_(stage),
         options_(options),
-        camera_(stage.outline(), options),
+        camera_(stage.subject(), options),
         sun_(direction_at(options.yaw + kSunYaw, kSunPitch)),
         sky_reach_(std::clamp(stage.extent() / 5, 6 * stage.voxel_size(), 40 * stage.voxel_size())),
         // The framing never puts the eye further from the terrain than this.

@@ -19,7 +19,7 @@ struct VoxelPictureOptions {
   /// (from -89 to 89).
   float yaw = 35;
   float pitch = 27;
-  /// 1 frames all of the terrain, and more moves in on its middle. From 0.01 to 10,000.
+  /// 1 frames all of the terrain, and more moves in on the middle of its top. From 0.01 to 10,000.
   float zoom = 1;
   /// The centres of bodies to draw with the terrain, and their shape.
   Columns3<const double> bodies;

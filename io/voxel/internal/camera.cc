@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numbers>
+#include <span>
 
 namespace talus::internal {
 namespace {
@@ -41,18 +42,24 @@ Point direction_at(double yaw, double pitch) {
   return {std::sin(around) * std::cos(above), std::sin(above), std::cos(around) * std::cos(above)};
 }
 
-Camera::Camera(std::span<const Point> subject, const VoxelPictureOptions& options)
+Camera::Camera(const Subject& subject, const VoxelPictureOptions& options)
     : forward_(-direction_at(options.yaw, options.pitch)),
       right_(direction_at(options.yaw + 90.0, 0)),
       up_(direction_at(options.yaw, options.pitch + 90.0)),
       centre_x_(options.width / 2.0),
       centre_y_(options.height / 2.0),
       pixel_(kHalfView / std::min(centre_x_, centre_y_)) {
-  const Fit wide = fit(subject, right_, forward_, centre_x_ * pixel_ * kFill);
-  const Fit tall = fit(subject, up_, forward_, centre_y_ * pixel_ * kFill);
+  const Fit wide = fit(subject.outline, right_, forward_, centre_x_ * pixel_ * kFill);
+  const Fit tall = fit(subject.outline, up_, forward_, centre_y_ * pixel_ * kFill);
   eye_ = right_ * wide.across + up_ * tall.across + forward_ * std::min(wide.depth, tall.depth);
   // Zooming narrows the view. Moving the eye instead could bury it.
   pixel_ /= options.zoom;
+  const Point to_focus = subject.focus - eye_;
+  // The focus starts where the framing puts it, and nears the picture's centre as the view narrows.
+  const double share = std::max(1 - 1 / (double{options.zoom} * options.zoom), 0.0);
+  const double pan = share / (dot_product(to_focus, forward_) * pixel_);
+  centre_x_ -= dot_product(to_focus, right_) * pan;
+  centre_y_ += dot_product(to_focus, up_) * pan;
 }
 
 }  // namespace talus::internal

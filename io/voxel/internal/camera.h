@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include <span>
+#include <vector>
 
 #include "talus/core/geometry/vector.h"
 #include "talus/io/voxel/picture.h"
@@ -18,11 +18,19 @@ Vector3<T> unit_vector(const Vector3<T>& v) {
   return v * (1 / std::sqrt(dot_product(v, v)));
 }
 
+/// What a camera is to show.
+struct Subject {
+  /// Points whose convex hull is close to its own.
+  std::vector<Point> outline;
+  /// What zooming moves in on.
+  Point focus;
+};
+
 /// A perspective view.
 class Camera {
  public:
-  /// Looks from the side that `options` gives, as closely as shows every point of `subject`.
-  Camera(std::span<const Point> subject, const VoxelPictureOptions& options);
+  /// Looks from the side that `options` gives, as closely as shows all of `subject`.
+  Camera(const Subject& subject, const VoxelPictureOptions& options);
 
   const Point& eye() const { return eye_; }
 

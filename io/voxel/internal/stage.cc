@@ -5,7 +5,6 @@
 
 #include "talus/core/internal/columns.h"
 #include "talus/io/internal/hash.h"
-#include "talus/io/voxel/internal/camera.h"
 #include "talus/simd/voxel/queries.h"
 
 namespace talus::internal {
@@ -49,7 +48,7 @@ void draw_body(VoxelTerrainCollider& canvas, const Shape& shape, const Point& ce
     canvas.fill_box({corner, corner + nearest(half * 2)}, material);
     return;
   }
-  const int gaps = static_cast<int>(std::min(std::ceil(2 * half.y / shape.radius), 64.0));
+  const int gaps = static_cast<int>(std::min(std::ceil(4 * half.y / shape.radius), 64.0));
   for (int i = 0; i <= gaps; ++i) {
     const double rise = gaps == 0 ? 0 : half.y * (2.0 * i / gaps - 1);
     canvas.fill_sphere(centre + Point{0, rise, 0}, shape.radius, material);
@@ -89,7 +88,7 @@ double Stage::extent() const {
   return std::sqrt(dot_product(diagonal, diagonal));
 }
 
-std::vector<Point> Stage::outline() const {
+Subject Stage::subject() const {
   // A grid of rays enters the bounds through each of its six sides.
   constexpr int kGrid = 128;
   const Point size = bounds_.max - bounds_.min;
@@ -112,9 +111,15 @@ std::vector<Point> Stage::outline() const {
 
   std::vector<Point> points;
   Aabb found = {bounds_.max, bounds_.min};
+  Point top_sum;
+  double top_count = 0;
   for (std::size_t i = 0; i < hits.size(); ++i) {
     if (!hits[i]) continue;
     points.push_back(hits.point[i]);
+    if (rays.motion.y[i] < 0) {
+      top_sum = top_sum + points.back();
+      ++top_count;
+    }
     for (int axis = 0; axis < 3; ++axis) {
       found.min[axis] = std::min(found.min[axis], points.back()[axis]);
       found.max[axis] = std::max(found.max[axis], points.back()[axis]);
@@ -128,7 +133,7 @@ std::vector<Point> Stage::outline() const {
                                            size.z * (corner >> 2)});
     }
   }
-  return points;
+  return {points, top_count > 0 ? top_sum * (1 / top_count) : bounds_.min + size * 0.5};
 }
 
 std::vector<Surface> Stage::look(const Rays& rays) const {

@@ -5,6 +5,7 @@
 
 #include "talus/core/voxel/collider.h"
 #include "talus/core/voxel/hit.h"
+#include "talus/io/voxel/internal/camera.h"
 #include "talus/io/voxel/picture.h"
 
 namespace talus::internal {
@@ -38,8 +39,8 @@ class Stage {
   Stage(const VoxelTerrainCollider& terrain, const Palette& palette,
         const VoxelPictureOptions& options, const BatchOptions& batch);
 
-  /// Points whose convex hull is close to the terrain's.
-  std::vector<Point> outline() const;
+  /// The terrain, with its focus in the middle of its upper surface.
+  Subject subject() const;
 
   /// The length of the terrain's diagonal, and of a voxel's edge.
   double extent() const;

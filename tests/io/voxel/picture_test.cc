@@ -56,6 +56,16 @@ TEST(Picture, FramesAnyModelWholeAndLarge) {
   }
 }
 
+TEST(Picture, ZoomsInOnTheMiddleOfTheTop) {
+  VoxelTerrainCollider tower = terrain_of({{{-20, -90, -20}, {20, 0, 20}}});
+  tower.fill_box({{-2, -1, -2}, {2, 0, 2}}, 2);
+  Palette palette = all_green();
+  palette[2] = {200, 0, 0};
+  VoxelPictureOptions options = kSmall;
+  options.zoom = 30;
+  EXPECT_TRUE(is_red(render(tower, palette, options).at(48, 32)));
+}
+
 TEST(Picture, APillarCastsAShadowAwayFromTheSun) {
   VoxelPictureOptions above = {.width = 64, .height = 64, .samples = 16, .yaw = 0, .pitch = 89};
   const Image image = render(terrain_of({{{-32, -1, -32}, {32, 0, 32}}, {{-4, 0, -8}, {4, 12, 8}}}),
