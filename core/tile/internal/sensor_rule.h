@@ -9,6 +9,7 @@
 
 #include "talus/core/internal/plain_lanes.h"
 #include "talus/core/tile/internal/grid.h"
+#include "talus/core/tile/internal/unbranched.h"
 #include "talus/core/tile/sensor.h"
 
 namespace talus::internal {
@@ -72,9 +73,9 @@ TALUS_INLINE typename L::Int seen_cell(const Terrain& terrain, const Probe<L>& p
   using Int = L::Int;
   const Int along = tile ^ probe.heading.flip;
   const Int across = probe.across >> 4;
-  const Int cell = terrain.cell(select(probe.heading.vertical, across, along),
-                                select(probe.heading.vertical, along, across), probe.layer);
-  return select((cell & probe.sees) == 0, Int(0), cell);
+  const Int cell = terrain.cell(pick<L>(probe.heading.vertical, across, along),
+                                pick<L>(probe.heading.vertical, along, across), probe.layer);
+  return pick<L>((cell & probe.sees) == 0, Int(0), cell);
 }
 
 /// The line word of the column or row that the probe runs along.
@@ -82,14 +83,14 @@ template <class L, class Terrain>
 TALUS_INLINE typename L::Bits line_under(const Terrain& terrain, const Probe<L>& probe,
                                          typename L::Int cell) {
   using Int = L::Int;
-  const Int first = select(probe.heading.vertical, Int(0), Int(kTileSize));
+  const Int first = pick<L>(probe.heading.vertical, Int(0), Int(kTileSize));
   return terrain.line(cell, first + (probe.across & (kTileSize - 1)));
 }
 
 /// A line's 16 pixels, in the order that a scan meets them.
 template <class L>
 TALUS_INLINE typename L::Bits in_order(typename L::Bits line, typename L::Mask falling) {
-  return select(falling, line >> 16, line & 0xFFFFU);
+  return pick<L>(falling, line >> 16, line & 0xFFFFU);
 }
 
 /// Calls `body` with each index below `kCount`, unrolled.
@@ -123,7 +124,7 @@ TALUS_INLINE void find_surfaces(const Terrain& terrain, const Probe<L> (&probes)
     const Probe<L>& probe = probes[i];
     inside[i] = (near_line[i] & single_bit<L>((probe.along ^ probe.heading.flip) & 15)) != 0U;
     far_cell[i] =
-        seen_cell(terrain, probe, (probe.along >> 4) + select(inside[i], Int(-1), Int(1)));
+        seen_cell(terrain, probe, (probe.along >> 4) + pick<L>(inside[i], Int(-1), Int(1)));
   });
   unrolled<kCount>([&](int i) TALUS_INLINE_LAMBDA {
     far_line[i] = line_under(terrain, probes[i], far_cell[i]);
@@ -133,18 +134,18 @@ TALUS_INLINE void find_surfaces(const Terrain& terrain, const Probe<L> (&probes)
   // `back` all ones, `^ back` turns the first into the second.
   unrolled<kCount>([&](int i) TALUS_INLINE_LAMBDA {
     const Probe<L>& probe = probes[i];
-    const Int back = select(inside[i], Int(-1), Int(0));
+    const Int back = pick<L>(inside[i], Int(-1), Int(0));
     const Mask falling = (probe.heading.flip ^ back) != 0;
     const Bits pixels = in_order<L>(near_line[i], falling) | in_order<L>(far_line[i], falling)
                                                                  << 16;
     const Bits stops = (pixels ^ to_bits(back)) & (0U - single_bit<L>((probe.along ^ back) & 15));
     const Mask ran_out = stops == 0U;
     // How far the surface's pixel is into the two tiles.
-    const Int steps = select(ran_out, Int(kMaxSensorRange), lowest_bit(stops)) + back;
-    surfaces[i] = {.found = inside[i] || !ran_out,
-                   .buried = inside[i] && ran_out,
+    const Int steps = pick<L>(ran_out, Int(kMaxSensorRange), lowest_bit(stops)) + back;
+    surfaces[i] = {.found = pick<L>(ran_out, back, Int(-1)) != 0,
+                   .buried = pick<L>(ran_out, back, Int(0)) != 0,
                    .edge = (probe.along & -kTileSize) + (steps ^ back) + (back & kTileSize),
-                   .cell = select(steps < kTileSize, near_cell[i], far_cell[i])};
+                   .cell = pick<L>(steps < kTileSize, near_cell[i], far_cell[i])};
   });
 }
 
@@ -162,8 +163,8 @@ struct SensorLanes {
     const typename L::Mask valid = abs(x) <= kMaxPixelPosition && abs(y) <= kMaxPixelPosition &&
                                    direction < 4 && layer < kTileLayerCount;
     const auto heading = Heading<L>::of(direction);
-    const Float along = select(valid, select(heading.vertical, y, x), Float(0));
-    const Float across = select(valid, select(heading.vertical, x, y), Float(0));
+    const Float along = select(valid, pick<L>(heading.vertical, y, x), Float(0));
+    const Float across = select(valid, pick<L>(heading.vertical, x, y), Float(0));
     return {valid,
             heading.mirror(along),
             {heading, floor_to_int(along) ^ heading.flip, floor_to_int(across), layer & 1,
