@@ -1,0 +1,112 @@
+// Levels read from pictures, and pictures drawn of levels.
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include "talus/io/tile/picture.h"
+#include "talus/io/tile/png_mask.h"
+#include "talus/tests/io/tile/fixtures.h"
+
+namespace talus {
+namespace {
+
+using test::error_of;
+using test::make_png;
+using ::testing::HasSubstr;
+
+bool under_slope(int x, int y) { return x + y >= 31; }
+
+TEST(PngMask, OpaquePixelsAreSolidWhateverTheirColour) {
+  const TileMap map = read_png_mask(make_png("mask.png", 37, 35, [](int x, int y) {
+    return under_slope(x, y) ? 0x80FFFFFF : 0x7F000000;
+  }));
+  test::expect_pixels(map, {{0, 0}, {37, 35}}, under_slope);
+  EXPECT_EQ(map.tile_at({1, 0}, 1), test::ramp());
+}
+
+TEST(PngMask, DarkPixelsAreSolidWhenNoneIsTransparent) {
+  const TileMap map = read_png_mask(make_png("mask.png", 37, 35, [](int x, int y) {
+    return under_slope(x, y) ? 0xFFFF0000 : 0xFF00FF00;
+  }));
+  test::expect_pixels(map, {{0, 0}, {37, 35}}, under_slope);
+}
+
+TEST(PngMask, ErrorsNameTheFileAndTheCause) {
+  std::string bytes = test::contents_of(make_png("whole.png", 64, 64, std::multiplies()));
+  const auto error_for = [](const std::string& contents) {
+    return error_of([&] { read_png_mask(test::make_file("bad.png", contents)); });
+  };
+  EXPECT_THAT(error_for(bytes.substr(0, bytes.size() / 2)),
+              HasSubstr("bad.png: not a readable PNG"));
+  EXPECT_THAT(error_for("GIF89a and so on"), HasSubstr("bad.png: not a readable PNG"));
+  EXPECT_THAT(error_for(""), HasSubstr("bad.png: the file is empty"));
+
+  bytes[18] = bytes[22] = '\x7F';  // The header's width and height, and then its checksum.
+  const uLong checksum = crc32(0, reinterpret_cast<const Bytef*>(&bytes[12]), 17);
+  for (int i = 0; i < 4; ++i) bytes[29 + i] = static_cast<char>(checksum >> (24 - 8 * i));
+  EXPECT_THAT(error_for(bytes), HasSubstr("32576 by 32576 pixels, and the limits are"));
+}
+
+// The view has margins of 32 pixels, and 128 above. These limits keep it at its own scale.
+constexpr TilePictureOptions kUnscaled = {.max_width = 200, .max_height = 200};
+
+Color color_at(const Image& image, int x, int y) { return image.at(x + 32, y + 128); }
+
+TEST(TilePicture, GivesEachSolidityAndLayerAColour) {
+  std::set<std::tuple<int, int, int>> colors;
+  for (int solidity = 0; solidity < 4; ++solidity) {
+    for (const Layers layers : {Layers::kLayer0, Layers::kLayer1, Layers::kBoth}) {
+      TileMap map;
+      map.set({0, 0}, test::slab(8, {.solidity = static_cast<Solidity>(solidity)}), layers);
+      const Image image = render(map, kUnscaled);
+      const Color solid = color_at(image, 8, 8);
+      EXPECT_NE(solid, color_at(image, 8, 7));
+      colors.emplace(solid.red, solid.green, solid.blue);
+    }
+  }
+  EXPECT_EQ(colors.size(), 12);
+}
+
+TEST(TilePicture, ShowsAnglesAsNormals) {
+  TileMap map;
+  map.set({0, 0}, test::ramp());
+  const Image image = render(map, kUnscaled);
+  EXPECT_NE(color_at(image, 3, 3), image.at(0, 0));
+  EXPECT_EQ(color_at(image, 9, 1), image.at(0, 0));
+}
+
+TEST(TilePicture, DrawsBodiesTrailsAndSwitchLines) {
+  TileMap map;
+  map.set({0, 0}, Tile::full());
+  map.add_switch_line({{30, -1e9F}, {30, 1e9F}});
+  const std::vector<float> x = {0, std::nanf(""), 1e9F};
+  const std::vector<float> y = {-20, 0, 0};
+  const std::vector<std::vector<Vec2>> trails = {{{-20, -60}, {20, -60}, {1e9F, -60}}, {}};
+  TilePictureOptions options = kUnscaled;
+  options.body_x = x;
+  options.body_y = y;
+  options.trails = trails;
+  const Image image = render(map, options);
+  const Color sky = image.at(0, 0);
+  EXPECT_NE(color_at(image, 0, -20), sky);
+  EXPECT_NE(color_at(image, 0, -60), sky);
+  EXPECT_NE(color_at(image, 29, -40), color_at(image, 30, -40));
+  EXPECT_EQ(color_at(image, 0, -40), sky);
+}
+
+TEST(TilePicture, FitsAnyMapWithinItsLimitsAndLosesNoTile) {
+  TileMap map;
+  EXPECT_LE(render(map, kUnscaled).height(), 200);
+  map.set({-4096, 0}, Tile::full());
+  map.set({4096, 4096}, Tile::full());
+  const Image image = render(map, kUnscaled);
+  EXPECT_EQ(image.width(), 200);
+  EXPECT_NE(image.at(0, 0), image.at(1, 0));
+  EXPECT_THROW(render(map, {.max_width = 0}), Error);
+}
+
+}  // namespace
+}  // namespace talus
