@@ -30,19 +30,23 @@ talus_library(
 )
 
 talus_library(
-    name = "peers",
-    srcs = [
-        "bullet.cc",
-        "embree.cc",
-    ],
-    hdrs = [
-        "bullet.h",
-        "embree.h",
-    ],
+    name = "bullet",
+    srcs = ["bullet.cc"],
+    hdrs = glob(["bullet*.h"]),
     deps = [
-        ":jolt",
         ":mesh",
         "@bullet",
+    ],
+)
+
+talus_library(
+    name = "peers",
+    srcs = ["embree.cc"],
+    hdrs = ["embree.h"],
+    deps = [
+        ":bullet",
+        ":jolt",
+        ":mesh",
         "@embree",
     ],
 )

@@ -2,15 +2,10 @@
 
 #include <btBulletCollisionCommon.h>
 
+#include "talus/bench/peers/bullet_vector.h"
+
 namespace talus::bench {
 namespace {
-
-btVector3 wide(const Vec3& v) { return {v.x, v.y, v.z}; }
-Vec3 narrow(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
-
-btTransform at(const Vec3& position) {
-  return btTransform(btMatrix3x3::getIdentity(), wide(position));
-}
 
 std::unique_ptr<btConvexShape> to_bullet(const Shape& shape) {
   if (shape.radius == 0) {
@@ -42,6 +37,8 @@ BulletMesh::BulletMesh(const Mesh& mesh) : state_(std::make_unique<State>()) {
 }
 
 BulletMesh::~BulletMesh() = default;
+
+btCollisionObject& BulletMesh::object() { return state_->object; }
 
 PeerHit BulletMesh::cast_ray(const PeerPath& ray) const {
   const Vec3 to = ray.from + ray.motion;

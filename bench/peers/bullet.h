@@ -7,6 +7,8 @@
 #include "talus/bench/peers/peer.h"
 #include "talus/core/geometry/shape.h"
 
+class btCollisionObject;  // NOLINT(readability-identifier-naming)
+
 namespace talus::bench {
 
 /// A `btBvhTriangleMeshShape`. Queries go to it directly, with no world and no broad phase.
@@ -18,6 +20,9 @@ class BulletMesh : public RayTarget {
   PeerHit cast_ray(const PeerPath& ray) const override;
   void cast_shapes(const Shape& shape, std::span<const PeerPath> paths,
                    std::span<PeerHit> hits) const;
+
+  /// A static object with this shape, to add to a world.
+  btCollisionObject& object();
 
  private:
   struct State;

@@ -24,13 +24,11 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
+#include "talus/bench/peers/jolt_vector.h"
 #include "talus/core/error.h"
 
 namespace talus::bench {
 namespace {
-
-JPH::Vec3 wide(const Vec3& v) { return {v.x, v.y, v.z}; }
-Vec3 narrow(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
 
 JoltShape share(const JPH::Shape* shape) {
   shape->AddRef();

@@ -1,0 +1,103 @@
+// The terrain's surface as engines want it: small faces, found under a box or along a path.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "talus/adapters/voxel.h"
+#include "talus/core/function_ref.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/internal/faces.h"
+
+namespace talus::internal {
+
+/// Faces are cut at the borders of aligned cubes of this level, since engines lose precision on
+/// triangles far larger than their bodies.
+constexpr int kFaceTileLevel = 5;
+
+/// Half of a face.
+struct FaceHalf {
+  /// In cells, counter-clockwise seen from outside. The first and last are the diagonal's ends.
+  std::array<Cell, 3> vertices;
+
+  /// Bit 0 is set if the first edge is convex, and bit 1 if the second is.
+  std::uint8_t convex_edges = 0;
+};
+
+/// `half` is 0 or 1.
+FaceHalf half_of(const Face& face, int half);
+
+/// Triangles for an engine.
+struct FaceHalves {
+  Face face;
+  /// Bit `half` is set for each half that is wanted.
+  unsigned halves = 3;
+  /// The voxel that their ids name.
+  Cell voxel = face.voxels().min;
+};
+
+/// The shortest way out for a point in solid.
+struct WayOut {
+  FaceDirection direction = FaceDirection::kTop;
+  /// Where the surface is on that axis, in world units.
+  double surface = 0;
+};
+
+/// The faces of the voxels in one window of the terrain. Boxes and points are in world units.
+/// It is as safe for threads as the terrain's `const` calls, and a box with a NaN finds nothing.
+class Surface {
+ public:
+  /// The sides of `window` are on the borders of tiles.
+  Surface(const VoxelTerrainCollider& terrain, const CellBox& window);
+
+  const VoxelTerrainCollider& terrain() const { return *terrain_; }
+  const CellBox& window() const { return window_; }
+  double voxel_size() const { return voxel_size_; }
+
+  /// Visits each face that touches `box`.
+  void visit_under(const Aabb& box, FunctionRef<void(const Face&)> visit) const;
+
+  /// Visits what a convex shape within `box` may press on. If the shape is a core grown by a
+  /// radius, `core` is a box around that; or else `box` again.
+  ///
+  /// Contacts with seams trip bodies, so few are shown. Faces of one plane that cover all of the
+  /// core become one triangle, and a face is left out if the core is beyond one of its seams.
+  void visit_pressed(const Aabb& box, const Aabb& core,
+                     FunctionRef<void(const FaceHalves&)> visit) const;
+
+  /// Visits each face that `box` touches as it moves by `motion`, once, with the time from 0 to 1
+  /// at which it first does. `visit` returns the time after which no more are wanted; `limit` is
+  /// that time at the start. The cost follows the length of the path, not its bounds.
+  void visit_along(const Aabb& box, const Point& motion, double limit,
+                   FunctionRef<double(const Face&, double time)> visit) const;
+
+  /// The face on one side of a voxel, if that side is exposed.
+  std::optional<Face> face_at(const Cell& cell, FaceDirection direction) const;
+
+  /// The voxel under `point` in the plane of that face, or else the nearest on the face itself.
+  Voxel voxel_at(const Cell& cell, FaceDirection direction, const Point& point) const;
+
+  /// The cell that holds `point`, if it is solid and in the window.
+  std::optional<Cell> solid_cell_at(const Point& point) const;
+
+  /// For a point that is in solid.
+  WayOut way_out(const Point& point) const;
+
+ private:
+  void visit_cells(const CellBox& cells, const CellBox& window,
+                   FunctionRef<void(const Face&)> visit) const;
+
+  const VoxelTerrainCollider* terrain_;
+  CellBox window_;
+  double voxel_size_;
+};
+
+/// Throws `Error` if there is solid in `cells` too far from the origin for `engine`'s floats.
+void require_float_range(const VoxelTerrainCollider& terrain, const CellBox& cells,
+                         const char* engine);
+
+/// A box, in world units, around every body that may have rested on the cells of an edit.
+Aabb disturbed_by(const VoxelTerrainCollider& terrain, const CellBox& changed);
+
+}  // namespace talus::internal

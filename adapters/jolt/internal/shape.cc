@@ -1,0 +1,264 @@
+// The shape's ids, and the queries that Jolt puts to it directly. pairs.cc has the rest.
+#include "talus/adapters/jolt/internal/shape.h"
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+#include <utility>
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollidePointResult.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/ScaleHelpers.h>
+#include <Jolt/Physics/Collision/TransformedShape.h>
+// This one needs ScaleHelpers.h before it.
+#include <Jolt/Physics/Collision/CollideSoftBodyVerticesVsTriangles.h>
+
+#include "talus/core/error.h"
+#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/one_item.h"
+#include "talus/core/voxel/internal/region_cells.h"
+
+namespace talus::internal {
+namespace {
+
+/// From the bottom, an id holds a cell's x, y and z in its window, the half (1 bit) and the
+/// direction (3). No direction is 7, so no id is Jolt's empty one.
+constexpr Cell kCellBits = {10, 8, 10};
+
+FaceDirection direction_of_normal(const Vec3& normal) {
+  const int axis = normal.x != 0 ? 0 : normal.z != 0 ? 2 : 1;
+  return direction_of(axis, normal[axis] >= 0);
+}
+
+/// Where `GetTrianglesNext` is: it lists the faces a tile at a time.
+struct TriangleCursor {
+  JPH::Mat44 transform;
+  bool inside_out = false;
+  Aabb box;
+  CellBox tiles;
+  Cell tile;
+  int done_in_tile = 0;
+
+  void next_tile() {
+    done_in_tile = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      tile[axis] += 1 << kFaceTileLevel;
+      if (tile[axis] < tiles.max[axis] || axis == 2) return;
+      tile[axis] = tiles.min[axis];
+    }
+  }
+};
+
+static_assert(sizeof(TriangleCursor) <= sizeof(JPH::Shape::GetTrianglesContext) &&
+              alignof(TriangleCursor) <= alignof(JPH::Shape::GetTrianglesContext));
+
+}  // namespace
+
+JoltShape::JoltShape(const VoxelTerrainCollider& terrain, const CellBox& window,
+                     const JoltTerrainOptions& options)
+    : JPH::Shape(JPH::EShapeType::User1, options.sub_type),
+      surface_(terrain, window),
+      centre_(vector_cast<std::int32_t>(vector_cast<double>(window.min + window.max) * 0.5)),
+      origin_(vector_cast<double>(centre_) * terrain.voxel_size()),
+      materials_(options.materials) {}
+
+CellBox JoltShape::window_of(const Cell& cell) {
+  CellBox window;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int half = 1 << (kCellBits[axis] - 1);
+    window.min[axis] = ((cell[axis] + half) & -(2 * half)) - half;
+    window.max[axis] = window.min[axis] + 2 * half;
+  }
+  return window;
+}
+
+void JoltShape::refuse_to_move() {
+  throw Error(
+      "terrain cannot move or be in a compound: use it only through the static bodies that "
+      "JoltTerrain makes");
+}
+
+void JoltShape::SaveBinaryState(JPH::StreamOut& /*stream*/) const {
+  throw Error("Jolt cannot save terrain: leave out JoltTerrain::bodies(), and save the voxels");
+}
+
+JPH::RVec3 JoltShape::position() const {
+  const auto origin = vector_cast<JPH::Real>(origin_);
+  return {origin.x, origin.y, origin.z};
+}
+
+std::array<JPH::Vec3, 3> JoltShape::local_vertices(const FaceHalf& half) const {
+  const auto local = [&](const Cell& vertex) {
+    return to_jolt(vector_cast<double>(vertex - centre_) * surface_.voxel_size());
+  };
+  return {local(half.vertices[0]), local(half.vertices[1]), local(half.vertices[2])};
+}
+
+JPH::SubShapeID JoltShape::id_of(const JPH::SubShapeIDCreator& parent, const Part& part) const {
+  const Cell place = part.cell - surface_.window().min;
+  JPH::uint bits = static_cast<JPH::uint>(part.direction) << 1 | to_bits(part.half);
+  for (int axis = 2; axis >= 0; --axis) bits = bits << kCellBits[axis] | to_bits(place[axis]);
+  return parent.PushID(bits, JPH::SubShapeID::MaxBits).GetID();
+}
+
+JoltShape::Part JoltShape::part_of(const JPH::SubShapeID& id) const {
+  JPH::uint bits = id.GetValue();
+  Part part = {.cell = surface_.window().min};
+  for (int axis = 0; axis < 3; ++axis) {
+    part.cell[axis] += to_int(bits & ((1U << kCellBits[axis]) - 1));
+    bits >>= kCellBits[axis];
+  }
+  part.half = to_int(bits & 1);
+  part.direction = static_cast<FaceDirection>(std::min(bits >> 1, 5U));
+  return part;
+}
+
+JPH::AABox JoltShape::GetLocalBounds() const {
+  const JPH::Vec3 half =
+      to_jolt(vector_cast<double>(surface_.window().max - centre_) * surface_.voxel_size());
+  return {-half, half};
+}
+
+const JPH::PhysicsMaterial* JoltShape::material_for(Material material) const {
+  const bool given = material < materials_.size() && materials_[material] != nullptr;
+  return (given ? materials_[material] : JPH::PhysicsMaterial::sDefault).GetPtr();
+}
+
+const JPH::PhysicsMaterial* JoltShape::GetMaterial(const JPH::SubShapeID& id) const {
+  return material_for(surface_.terrain().octree().material_at(part_of(id).cell));
+}
+
+JPH::Vec3 JoltShape::GetSurfaceNormal(const JPH::SubShapeID& id, JPH::Vec3Arg /*point*/) const {
+  return jolt_normal(part_of(id).direction);
+}
+
+void JoltShape::GetSupportingFace(const JPH::SubShapeID& id, JPH::Vec3Arg /*direction*/,
+                                  JPH::Vec3Arg scale, JPH::Mat44Arg transform,
+                                  SupportingFace& vertices) const {
+  const Part part = part_of(id);
+  const std::optional<Face> face = surface_.face_at(part.cell, part.direction);
+  if (!face) return;
+  std::array<JPH::Vec3, 3> local = local_vertices(half_of(*face, part.half));
+  if (JPH::ScaleHelpers::IsInsideOut(scale)) std::swap(local[1], local[2]);
+  for (const JPH::Vec3& vertex : local) vertices.push_back(transform * (scale * vertex));
+}
+
+bool JoltShape::CastRay(const JPH::RayCast& ray, const JPH::SubShapeIDCreator& parent,
+                        JPH::RayCastResult& nearest) const {
+  const PlainHit hit =
+      cast_one_ray(view_of(surface_.terrain()),
+                   {to_world(ray.mOrigin), vector_cast<float>(from_jolt(ray.mDirection))});
+  // A hit in another window is for that window's body to report.
+  if (!hit.found() || hit.t >= nearest.mFraction || !surface_.window().contains(hit.cell)) {
+    return false;
+  }
+  nearest.mFraction = hit.t;
+  nearest.mSubShapeID2 = id_of(parent, {hit.cell, direction_of_normal(hit.normal)});
+  return true;
+}
+
+void JoltShape::CastRay(const JPH::RayCast& ray, const JPH::RayCastSettings& settings,
+                        const JPH::SubShapeIDCreator& parent, JPH::CastRayCollector& collector,
+                        const JPH::ShapeFilter& filter) const {
+  if (!filter.ShouldCollide(this, parent.GetID())) return;
+  const auto report = [&](float time, const Part& part) {
+    if (time >= collector.GetEarlyOutFraction()) return;
+    JPH::RayCastResult hit;
+    hit.mBodyID = JPH::TransformedShape::sGetBodyID(collector.GetContext());
+    hit.mFraction = time;
+    hit.mSubShapeID2 = id_of(parent, part);
+    collector.AddHit(hit);
+  };
+  const Point from = to_world(ray.mOrigin);
+  const Point motion = from_jolt(ray.mDirection);
+  if (settings.mTreatConvexAsSolid) {
+    const PlainHit start = cast_one_ray(view_of(surface_.terrain()), {from, {}});
+    if (start.found() && surface_.window().contains(start.cell)) report(0, {start.cell});
+  }
+  const bool back_faces =
+      settings.mBackFaceModeTriangles == JPH::EBackFaceMode::CollideWithBackFaces;
+  surface_.visit_along(
+      {from, from}, motion, collector.GetEarlyOutFraction(), [&](const Face& face, double time) {
+        const double outward = motion[axis_of(face.direction())] * sign_of(face.direction());
+        if (outward < 0 || (outward > 0 && back_faces)) {
+          report(to_float(time), {face.voxels().min, face.direction()});
+        }
+        return collector.GetEarlyOutFraction();
+      });
+}
+
+void JoltShape::CollidePoint(JPH::Vec3Arg point, const JPH::SubShapeIDCreator& parent,
+                             JPH::CollidePointCollector& collector,
+                             const JPH::ShapeFilter& filter) const {
+  if (!filter.ShouldCollide(this, parent.GetID())) return;
+  if (const std::optional<Cell> cell = surface_.solid_cell_at(to_world(point))) {
+    collector.AddHit(
+        {JPH::TransformedShape::sGetBodyID(collector.GetContext()), id_of(parent, {*cell})});
+  }
+}
+
+void JoltShape::CollideSoftBodyVertices(JPH::Mat44Arg transform, JPH::Vec3Arg scale,
+                                        const JPH::CollideSoftBodyVertexIterator& vertices,
+                                        JPH::uint count, int shape_index) const {
+  constexpr double kReach = 1;  // World units: further than a vertex moves in a step.
+  JPH::CollideSoftBodyVerticesVsTriangles nearest(transform, scale);
+  const JPH::CollideSoftBodyVertexIterator end = vertices + static_cast<int>(count);
+  for (JPH::CollideSoftBodyVertexIterator vertex = vertices; vertex != end; ++vertex) {
+    if (vertex.GetInvMass() <= 0) continue;
+    nearest.StartVertex(vertex);
+    const Point at = to_world(nearest.mLocalPosition / scale);
+    surface_.visit_under(grow({at, at}, kReach), [&](const Face& face) {
+      for (const int half : {0, 1}) {
+        const auto [a, b, c] = local_vertices(half_of(face, half));
+        nearest.ProcessTriangle(a, b, c);
+      }
+    });
+    nearest.FinishVertex(vertex, shape_index);
+  }
+}
+
+void JoltShape::GetTrianglesStart(GetTrianglesContext& context, const JPH::AABox& box,
+                                  JPH::Vec3Arg position, JPH::QuatArg rotation,
+                                  JPH::Vec3Arg scale) const {
+  TriangleCursor& cursor = *new (&context) TriangleCursor();
+  const JPH::Mat44 placement = JPH::Mat44::sRotationTranslation(rotation, position);
+  cursor.transform = placement.PreScaled(scale);
+  cursor.inside_out = JPH::ScaleHelpers::IsInsideOut(scale);
+  cursor.box =
+      to_world(box.Transformed(placement.InversedRotationTranslation()).Scaled(scale.Reciprocal()));
+  if (!is_ordered(cursor.box)) return;
+  const TerrainView& view = view_of(surface_.terrain());
+  const CellBox cells = intersect(cells_touching(cursor.box, view.scale),
+                                  intersect(surface_.window(), view.voxels.bounds));
+  if (cells.empty()) return;
+  cursor.tile = corner_of(cells.min, kFaceTileLevel);
+  cursor.tiles = {cursor.tile, cells.max};
+}
+
+int JoltShape::GetTrianglesNext(GetTrianglesContext& context, int room, JPH::Float3* vertices,
+                                const JPH::PhysicsMaterial** materials) const {
+  TriangleCursor& cursor = *std::launder(reinterpret_cast<TriangleCursor*>(&context));
+  int count = 0;
+  for (; cursor.tiles.contains(cursor.tile); cursor.next_tile()) {
+    int seen = 0;
+    const Surface tile(surface_.terrain(), cube_at(cursor.tile, kFaceTileLevel));
+    tile.visit_under(cursor.box, [&](const Face& face) {
+      for (const int half : {0, 1}) {
+        if (seen++ < cursor.done_in_tile || count == room) continue;
+        std::array<JPH::Vec3, 3> local = local_vertices(half_of(face, half));
+        if (cursor.inside_out) std::swap(local[1], local[2]);
+        for (const JPH::Vec3& vertex : local) (cursor.transform * vertex).StoreFloat3(vertices++);
+        if (materials != nullptr) materials[count] = material_for(face.material());
+        ++count;
+        ++cursor.done_in_tile;
+      }
+    });
+    if (cursor.done_in_tile < seen) break;
+  }
+  return count;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "talus/core/geometry/vector.h"
+#include "talus/core/material.h"
+
+namespace talus {
+
+/// The voxel that an engine's hit or contact is on.
+struct Voxel {
+  Cell cell;
+  Material material = kAir;
+
+  friend bool operator==(const Voxel&, const Voxel&) = default;
+};
+
+}  // namespace talus

@@ -1,0 +1,17 @@
+// For files that include Bullet.
+#pragma once
+
+#include <LinearMath/btTransform.h>
+
+#include "talus/core/geometry/vector.h"
+
+namespace talus::bench {
+
+inline btVector3 wide(const Vec3& v) { return {v.x, v.y, v.z}; }
+inline Vec3 narrow(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
+
+inline btTransform at(const Vec3& position) {
+  return btTransform(btMatrix3x3::getIdentity(), wide(position));
+}
+
+}  // namespace talus::bench

@@ -1,0 +1,13 @@
+// For files that are compiled with Jolt's flags.
+#pragma once
+
+#include <Jolt/Jolt.h>
+
+#include "talus/core/geometry/vector.h"
+
+namespace talus::bench {
+
+inline JPH::Vec3 wide(const Vec3& v) { return {v.x, v.y, v.z}; }
+inline Vec3 narrow(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
+
+}  // namespace talus::bench

@@ -1,0 +1,17 @@
+load("//tools/bazel:jolt.bzl", "JOLT_COPTS")
+load("//tools/bazel:rules.bzl", "talus_binary")
+
+package(default_visibility = ["//tests:__subpackages__"])
+
+talus_binary(
+    name = "jolt",
+    srcs = ["jolt.cc"],
+    copts = JOLT_COPTS,
+    deps = ["//adapters/jolt"],
+)
+
+talus_binary(
+    name = "bullet",
+    srcs = ["bullet.cc"],
+    deps = ["//adapters/bullet"],
+)

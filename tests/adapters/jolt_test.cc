@@ -1,0 +1,270 @@
+// Jolt's queries, characters and soft bodies on the terrain.
+#include "talus/bench/peers/jolt.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollidePointResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/PhysicsMaterialSimple.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <gtest/gtest.h>
+
+#include "talus/bench/engines/jolt_world.h"
+#include "talus/bench/peers/jolt_vector.h"
+#include "talus/core/error.h"
+#include "talus/core/voxel/contacts.h"
+#include "talus/core/voxel/queries.h"
+#include "talus/tests/support/rough_terrain.h"
+
+namespace talus {
+namespace {
+
+using bench::JoltWorld;
+using bench::narrow;
+using bench::wide;
+
+/// Eight windows meet here.
+constexpr Cell kCorner = {512, 128, -512};
+
+class InJolt : public ::testing::Test {
+ protected:
+  static void SetUpTestSuite() { bench::start_jolt(); }
+
+  void attach_rough_ground() {
+    terrain = VoxelTerrainCollider(test::rough_octree(random, 18, 16, 80, kCorner));
+    terrain.update_triangle_bvh(terrain.compute_local_aabb());
+    world.attach(terrain);
+    ASSERT_EQ(world.adapter().bodies().size(), 8U);
+  }
+
+  /// Its start is the same as floats and as doubles.
+  Path random_path(double length) {
+    const Point from = vector_cast<double>(kCorner) + test::random_point(random, 22);
+    return {vector_cast<double>(vector_cast<float>(from)),
+            vector_cast<float>(test::random_point(random, length))};
+  }
+
+  static JPH::Vec3 start_of(const Path& path) { return wide(vector_cast<float>(path.from)); }
+  const JPH::NarrowPhaseQuery& query() { return world.system().GetNarrowPhaseQuery(); }
+
+  JPH::TransformedShape shape_of(const JPH::BodyID& body) {
+    return world.system().GetBodyInterface().GetTransformedShape(body);
+  }
+
+  test::Random random{10};
+  VoxelTerrainCollider terrain{VoxelOctree()};
+  JoltWorld world;
+};
+
+TEST_F(InJolt, RaysAgreeWithTalusAndLeadBackToTheirVoxels) {
+  attach_rough_ground();
+  int hits = 0;
+  for (int i = 0; i < 2000; ++i) {
+    const Path path = random_path(40);
+    const JPH::RRayCast ray(start_of(path), wide(path.motion));
+    const std::optional<Hit> expected = cast_ray(terrain, path);
+    JPH::RayCastResult nearest;
+    JPH::ClosestHitCollisionCollector<JPH::CastRayCollector> collected;
+    query().CastRay(ray, {}, collected);
+    ASSERT_EQ(query().CastRay(ray, nearest), expected.has_value()) << i;
+    ASSERT_EQ(collected.HadHit(), expected.has_value()) << i;
+    if (!expected) continue;
+    ++hits;
+    for (const JPH::RayCastResult& hit : {nearest, collected.mHit}) {
+      ASSERT_NEAR(hit.mFraction, expected->t, 1e-4) << i;
+      const JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
+      EXPECT_EQ(world.adapter().voxel_at(hit.mBodyID, hit.mSubShapeID2, point),
+                (Voxel{expected->cell, expected->material}))
+          << i;
+      if (expected->inside) continue;
+      EXPECT_EQ(narrow(shape_of(hit.mBodyID).GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point)),
+                expected->normal);
+    }
+  }
+  EXPECT_GT(hits, 500);
+}
+
+TEST_F(InJolt, ARayCollectsEachWallOnceAndItsBackOnRequest) {
+  for (const int x : {3, 40, 511, 600}) terrain.fill_box({{x, -9, -9}, {x + 1, 9, 9}}, 1);
+  world.attach(terrain);
+  JPH::RayCastSettings settings;
+  for (const std::size_t count : {4, 8}) {
+    JPH::AllHitCollisionCollector<JPH::CastRayCollector> all;
+    query().CastRay({{0, 0.5F, 0.5F}, {5000, 1, 2}}, settings, all);
+    EXPECT_EQ(all.mHits.size(), count);
+    settings.SetBackFaceMode(JPH::EBackFaceMode::CollideWithBackFaces);
+  }
+}
+
+TEST_F(InJolt, ShapeCastsAndContactsAgreeWithTalus) {
+  attach_rough_ground();
+  int casts = 0;
+  int contacts = 0;
+  for (int i = 0; i < 1500; ++i) {
+    const Shape shapes[] = {Sphere{0.6F}, Capsule{0.4F, 0.7F}, Box{{0.3F, 0.9F, 0.5F}}};
+    const Shape& shape = shapes[i % 3];
+    const bench::JoltShape convex = bench::to_jolt(shape);
+    const Path path = random_path(25);
+    const JPH::Mat44 start = JPH::Mat44::sTranslation(start_of(path));
+    const std::vector<Contact> touching = find_contacts(terrain, shape, path.from);
+
+    JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
+    query().CollideShape(convex.get(), JPH::Vec3::sOne(), start, {}, JPH::Vec3::sZero(), deepest);
+    ASSERT_EQ(deepest.HadHit(), !touching.empty()) << i;
+    if (!touching.empty()) {
+      if (touching[0].depth >= shape.radius) continue;
+      EXPECT_NEAR(deepest.mHit.mPenetrationDepth, touching[0].depth, 1e-3) << i;
+      ++contacts;
+      continue;
+    }
+    JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
+    query().CastShape({convex.get(), JPH::Vec3::sOne(), start, wide(path.motion)}, {},
+                      JPH::Vec3::sZero(), first);
+    const std::optional<Hit> expected = cast_shape(terrain, shape, path);
+    ASSERT_EQ(first.HadHit(), expected.has_value()) << i;
+    if (!expected) continue;
+    EXPECT_NEAR(first.mHit.mFraction, expected->t, 1e-3) << i;
+    ++casts;
+  }
+  EXPECT_GT(casts, 200);
+  EXPECT_GT(contacts, 30);
+}
+
+TEST_F(InJolt, EveryKindOfShapeIsCastAndCollidedInBothOrders) {
+  terrain.fill_box({{-9, -2, -9}, {9, 0, 9}}, 1);
+  world.attach(terrain);
+  const JPH::RefConst<JPH::Shape> ground = shape_of(world.adapter().bodies()[0]).mShape;
+  const JPH::Vec3 one = JPH::Vec3::sOne();
+  for (int kind = 0; kind < bench::kRigidKinds; ++kind) {
+    const auto shape = JoltWorld::shape_of({.kind = static_cast<bench::RigidKind>(kind)});
+    const float below = -shape->GetLocalBounds().mMin.GetY();
+    JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
+    query().CastShape({shape, one, JPH::Mat44::sTranslation({0, below + 1, 0}), {0, -4, 0}}, {},
+                      JPH::Vec3::sZero(), first);
+    EXPECT_NEAR(first.mHit.mFraction, 0.25, 0.02) << kind;
+
+    JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
+    JPH::CollisionDispatch::sCollideShapeVsShape(ground, shape, one, one, JPH::Mat44::sIdentity(),
+                                                 JPH::Mat44::sTranslation({0, below - 0.1F, 0}), {},
+                                                 {}, {}, deepest);
+    ASSERT_TRUE(deepest.HadHit()) << kind;
+    EXPECT_GT(deepest.mHit.mPenetrationAxis.Normalized().GetY(), 0.999) << kind;
+  }
+}
+
+TEST_F(InJolt, AVirtualCharacterWalksOverSeamsAndUpAStepToAWall) {
+  terrain.fill_box({{490, -2, -9}, {540, 0, 9}}, 1);
+  terrain.fill_box({{520, 0, -9}, {540, 1, 9}}, 2);
+  terrain.fill_box({{530, 0, -9}, {531, 9, 9}}, 1);
+  world.attach(terrain);
+  const bench::JoltShape capsule = bench::to_jolt(Capsule{0.3F, 0.6F});
+  JPH::CharacterVirtualSettings settings;
+  settings.mShape = capsule.get();
+  JPH::CharacterVirtual walker(&settings, {495, 0.95F, 0}, JPH::Quat::sIdentity(), &world.system());
+  for (int step = 0; step < 600; ++step) {
+    walker.SetLinearVelocity({4, -1, 0});
+    walker.ExtendedUpdate(bench::kRigidStep, {0, -9.81F, 0}, {.mWalkStairsStepUp = {0, 1.1F, 0}},
+                          {}, {}, {}, {}, world.scratch());
+    if (step == 359) {
+      EXPECT_NEAR(walker.GetPosition().GetX(), 519, 0.02);
+    }
+  }
+  EXPECT_NEAR(walker.GetPosition().GetX(), 529.7, 0.03);
+  EXPECT_NEAR(walker.GetPosition().GetY(), 1.9, 0.03);
+  EXPECT_EQ(world.adapter()
+                .voxel_at(walker.GetGroundBodyID(), walker.GetGroundSubShapeID(),
+                          walker.GetGroundPosition())
+                .value()
+                .material,
+            2);
+}
+
+TEST_F(InJolt, ASoftBodyRestsOnTheTerrain) {
+  terrain.fill_box({{-9, -2, -9}, {9, 0, 9}}, 1);
+  world.attach(terrain);
+  const JPH::SoftBodyCreationSettings jelly(JPH::SoftBodySharedSettings::sCreateCube(3, 0.5F),
+                                            {0, 1.5F, 0}, JPH::Quat::sIdentity(),
+                                            JoltWorld::kMoving);
+  JPH::BodyInterface& bodies = world.system().GetBodyInterface();
+  const JPH::BodyID body = bodies.CreateAndAddSoftBody(jelly, JPH::EActivation::Activate);
+  for (int step = 0; step < 120; ++step) world.step(true);
+  EXPECT_NEAR(bodies.GetPosition(body).GetY(), 0.5, 0.1);
+}
+
+TEST_F(InJolt, PointsMaterialsAndFacesComeFromTheVoxels) {
+  terrain.fill_box({{0, -1, 0}, {2, 0, 3}}, 2);
+  const JPH::RefConst<JPH::PhysicsMaterial> ice = new JPH::PhysicsMaterialSimple();
+  const JoltTerrain ground(terrain, world.system(), {.materials = {nullptr, nullptr, ice}});
+  JPH::AllHitCollisionCollector<JPH::CollidePointCollector> inside;
+  query().CollidePoint({1, 0.5F, 1}, inside);
+  query().CollidePoint({1, -0.5F, 1}, inside);
+  EXPECT_EQ(inside.mHits.size(), 1U);
+
+  JPH::RayCastResult hit;
+  ASSERT_TRUE(query().CastRay({{1.5F, 1, 2.5F}, {0, -2, 0}}, hit));
+  EXPECT_EQ(shape_of(hit.mBodyID).GetMaterial(hit.mSubShapeID2), ice.GetPtr());
+  JPH::Shape::SupportingFace face;
+  shape_of(hit.mBodyID).GetSupportingFace(hit.mSubShapeID2, {0, -1, 0}, JPH::Vec3::sZero(), face);
+  ASSERT_EQ(face.size(), 3U);
+  EXPECT_EQ(narrow((face[1] - face[0]).Cross(face[2] - face[0])), (Vec3{0, 6, 0}));
+  EXPECT_EQ(ground.voxel_at(JPH::BodyID(), hit.mSubShapeID2, {0, 0, 0}), std::nullopt);
+}
+
+TEST_F(InJolt, ListedTrianglesCoverTheSurfaceOnceAcrossAllBodies) {
+  attach_rough_ground();
+  double area = 0;
+  for (const JPH::BodyID& body : world.adapter().bodies()) {
+    JPH::Shape::GetTrianglesContext context;
+    const JPH::TransformedShape shape = shape_of(body);
+    shape.GetTrianglesStart(context, {JPH::Vec3::sZero(), 5000.0F}, JPH::Vec3::sZero());
+    JPH::Float3 vertices[3 * 33];
+    while (const int count = shape.GetTrianglesNext(context, 33, vertices)) {
+      for (int i = 0; i < 3 * count; i += 3) {
+        const JPH::Vec3 first(vertices[i]);
+        area += (JPH::Vec3(vertices[i + 1]) - first)
+                    .Cross(JPH::Vec3(vertices[i + 2]) - first)
+                    .Length() /
+                2;
+      }
+    }
+  }
+  EXPECT_EQ(area, static_cast<double>(terrain.exposed_area()));
+}
+
+TEST_F(InJolt, TheTerrainRefusesToMove) {
+  terrain.set({0, 0, 0}, 1);
+  world.attach(terrain);
+  JPH::BodyCreationSettings settings(shape_of(world.adapter().bodies()[0]).mShape, {0, 9, 0},
+                                     JPH::Quat::sIdentity(), JPH::EMotionType::Dynamic,
+                                     JoltWorld::kMoving);
+  EXPECT_THROW(settings.GetMassProperties(), Error);
+  settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+  settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(JPH::Vec3::sOne(), 1);
+  world.system().GetBodyInterface().CreateAndAddBody(settings, JPH::EActivation::Activate);
+  EXPECT_THROW(world.adapter().activate_regions(), Error);
+}
+
+TEST_F(InJolt, BadOptionsOrNoRoomAreRefusedAndLeaveNoBodies) {
+  terrain.fill_box({{-2000, 0, 0}, {2000, 1, 1}}, 1);
+  JoltWorld cramped(0, 3);
+  EXPECT_THROW(cramped.attach(terrain), Error);
+  EXPECT_EQ(cramped.system().GetNumBodies(), 0U);
+  EXPECT_THROW(JoltTerrain(terrain, world.system(), {.margin_voxels = -1}), Error);
+  EXPECT_THROW(JoltTerrain(terrain, world.system(), {.sub_type = JPH::EShapeSubType::Mesh}), Error);
+  EXPECT_EQ(JoltTerrain(terrain, world.system()).bodies().size(), 5U);
+  EXPECT_EQ(world.system().GetNumBodies(), 0U);
+}
+
+}  // namespace
+}  // namespace talus
