@@ -20,6 +20,8 @@ talus_library(
     deps = [
         ":scene",
         "//bench:comparison",
+        "//bench/engines:bullet_world",
+        "//bench/engines:jolt_world",
         "//bench/peers",
     ],
 )

@@ -12,6 +12,7 @@ bool compare_voxels(Comparison& comparison, const std::string& world) {
   compare_casts(comparison, *scene, peers);
   compare_walkers(comparison, *scene, peers);
   compare_faces(comparison, *scene, peers);
+  compare_engines(comparison, *scene, peers);
   compare_edits(comparison, *scene);
   return true;
 }

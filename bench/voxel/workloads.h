@@ -40,6 +40,7 @@ void compare_rays(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_casts(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_walkers(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_faces(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers);
+void compare_engines(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers);
 void compare_edits(Comparison& comparison, const VoxelScene& scene);
 
 }  // namespace talus::bench
