@@ -56,6 +56,12 @@ struct BodyLanes {
     angle = select(where, Int(0), angle);
   }
 
+  TALUS_INLINE void stop(Mask where) {
+    x_vel = select(where, Float(0), x_vel);
+    y_vel = select(where, Float(0), y_vel);
+    ground_speed = select(where, Float(0), ground_speed);
+  }
+
   /// Points the velocity along the ground. Adding zero turns a negative zero positive.
   TALUS_INLINE void follow(const Slope<L>& slope, Mask where) {
     x_vel = select(where, ground_speed * slope.cosine + 0.0F, x_vel);

@@ -36,9 +36,10 @@ TALUS_INLINE void stand_on(BodyLanes<L>& body, const Pose<L>& pose, const Contac
   body.floor_cell = select(where, floor.cell, body.floor_cell);
 }
 
+/// A `perched` body takes a steep floor as level, instead of turning.
 template <class L, class Terrain>
 TALUS_INLINE void resolve_floor(const Terrain& terrain, const PhysicsOptions& options,
-                                BodyLanes<L>& body) {
+                                BodyLanes<L>& body, typename L::Mask perched) {
   using Mask = L::Mask;
   const Pose<L> pose = Pose<L>::of(body, options);
   const Contact<L> floor = floor_contact(terrain, body, pose);
@@ -67,12 +68,13 @@ TALUS_INLINE void resolve_floor(const Terrain& terrain, const PhysicsOptions& op
   if (any(turned)) {
     const Pose<L> new_pose = Pose<L>::of(body, options);
     const Contact<L> new_floor = floor_contact(terrain, body, new_pose);
-    const Mask snaps = turned && new_floor.found && new_floor.distance <= kFloorReach;
+    const Mask snaps = turned && !perched && new_floor.found && new_floor.distance <= kFloorReach;
     // If the turned sensors would turn it straight back, the turn waits. Snapping both ways in
     // alternation can cancel the body's motion, and trap it on the spot.
     const Mask waits = snaps && quadrant_of(surface_angle(new_floor, new_pose)) == pose.quadrant;
     move_along(body, new_pose.down(), new_floor.rest, snaps && !waits);
     body.angle = select(waits, surface_angle(new_floor, new_pose), body.angle);
+    body.angle = select(turned && perched, typename L::Int(0), body.angle);
     slope = slope_of<L>(body.angle);
   }
   body.follow(slope, body.on_ground());
@@ -112,8 +114,8 @@ TALUS_INLINE void resolve_ceiling(const Terrain& terrain, const Pose<L>& pose, B
 
 template <class L, class Terrain>
 TALUS_INLINE void resolve_contacts(const Terrain& terrain, const PhysicsOptions& options,
-                                   BodyLanes<L>& body) {
-  resolve_floor(terrain, options, body);
+                                   BodyLanes<L>& body, typename L::Mask perched) {
+  resolve_floor(terrain, options, body, perched);
   const Pose<L> pose = Pose<L>::of(body, options);
   resolve_walls(terrain, pose, body);
   resolve_ceiling(terrain, pose, body);
@@ -153,7 +155,7 @@ template <class L, class Terrain>
 TALUS_INLINE void resolve_body(const Terrain& terrain, const PhysicsOptions& options,
                                BodyLanes<L>& body) {
   const BodyLanes<L> before = body;
-  resolve_contacts(terrain, options, body);
+  resolve_contacts(terrain, options, body, /*perched=*/false);
   undo_if_solid(terrain, before, body);
   report_leaving_map(terrain, body);
 }

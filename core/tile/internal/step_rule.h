@@ -91,7 +91,9 @@ TALUS_INLINE typename L::Float driven_speed(const PhysicsOptions& options, const
   const Float rolling_pull =
       select(speed * slope.sine > 0.0F, Float(roll.slope_up), Float(roll.slope_down));
   const Float pull = select(body.rolling(), rolling_pull, Float(run.slope));
-  speed = select(speed != 0.0F && quadrant_of(body.angle) != 2, speed - pull * slope.sine, speed);
+  const typename L::Int quadrant = quadrant_of(body.angle);
+  const typename L::Mask has_slipped = body.control_lock > 0 && quadrant != 0;
+  speed = select((speed != 0.0F || has_slipped) && quadrant != 2, speed - pull * slope.sine, speed);
 
   const typename L::Mask brakes = speed * push < 0.0F;
   const Float rolled =
@@ -201,17 +203,31 @@ TALUS_INLINE void move_part(const Terrain& terrain, const PhysicsOptions& option
   const Float parts = to_float(frame.parts);
   body.x = body.x + body.x_vel / parts;
   body.y = body.y + body.y_vel / parts;
-  resolve_contacts(terrain, options, body);
+  resolve_contacts(terrain, options, body, body.ground_speed == 0.0F && body.angle == 0);
   switch_layers(terrain, before.x, before.y, body);
   frame.parts_left = frame.parts_left - 1;
 
   const typename L::Mask undone = undo_if_solid(terrain, before, body);
   if (any(undone)) [[unlikely]] {
-    body.x_vel = select(undone, Float(0), body.x_vel);
-    body.y_vel = select(undone, Float(0), body.y_vel);
-    body.ground_speed = select(undone, Float(0), body.ground_speed);
+    body.stop(undone);
     frame.parts_left = select(undone, typename L::Int(0), frame.parts_left);
   }
+}
+
+/// A body that has slipped once, and loses its footing again only to touch a floor, is wedged in a
+/// notch or on a corner. It would land and fall every frame, so it is perched there: upright, at
+/// rest. `move_part` leaves it so until it moves.
+template <class L, class Terrain>
+TALUS_INLINE void perch(const Terrain& terrain, const PhysicsOptions& options, BodyLanes<L>& body,
+                        typename L::Mask fallen) {
+  const Contact<L> floor = floor_contact(terrain, body, Pose<L>::of(body, options));
+  const typename L::Mask wedged =
+      fallen && floor.found && -kFloorReach <= floor.distance && floor.distance <= 1.0F;
+  body.set(Stance::kOnGround, wedged);
+  body.events =
+      select(wedged, body.events & ~static_cast<int>(TileEvents::kLeftGround), body.events);
+  body.floor_cell = select(wedged, floor.cell, body.floor_cell);
+  body.stop(wedged);
 }
 
 /// Gravity and slip.
@@ -222,7 +238,9 @@ TALUS_INLINE void end_frame(const Terrain& terrain, const PhysicsOptions& option
   body.y_vel = select(body.on_ground(), body.y_vel, body.y_vel + options.air.gravity);
 
   // A body that has slipped onto a steep slope slides down it, instead of bouncing every frame.
-  const typename L::Mask slides = body.control_lock > 0 && angle_between(body.angle, Int(0)) < 64;
+  const typename L::Mask locked = body.control_lock > 0;
+  const typename L::Mask slides =
+      locked && !includes(body.events, TileEvents::kWall) && angle_between(body.angle, Int(0)) < 64;
   const typename L::Mask slips = body.on_ground() && quadrant_of(body.angle) != 0 &&
                                  abs(body.ground_speed) < options.slip.speed && !slides;
   if (any(slips)) {
@@ -230,6 +248,10 @@ TALUS_INLINE void end_frame(const Terrain& terrain, const PhysicsOptions& option
     body.control_lock = select(slips, Int(options.slip.lock_frames), body.control_lock);
     body.leave_ground(slips);
   }
+  const typename L::Mask fallen = locked && includes(body.events, TileEvents::kLeftGround) &&
+                                  !body.on_ground() && !body.jumping() &&
+                                  abs(body.ground_speed) < options.slip.speed;
+  if (any(fallen)) perch(terrain, options, body, fallen);
   report_leaving_map(terrain, body);
 }
 

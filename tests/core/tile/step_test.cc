@@ -309,6 +309,21 @@ TEST(Stuck, ABuriedBodyStaysPutAndKeepsItsStance) {
   }
 }
 
+TEST(Stuck, ABodyWedgedOnASteepFloorComesToRestAndCanStillJump) {
+  for (const ByteAngle angle : {40, 58, 200, 212}) {
+    for (const int half_gap : {1, 2, 3}) {
+      TileMap map = ground_with({{-9, -20}, {9, 2}});
+      map.clear_box({{-half_gap, -20}, {half_gap, 2}});
+      map.fill_box({{-half_gap, 2}, {half_gap, 3}}, Tile::full({.angle = angle}));
+      const PhysicsState settled = travel(map, {}, kNone, 200).body;
+      const Journey later = travel(map, settled, kNone, 100);
+      EXPECT_EQ(later.airborne_frames, 0) << +angle << " " << half_gap;
+      EXPECT_FALSE(has(later.events, TileEvents::kLanded | TileEvents::kLeftGround));
+      EXPECT_LT(travel(map, later.body, kJump, 30).least_y, -50);
+    }
+  }
+}
+
 TEST(SwitchLines, GiveABodyTheLayerOfTheSideThatItEnters) {
   TileMap map = flat_ground();
   map.fill_box({{10, -2}, {11, 2}}, Tile::full(), Layers::kLayer0);
