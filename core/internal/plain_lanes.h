@@ -81,6 +81,12 @@ TALUS_INLINE T select(bool mask, T yes, T no) {
   return mask ? yes : no;
 }
 
+/// `select` against zero, in fewer instructions.
+template <Number T>
+TALUS_INLINE T zero_unless(bool mask, T value) {
+  return mask ? value : T{};
+}
+
 /// `a` where the two are equal or either is NaN; so is `max`.
 template <Number T>
 TALUS_INLINE T min(T a, T b) {

@@ -41,6 +41,20 @@ struct PackMask {
   }
 };
 
+/// NEON's own minimum and maximum treat NaN and negative zero differently from plain lanes.
+template <class T>
+constexpr bool kHasPlainOrder = std::is_integral_v<T> || !XSIMD_WITH_NEON;
+
+template <class T, class Arch>
+TALUS_INLINE auto ordered_min(const xsimd::batch<T, Arch>& a, const xsimd::batch<T, Arch>& b) {
+  return kHasPlainOrder<T> ? xsimd::min(a, b) : xsimd::select(b < a, b, a);
+}
+
+template <class T, class Arch>
+TALUS_INLINE auto ordered_max(const xsimd::batch<T, Arch>& a, const xsimd::batch<T, Arch>& b) {
+  return kHasPlainOrder<T> ? xsimd::max(a, b) : xsimd::select(a < b, b, a);
+}
+
 /// A register of 32-bit numbers.
 template <class T, class Arch>
 struct Pack {
@@ -89,14 +103,17 @@ struct Pack {
                                                 xsimd::bitwise_cast<float>(no.batch)));
   }
 
-  // NEON's own minimum and maximum treat NaN and negative zero differently.
-  static constexpr bool kNativeOrder = std::is_integral_v<T> || !XSIMD_WITH_NEON;
-  TALUS_INLINE friend Pack min(Pack a, Pack b) {
-    return kNativeOrder ? Pack(xsimd::min(a.batch, b.batch)) : select(b < a, b, a);
+  TALUS_INLINE friend Pack zero_unless(Mask mask, Pack value) {
+    if constexpr (Batch::size == 16) {
+      return select(mask, value, Pack(T{}));
+    } else {
+      const xsimd::batch<float, Arch> ones = xsimd::bitwise_cast(mask.batch);
+      return value.batch & xsimd::bitwise_cast<T>(ones);
+    }
   }
-  TALUS_INLINE friend Pack max(Pack a, Pack b) {
-    return kNativeOrder ? Pack(xsimd::max(a.batch, b.batch)) : select(a < b, b, a);
-  }
+
+  TALUS_INLINE friend Pack min(Pack a, Pack b) { return ordered_min(a.batch, b.batch); }
+  TALUS_INLINE friend Pack max(Pack a, Pack b) { return ordered_max(a.batch, b.batch); }
   TALUS_INLINE friend Pack abs(Pack a) { return xsimd::abs(a.batch); }
   TALUS_INLINE friend Pack sqrt(Pack a) { return xsimd::sqrt(a.batch); }
 };
@@ -208,12 +225,10 @@ struct DoublePack {
   TALUS_INLINE friend DoublePack operator-(const DoublePack& a) { return {-a.low, -a.high}; }
 
   TALUS_INLINE friend DoublePack min(const DoublePack& a, const DoublePack& b) {
-    return {xsimd::select(b.low < a.low, b.low, a.low),
-            xsimd::select(b.high < a.high, b.high, a.high)};
+    return {ordered_min(a.low, b.low), ordered_min(a.high, b.high)};
   }
   TALUS_INLINE friend DoublePack max(const DoublePack& a, const DoublePack& b) {
-    return {xsimd::select(a.low < b.low, b.low, a.low),
-            xsimd::select(a.high < b.high, b.high, a.high)};
+    return {ordered_max(a.low, b.low), ordered_max(a.high, b.high)};
   }
 
   TALUS_INLINE friend DoublePack select(Mask mask, const DoublePack& yes, const DoublePack& no) {

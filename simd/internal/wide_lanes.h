@@ -96,8 +96,12 @@ struct WideLanes {
         xsimd::compress(value.batch, xsimd::batch_bool_cast<T>(chosen_.batch))
             .store_unaligned(target);
       } else if constexpr (kWidth == 8) {
-        // xsimd::compress is a scalar loop before AVX-512.
-        xsimd::swizzle(value.batch, load(kOrders.rows[bits_]).batch).store_unaligned(target);
+        // Before AVX-512, xsimd's compress is a scalar loop, and its swizzle four instructions.
+#if XSIMD_WITH_AVX2
+        const __m256 lanes = xsimd::bitwise_cast<float>(value.batch);
+        const __m256i order = load(kOrders.rows[bits_]).batch;
+        _mm256_storeu_ps(reinterpret_cast<float*>(target), _mm256_permutevar8x32_ps(lanes, order));
+#endif
       } else {
         T lanes[kWidth];
         value.batch.store_unaligned(lanes);

@@ -22,7 +22,7 @@ void fill(test::LaneSample& sample) {
     L::store(sample.widened + i, select(a < b, wide * to_double(a), to_double(whole)), count);
     L::store(sample.floors + i, floor_to_int(a), count);
     L::store(sample.wide_floors + i, floor_to_int(wide), count);
-    L::store(sample.lowest + i, lowest_bit(bits), count);
+    L::store(sample.lowest + i, zero_unless(whole != 7, lowest_bit(bits)), count);
     L::store(sample.gathered + i, gather(sample.whole, whole & 31) * (L::index() + i), count);
     L::store(sample.signs + i, select(whole <= 0 || a >= b, whole >> 3, -whole), count);
     L::store(sample.shifted + i, (bits >> (whole & 31)) ^ (bits << (whole & 15)), count);

@@ -7,6 +7,7 @@ _COPTS = [
     "-std=c++20",
     "-ffp-contract=off",
     "-fno-math-errno",
+    "-fno-semantic-interposition",
     "-Wall",
     "-Wextra",
     "-Wshadow",
