@@ -6,6 +6,7 @@
 #include "talus/core/internal/columns.h"
 #include "talus/core/internal/float_mode.h"
 #include "talus/core/voxel/internal/brushes.h"
+#include "talus/core/voxel/internal/dense_brush.h"
 #include "talus/core/voxel/internal/store.h"
 #include "talus/core/voxel/internal/terrain_view.h"
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/internal/axes.h"
 
 namespace talus::internal {
 namespace {
@@ -91,8 +92,8 @@ double Brush::cubes_cut(const CellBox& cells, int level) const {
 BoxBrush::BoxBrush(const CellBox& world, const CellBox& box, Material material)
     : Brush(intersect(world, box), material) {}
 
-std::uint64_t BoxBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
-  return nodes.paint(brick, brick_bits(corner, bounds()), static_cast<Material>(material()));
+void BoxBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
+  chunk.paint(cells, material(), [](const Cell& /*corner*/) { return ~std::uint64_t{0}; });
 }
 
 Coverage BoxBrush::coverage_within(const CellBox& /*cells*/) const { return Coverage::kWhole; }
@@ -116,21 +117,24 @@ double SphereBrush::squared_offset(int axis, double cell) const {
   return offset * offset;
 }
 
-std::uint64_t SphereBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
-  std::array<Point, 4> offsets;
-  for (int step = 0; step < 4; ++step) {
-    for (int axis = 0; axis < 3; ++axis)
-      offsets[step][axis] = squared_offset(axis, corner[axis] + step);
-  }
-  std::uint64_t bits = 0;
-  for (int column = 0; column < 16; ++column) {
-    const double across = offsets[column & 3].x + offsets[column >> 2].z;
-#pragma GCC unroll 4
-    for (int y = 0; y < 4; ++y) {
-      bits |= std::uint64_t{across + offsets[y].y <= squared_radius_} << (4 * column + y);
+void SphereBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
+  chunk.paint(cells, material(), [&](const Cell& corner) {
+    std::array<Point, 4> offsets;
+    for (int step = 0; step < 4; ++step) {
+      offsets[step] =
+          per_axis(TALUS_AXIS(axis) { return squared_offset(axis, corner[axis] + step); });
     }
-  }
-  return nodes.paint(brick, bits & brick_bits(corner, bounds()), static_cast<Material>(material()));
+    std::uint64_t bits = 0;
+#pragma GCC unroll 16
+    for (int column = 0; column < 16; ++column) {
+      const double across = offsets[column & 3].x + offsets[column >> 2].z;
+#pragma GCC unroll 4
+      for (int y = 0; y < 4; ++y) {
+        bits |= std::uint64_t{across + offsets[y].y <= squared_radius_} << (4 * column + y);
+      }
+    }
+    return bits;
+  });
 }
 
 Coverage SphereBrush::coverage_within(const CellBox& cells) const {
@@ -154,61 +158,6 @@ double SphereBrush::cubes_cut(const CellBox& cells, int level) const {
   return std::min(volume(size), 2 * (size.x * size.y + size.y * size.z + size.z * size.x));
 }
 
-DenseBrush::DenseBrush(const CellBox& world, const CellBox& box,
-                       std::span<const Material> materials)
-    : Brush(intersect(world, box), -1), box_(box), materials_(materials) {
-  const double cells =
-      box.empty() ? 0 : volume(vector_cast<double>(box.max) - vector_cast<double>(box.min));
-  if (cells != static_cast<double>(materials.size())) {
-    throw Error("a dense array of " + std::to_string(materials.size()) +
-                " materials is not one for each cell of its box");
-  }
-}
-
-std::uint64_t DenseBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
-  const auto origin = vector_cast<std::ptrdiff_t>(box_.min);
-  const auto size = vector_cast<std::ptrdiff_t>(box_.max) - origin;
-  const auto row = [&](int x, int y, int z) {
-    return materials_.data() + (x - origin.x) + size.x * ((y - origin.y) + size.y * (z - origin.z));
-  };
-  const CellBox cube = cube_at(corner, kBrickLevel);
-  const CellBox cells = intersect(cube, bounds());
-  BrickMaterials materials;
-  if (cells != cube) {
-    materials = nodes.materials_of(brick);
-    for_each_cube(cells, 0, [&](const Cell& cell) {
-      materials[voxel_index(cell)] = *row(cell.x, cell.y, cell.z);
-      return true;
-    });
-    return nodes.replace(brick, materials);
-  }
-
-  // Most bricks are of one material, and sixteen loads tell.
-  std::array<std::uint32_t, 16> rows{};
-  const Material* const first = row(corner.x, corner.y, corner.z);
-  std::uint32_t unlike = 0;
-#pragma GCC unroll 16
-  for (int index = 0; index < 16; ++index) {
-    std::memcpy(&rows[index], first + size.x * ((index & 3) + size.y * (index >> 2)), 4);
-    unlike |= rows[index] ^ (*first * 0x01010101U);
-  }
-  if (unlike == 0 && !is_node(brick)) {
-    if (material_of(brick) == *first) return 0;
-    brick = nodes.uniform(*first, kBrickLevel);
-    return ~std::uint64_t{0};
-  }
-  for (int index = 0; index < 16; ++index) {
-#pragma GCC unroll 4
-    for (int x = 0; x < 4; ++x) {
-      materials[(index & 3) + 4 * x + 16 * (index >> 2)] =
-          static_cast<Material>(rows[index] >> 8 * x);
-    }
-  }
-  return nodes.replace(brick, materials);
-}
-
-Coverage DenseBrush::coverage_within(const CellBox& /*cells*/) const { return Coverage::kPart; }
-
 HeightBrush::HeightBrush(const CellBox& world, const Cell& origin, int width,
                          std::span<const std::int32_t> heights, Material material)
     : Brush(height_map_bounds(world, origin, width, heights), material),
@@ -221,13 +170,19 @@ std::int64_t HeightBrush::top(int x, int z) const {
   return std::int64_t{origin_.y} + heights_[static_cast<std::size_t>(index)];
 }
 
-std::uint64_t HeightBrush::paint(Nodes& nodes, Entry& brick, const Cell& corner) const {
-  std::uint64_t bits = 0;
-  for_each_cube(intersect(cube_at(corner, kBrickLevel), bounds()), 0, [&](const Cell& cell) {
-    bits |= std::uint64_t{cell.y < top(cell.x, cell.z)} << voxel_index(cell);
-    return true;
+void HeightBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
+  chunk.paint(cells, material(), [&](const Cell& corner) {
+    CellBox columns = intersect(cube_at(corner, kBrickLevel), cells);
+    columns.min.y = corner.y;
+    columns.max.y = corner.y + 1;
+    std::uint64_t bits = 0;
+    for_each_cube(columns, 0, [&](const Cell& foot) {
+      const auto height = std::clamp<std::int64_t>(top(foot.x, foot.z) - corner.y, 0, 4);
+      bits |= ((std::uint64_t{1} << height) - 1) << voxel_index(foot);
+      return true;
+    });
+    return bits;
   });
-  return nodes.paint(brick, bits, static_cast<Material>(material()));
 }
 
 Coverage HeightBrush::coverage_within(const CellBox& cells) const {

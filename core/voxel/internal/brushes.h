@@ -9,6 +9,45 @@
 
 namespace talus::internal {
 
+/// Changes the bricks of one chunk, and keeps track of what that did.
+struct ChunkPainter {
+  Nodes& nodes;
+  Entry* bricks;
+  CellBox& changed;
+  /// The chunk needs `Nodes::settle`.
+  bool unsettled = false;
+
+  TALUS_INLINE Entry at(const Cell& corner) const {
+    return bricks[child_index(corner, kBrickLevel, kChunkBits)];
+  }
+
+  /// `change(entry)` returns the voxels that it changed.
+  template <class Change>
+  TALUS_INLINE void change_brick(const Cell& corner, Change&& change) {
+    Entry& brick = bricks[child_index(corner, kBrickLevel, kChunkBits)];
+    const Entry before = brick;
+    const std::uint64_t bits = change(brick);
+    if (bits == 0) return;
+    unsettled |= changed_kind(before, brick);
+    if (changed.contains(corner) && changed.contains(corner + Cell{3, 3, 3})) return;
+    changed = join(changed, bounds_of_bits(corner, bits));
+  }
+
+  /// Gives `material` to `bits_at(corner)` of each brick that `cells` reach, within them.
+  template <class BitsAt>
+  TALUS_INLINE void paint(const CellBox& cells, int material, BitsAt&& bits_at) {
+    for_each_cube(cells, kBrickLevel, [&](const Cell& corner) {
+      if (is_all(at(corner), material)) return true;
+      if (const std::uint64_t bits = bits_at(corner) & brick_bits(corner, cells); bits != 0) {
+        change_brick(corner, [&](Entry& brick) {
+          return nodes.paint(brick, bits, static_cast<Material>(material));
+        });
+      }
+      return true;
+    });
+  }
+};
+
 class Brush {
  public:
   virtual ~Brush() = default;
@@ -22,8 +61,13 @@ class Brush {
   /// How much of a cube that `bounds()` reaches it paints.
   Coverage coverage(const CellBox& cube) const;
 
-  /// Paints the brick at `corner`, and returns the voxels that changed.
-  virtual std::uint64_t paint(Nodes& nodes, Entry& brick, const Cell& corner) const = 0;
+  /// Whether it is sure to change nothing in a cube with that entry.
+  virtual bool leaves_alone(Entry entry, const CellBox& /*cube*/) const {
+    return is_all(entry, material_);
+  }
+
+  /// Paints `cells`, which are within `bounds()` and one chunk.
+  virtual void paint(ChunkPainter& chunk, const CellBox& cells) const = 0;
 
   /// No fewer than the nodes that it would add to `region`, were that uniform.
   NodeCounts nodes_within(const CellBox& region) const;
@@ -45,7 +89,7 @@ class Brush {
 class BoxBrush final : public Brush {
  public:
   BoxBrush(const CellBox& world, const CellBox& box, Material material);
-  std::uint64_t paint(Nodes& nodes, Entry& brick, const Cell& corner) const override;
+  void paint(ChunkPainter& chunk, const CellBox& cells) const override;
 
  private:
   Coverage coverage_within(const CellBox& cells) const override;
@@ -56,7 +100,7 @@ class SphereBrush final : public Brush {
  public:
   /// Throws `Error` unless the sphere is finite and its radius is not negative.
   SphereBrush(const CellBox& world, const Point& centre, double radius, Material material);
-  std::uint64_t paint(Nodes& nodes, Entry& brick, const Cell& corner) const override;
+  void paint(ChunkPainter& chunk, const CellBox& cells) const override;
 
  private:
   Coverage coverage_within(const CellBox& cells) const override;
@@ -69,25 +113,12 @@ class SphereBrush final : public Brush {
   double squared_radius_;
 };
 
-class DenseBrush final : public Brush {
- public:
-  /// Throws `Error` unless there is one material for each cell of `box`.
-  DenseBrush(const CellBox& world, const CellBox& box, std::span<const Material> materials);
-  std::uint64_t paint(Nodes& nodes, Entry& brick, const Cell& corner) const override;
-
- private:
-  Coverage coverage_within(const CellBox& cells) const override;
-
-  CellBox box_;
-  std::span<const Material> materials_;
-};
-
 class HeightBrush final : public Brush {
  public:
   /// Throws `Error` unless `heights` is whole rows of `width`, none of them negative.
   HeightBrush(const CellBox& world, const Cell& origin, int width,
               std::span<const std::int32_t> heights, Material material);
-  std::uint64_t paint(Nodes& nodes, Entry& brick, const Cell& corner) const override;
+  void paint(ChunkPainter& chunk, const CellBox& cells) const override;
 
  private:
   Coverage coverage_within(const CellBox& cells) const override;

@@ -8,25 +8,43 @@ namespace talus::internal {
 namespace {
 
 constexpr std::uint64_t kEveryVoxel = ~std::uint64_t{0};
-constexpr CellBox kWholeGroup = {{0, 0, 0}, {8, 8, 8}};
 
 int entry_count(int level) { return level == kChunkLevel ? kChunkEntries : kTableEntries; }
 
 bool is_mixed(Entry brick) { return is_node(brick) && material_of(brick) == kMixed; }
 
-/// The voxels at which two bricks differ, eight at a time.
-std::uint64_t differences(const BrickMaterials& a, const BrickMaterials& b) {
-  using Words = std::array<std::uint64_t, 8>;
+using Words = std::array<std::uint64_t, 8>;
+
+/// A bit for each byte that is not zero.
+TALUS_INLINE std::uint64_t nonzero_bytes(std::uint64_t bytes) {
   constexpr std::uint64_t kLowBits = 0x7F7F7F7F7F7F7F7FU;
+  const std::uint64_t top_bits = (((bytes & kLowBits) + kLowBits) | bytes) & ~kLowBits;
+  return top_bits * 0x0002040810204081U >> 56;  // Lines the eight up in one byte.
+}
+
+/// The voxels at which two bricks differ, eight at a time.
+TALUS_INLINE std::uint64_t differences(const BrickMaterials& a, const BrickMaterials& b) {
   const auto first = std::bit_cast<Words>(a);
   const auto second = std::bit_cast<Words>(b);
   std::uint64_t bits = 0;
+#pragma GCC unroll 8
   for (std::size_t word = 0; word < first.size(); ++word) {
-    const std::uint64_t bytes = first[word] ^ second[word];
-    const std::uint64_t top_bits = (((bytes & kLowBits) + kLowBits) | bytes) & ~kLowBits;
-    bits |= (top_bits * 0x0002040810204081U >> 56) << 8 * word;  // Lines the eight up in one byte.
+    bits |= nonzero_bytes(first[word] ^ second[word]) << 8 * word;
   }
   return bits;
+}
+
+/// Whether every voxel is `material`, or else `other`.
+TALUS_INLINE bool has_only(const BrickMaterials& materials, Material material, Material other) {
+  std::uint8_t unlike = 0;
+  for (const Material voxel : materials)
+    unlike |= min<std::uint8_t>(voxel ^ material, voxel ^ other);
+  return unlike == 0;
+}
+
+TALUS_INLINE Entry with_clear_level(Entry entry, int level) {
+  const Entry keep = 0xFFU | (0U - Entry{!is_clear(entry)});
+  return (entry & keep) | (make_entry(level, kAir) & ~keep);
 }
 
 BrickMaterials all_of(Material material) {
@@ -35,41 +53,43 @@ BrickMaterials all_of(Material material) {
   return materials;
 }
 
-/// Inlined so that a chunk, the common case, has constant bounds.
-TALUS_INLINE void refresh_group(Entry* first, int stride_x, int stride_z, const CellBox& part,
-                                int level) {
-  const auto for_each_entry = [&](auto&& visit) TALUS_INLINE_LAMBDA {
-    for (int z = part.min.z; z < part.max.z; ++z) {
-      for (int x = part.min.x; x < part.max.x; ++x) {
-        Entry* const column = first + std::ptrdiff_t{x - part.min.x} * stride_x +
-                              std::ptrdiff_t{z - part.min.z} * stride_z;
-        const int pairs = (x >> 1) * 4 + (z >> 1) * 16;
+/// `refresh_clear_levels` for one eighth of a chunk. Every edit does this, so it is unrolled.
+void refresh_octant(Entry* first) {
+  const auto for_each_entry = [&](int block, auto&& visit) TALUS_INLINE_LAMBDA {
+    const auto place = [](int bits) { return (bits & 1) + (bits & 2) * 4 + (bits & 4) * 16; };
 #pragma GCC unroll 8
-        for (int y = part.min.y; y < part.max.y; ++y)
-          visit(column[y - part.min.y], pairs + (y >> 1));
-      }
-    }
+    for (int entry = 0; entry < 8; ++entry) visit(first[2 * place(block) + place(entry)]);
   };
-  std::uint64_t busy = 0;  // A bit for each block of 2^3 cubes, ordered as in a brick.
-  for_each_entry([&](Entry entry, int block) { busy |= std::uint64_t{!is_clear(entry)} << block; });
-
-  std::array<Entry, 64> slots{};
-  for (int block = 0; block < 64; ++block) {
-    const std::uint64_t octant = std::uint64_t{0x330033} << (block & 0b101010);
-    const int merged = int{(busy >> block & 1) == 0} + int{(busy & octant) == 0} + int{busy == 0};
-    slots[block] = make_entry(level + merged, kAir);
+  std::array<Entry, 8> highest{};
+  for (int block = 0; block < 8; ++block) {
+    for_each_entry(block, [&](Entry entry) { highest[block] = max(highest[block], entry); });
   }
-  for_each_entry([&](Entry& entry, int block) {
-    const Entry keep = is_clear(entry) ? 0xFF : ~Entry{0};
-    entry = (entry & keep) | (slots[block] & ~keep);
-  });
+  const int whole = is_clear(std::ranges::max(highest)) ? 1 : 0;
+  for (int block = 0; block < 8; ++block) {
+    const int level = kBrickLevel + whole + (is_clear(highest[block]) ? 1 : 0);
+    for_each_entry(block, [&](Entry& entry) { entry = with_clear_level(entry, level); });
+  }
 }
 
 }  // namespace
 
 void refresh_clear_levels(Entry* first, int stride_x, int stride_z, const CellBox& part,
                           int level) {
-  refresh_group(first, stride_x, stride_z, part, level);
+  // Gives `visit` each entry, and the index of its block of 2^3, ordered as in a brick.
+  const auto for_each_entry = [&](auto&& visit) {
+    for_each_cube(part, 0, [&](const Cell& cube) {
+      const auto step = vector_cast<std::ptrdiff_t>(cube - part.min);
+      visit(first[step.y + step.x * stride_x + step.z * stride_z], child_index(cube, 1, 2));
+      return true;
+    });
+  };
+  std::uint64_t busy = 0;
+  for_each_entry([&](Entry entry, int block) { busy |= std::uint64_t{!is_clear(entry)} << block; });
+  for_each_entry([&](Entry& entry, int block) {
+    const std::uint64_t octant = std::uint64_t{0x330033} << (block & 0b101010);
+    const int merged = int{(busy >> block & 1) == 0} + int{(busy & octant) == 0} + int{busy == 0};
+    entry = with_clear_level(entry, level + merged);
+  });
 }
 
 NodeCounts& NodeCounts::operator+=(const NodeCounts& other) {
@@ -79,7 +99,8 @@ NodeCounts& NodeCounts::operator+=(const NodeCounts& other) {
   return *this;
 }
 
-Nodes::Nodes(std::span<const Material> non_solid_materials) {
+Nodes::Nodes(std::span<const Material> non_solid_materials)
+    : only_air_is_clear_(non_solid_materials.empty()) {
   solid_.fill(1);
   solid_[kAir] = 0;
   for (const Material material : non_solid_materials) solid_[material] = 0;
@@ -89,11 +110,12 @@ Nodes::Nodes(std::span<const Material> non_solid_materials) {
 Entry Nodes::divide(Material material, int level) {
   const std::int32_t run = level == kChunkLevel ? chunks_.take() : tables_.take();
   const Entry node = make_entry(run + kFirstNodeSlot, kAir);
-  std::fill_n(children(node, level), entry_count(level), uniform(material, child_level(level)));
+  // Each eighth is alike throughout, so that is the clear level until it is settled.
+  std::fill_n(children(node, level), entry_count(level), uniform(material, level - 1));
   return node;
 }
 
-Entry Nodes::settle(Entry node, int level) {
+Entry Nodes::settle(Entry node, int level, const CellBox& changed) {
   Entry* const entries = children(node, level);
   const Material material = material_of(entries[0]);
   if (std::all_of(entries, entries + entry_count(level),
@@ -101,13 +123,14 @@ Entry Nodes::settle(Entry node, int level) {
     release(node, level);
     return uniform(material, level);
   }
-  if (level == kChunkLevel) {
-    refresh_group(entries, 8, 64, kWholeGroup, kBrickLevel);
-    return node;
-  }
-  for_each_cube(cube_at({}, kTableBits), 3, [&](const Cell& group) {
-    Entry* const first = entries + child_index(group, 0, kTableBits);
-    refresh_clear_levels(first, 16, 256, kWholeGroup, child_level(level));
+  const int below = child_level(level);
+  for_each_cube(changed, level - 1, [&](const Cell& octant) {
+    Entry* const first = entries + child_index(octant, below, level - below);
+    if (level == kChunkLevel) {
+      refresh_octant(first);
+    } else {
+      refresh_clear_levels(first, 16, 256, cube_at({}, 3), below);
+    }
     return true;
   });
   return node;
@@ -148,8 +171,15 @@ std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) 
 }
 
 std::uint64_t Nodes::replace(Entry& brick, const BrickMaterials& materials) {
-  const std::uint64_t changed = differences(materials_of(brick), materials);
-  if (changed != 0) brick = pack(brick, materials);
+  if (!is_node(brick) && has_only(materials, materials[0], materials[0])) {
+    if (material_of(brick) == materials[0]) return 0;
+    brick = uniform(materials[0], kBrickLevel);
+    return kEveryVoxel;
+  }
+  const std::uint64_t present = differences(materials, all_of(kAir));
+  const std::uint64_t changed =
+      is_all(brick, kAir) ? present : differences(materials_of(brick), materials);
+  if (changed != 0) brick = pack(brick, materials, present);
   return changed;
 }
 
@@ -179,19 +209,18 @@ Entry Nodes::write_brick(Entry old, std::uint64_t mask, Material material) {
   return make_entry(slot, material);
 }
 
-Entry Nodes::pack(Entry old, const BrickMaterials& materials) {
-  if (materials == all_of(materials[0])) {
-    release(old, kBrickLevel);
-    return uniform(materials[0], kBrickLevel);
+Entry Nodes::pack(Entry old, const BrickMaterials& materials, std::uint64_t present) {
+  const Material first = present == 0 ? kAir : materials[std::countr_zero(present)];
+  if (has_only(materials, first, kAir)) {
+    if (is_solid(first)) return write_brick(old, present, first);
+    if (present == 0 || present == kEveryVoxel) {
+      release(old, kBrickLevel);
+      return uniform(first, kBrickLevel);
+    }
   }
-  const std::uint64_t present = differences(materials, all_of(kAir));
-  const Material first = materials[std::countr_zero(present)];
-  if (is_solid(first) && (differences(materials, all_of(first)) & present) == 0) {
-    return write_brick(old, present, first);
-  }
-  std::uint64_t mask = 0;
-  for (int voxel = 0; voxel < kBrickVoxels; ++voxel) {
-    mask |= std::uint64_t{solid_[materials[voxel]]} << voxel;
+  std::uint64_t mask = present;
+  for (int voxel = 0; voxel < kBrickVoxels && !only_air_is_clear_; ++voxel) {
+    mask &= ~(std::uint64_t{!is_solid(materials[voxel])} << voxel);
   }
   const Entry brick = write_brick(old, mask, kMixed);
   std::ranges::copy(materials, materials_[*blocks_[slot_of(brick)]]);

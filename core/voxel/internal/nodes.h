@@ -14,6 +14,15 @@ namespace talus::internal {
 /// A brick's materials, in the order of its mask's bits.
 using BrickMaterials = std::array<Material, kBrickVoxels>;
 
+TALUS_INLINE bool is_all(Entry entry, int material) {
+  return !is_node(entry) && material_of(entry) == material;
+}
+
+/// Whether a cube's neighbours may now merge with it, or have other clear levels.
+TALUS_INLINE bool changed_kind(Entry before, Entry after) {
+  return before != after && !(is_node(before) && is_node(after));
+}
+
 /// Numbers of nodes. They are doubles because a refused edit's can pass any integer.
 struct NodeCounts {
   double tables = 0;
@@ -45,9 +54,9 @@ class Nodes {
     return level == kChunkLevel ? chunks_[run] : tables_[run];
   }
 
-  /// After a node's children have changed: merges them if they are alike, and otherwise brings
-  /// their clear levels up to date. Returns the cube's entry.
-  Entry settle(Entry node, int level);
+  /// After a node's children within `changed` have changed: merges them if they are alike, and
+  /// otherwise brings their clear levels up to date. Returns the cube's entry.
+  Entry settle(Entry node, int level, const CellBox& changed);
 
   /// Frees whatever an entry refers to.
   void release(Entry entry, int level);
@@ -74,9 +83,11 @@ class Nodes {
  private:
   /// The entry of a brick with that mask and material, reusing the slot of `old` if it has one.
   Entry write_brick(Entry old, std::uint64_t mask, Material material);
-  Entry pack(Entry old, const BrickMaterials& materials);
+  /// The same from its materials. `present` is those that are not air.
+  Entry pack(Entry old, const BrickMaterials& materials, std::uint64_t present);
 
   std::array<std::uint8_t, 256> solid_{};
+  bool only_air_is_clear_;
 
   // Lanes that meet a uniform cube still gather, from the first run of a pool. So none is empty.
   Pool<Entry, kTableEntries> tables_;

@@ -67,7 +67,8 @@ void Root::rebuild(const CellBox& box, int new_level, Nodes& nodes) {
     return true;
   });
   for (Entry& entry : entries_) {
-    if (new_level != old.level() && is_node(entry)) entry = nodes.settle(entry, new_level);
+    if (new_level != old.level() && is_node(entry))
+      entry = nodes.settle(entry, new_level, cube_at({}, new_level));
   }
   refresh(cells());
 }

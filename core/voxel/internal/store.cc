@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/internal/axes.h"
 
 namespace talus::internal {
 namespace {
@@ -17,13 +18,6 @@ CellBox world_of(int depth) {
   }
   const int half = 1 << (depth - 1);
   return {{-half, -half, -half}, {half, half, half}};
-}
-
-bool is_all(Entry entry, int material) { return !is_node(entry) && material_of(entry) == material; }
-
-/// Whether a cube's neighbours may now merge with it, or have other clear levels.
-bool changed_kind(Entry before, Entry after) {
-  return before != after && !(is_node(before) && is_node(after));
 }
 
 }  // namespace
@@ -50,8 +44,13 @@ void VoxelStore::reserve(const CellBox& box) {
 }
 
 void VoxelStore::require_room(const Brush& brush) const {
+  const CellBox& bounds = brush.bounds();
+  if (bounds.empty()) return;
+  // Most edits are small, and most octrees far from full.
+  constexpr NodeCounts kMostWithinAChunksEdge = {.tables = 16, .chunks = 8, .bricks = 729};
+  const bool small = largest(bounds.max - bounds.min) <= 1 << kChunkLevel;
+  if (small && tree_.nodes.has_room(kMostWithinAChunksEdge, memory_limit_)) return;
   if (tree_.nodes.has_room(brush.nodes_within(world_), memory_limit_)) return;
-  if (brush.bounds().empty()) return;
 
   // Look closer: what already has the material, or is wholly covered, costs nothing.
   NodeCounts growth;
@@ -109,7 +108,7 @@ CellBox VoxelStore::paint(const Brush& brush) {
 
 Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner, int level,
                              CellBox& changed) {
-  if (is_all(entry, brush.material())) return entry;
+  if (brush.leaves_alone(entry, cube_at(corner, level))) return entry;
   Nodes& nodes = tree_.nodes;
   const CellBox cube = cube_at(corner, level);
   const Coverage coverage = brush.coverage(cube);
@@ -119,17 +118,17 @@ Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner
     changed = join(changed, cube);
     return nodes.uniform(static_cast<Material>(brush.material()), level);
   }
-  if (level == kBrickLevel) {
-    const std::uint64_t bits = brush.paint(nodes, entry, corner);
-    if (bits != 0) changed = join(changed, bounds_of_bits(corner, bits));
-    return entry;
-  }
-
   if (watch_limit_ && level == kChunkLevel) require_room(brush.nodes_within(cube));
+  const CellBox cells = intersect(cube, brush.bounds());
   bool unsettled = !is_node(entry);
   if (unsettled) entry = nodes.divide(material_of(entry), level);
+  if (level == kChunkLevel) {
+    ChunkPainter chunk = {nodes, nodes.children(entry, level), changed, unsettled};
+    brush.paint(chunk, cells);
+    return chunk.unsettled ? nodes.settle(entry, level, cells) : entry;
+  }
   const int below = child_level(level);
-  for_each_cube(intersect(cube, brush.bounds()), below, [&](const Cell& part) {
+  for_each_cube(cells, below, [&](const Cell& part) {
     const int index = child_index(part, below, level - below);
     const Entry before = nodes.children(entry, level)[index];
     const Entry after = paint_cube(brush, before, part, below, changed);
@@ -137,7 +136,7 @@ Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner
     unsettled |= changed_kind(before, after);
     return true;
   });
-  return unsettled ? nodes.settle(entry, level) : entry;
+  return unsettled ? nodes.settle(entry, level, cells) : entry;
 }
 
 CellBox VoxelStore::all_or_nothing(const NodeCounts& growth, FunctionRef<CellBox()> work) {
