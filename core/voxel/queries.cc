@@ -12,6 +12,18 @@ namespace {
       "a shape must have sizes from 0 to 262144 voxels, start within 5e8, and move at most 1e9");
 }
 
+MoveResult move_and_clip(const VoxelTerrainCollider& terrain, const Shape& shape, const Path& path,
+                         const MoveOptions& options, Vec3& velocity) {
+  const internal::TerrainView& view = internal::view_of(terrain);
+  const internal::PlainMove moved = internal::move_one_shape(
+      view, internal::MoveLimits::of(options, view.scale),
+      {shape.half_extents, shape.radius, path.from, path.motion}, velocity);
+  const auto flags = static_cast<MoveFlags>(moved.flags);
+  if (flags == MoveFlags::kInvalid) throw_invalid_shape();
+  velocity = moved.velocity;
+  return {moved.position, flags, static_cast<Material>(view.voxels.solid_material(moved.ground))};
+}
+
 }  // namespace
 
 std::optional<Hit> cast_ray(const VoxelTerrainCollider& terrain, const Path& ray) {
@@ -39,21 +51,17 @@ std::optional<Hit> cast_shape(const VoxelTerrainCollider& terrain, const Shape& 
 MoveResult move_shape(const VoxelTerrainCollider& terrain, const Shape& shape, const Path& path,
                       const MoveOptions& options) {
   const internal::DefaultFloatMode float_mode;
-  const internal::TerrainView& view = internal::view_of(terrain);
-  const internal::PlainMove moved =
-      internal::move_one_shape(view, internal::MoveLimits::of(options, view.scale),
-                               {shape.half_extents, shape.radius, path.from, path.motion}, {});
-  const auto flags = static_cast<MoveFlags>(moved.flags);
-  if (flags == MoveFlags::kInvalid) throw_invalid_shape();
-  return {moved.position, flags, static_cast<Material>(moved.ground_material)};
+  Vec3 velocity;
+  return move_and_clip(terrain, shape, path, options, velocity);
 }
 
 void step(VoxelTerrainCollider& terrain, VoxelBody& body, const StepOptions& options) {
   const internal::DefaultFloatMode float_mode;
-  const internal::TerrainView& view = internal::view_of(terrain);
-  internal::step_one_body(view, internal::MoveLimits::of(options.move, view.scale),
-                          internal::Integrator::of(options), body);
-  if (body.flags == MoveFlags::kInvalid) throw_invalid_shape();
+  Vec3 velocity = body.velocity;
+  const Vec3 motion = internal::Integrator::of(options).accelerate(velocity);
+  const MoveResult moved =
+      move_and_clip(terrain, body.shape, {body.position, motion}, options.move, velocity);
+  body = {body.shape, moved.position, velocity, moved.flags, moved.ground_material};
 }
 
 }  // namespace talus

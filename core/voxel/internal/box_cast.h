@@ -11,9 +11,8 @@ TALUS_INLINE void cast_box(Probe& probe, const ShapeInput<L>& box, typename L::M
                            HitLanes<L>& hit) {
   using Mask = typename L::Mask;
   BoxSweep<L> sweep(box);
-  CellRange<L> met = sweep.cells();
-  probe.focus(met, sweep.backward());
-  const Mask inside = probe.any_solid(met, active);
+  probe.focus(sweep.cells(), sweep.backward());
+  const Mask inside = probe.any_solid(sweep.cells(), active);
   Mask found = inside;
   Crossing<L> impact{};
 
@@ -22,10 +21,11 @@ TALUS_INLINE void cast_box(Probe& probe, const ShapeInput<L>& box, typename L::M
     flying = flying && sweep.has_crossings_left();
     if (!any(flying)) break;
     const Crossing<L> crossing = sweep.approach(flying);
-    const CellRange<L> layer = sweep.layer(crossing.on);
-    const Mask blocked = probe.any_solid(layer, flying);
-    met = {select(blocked, layer.first, met.first), select(blocked, layer.last, met.last)};
-    impact = {select(blocked, crossing.t, impact.t), select(blocked, crossing.on, impact.on)};
+    // Only the new layer can be solid. Asking for the whole box keeps a window moving with it.
+    const Mask blocked = probe.any_solid(sweep.cells_after(crossing.on), flying);
+    impact.t = select(blocked, crossing.t, impact.t);
+    for_each_axis(
+        TALUS_AXIS(axis) { impact.on[axis] = impact.on[axis] || (blocked && crossing.on[axis]); });
     found = found || blocked;
     flying = flying && !blocked;
     sweep.cross(crossing.on, flying);
@@ -38,7 +38,7 @@ TALUS_INLINE void cast_box(Probe& probe, const ShapeInput<L>& box, typename L::M
   hit.set_status(inside, HitStatus::kInside);
   hit.t = select(found, impact.t, hit.t);
   hit.normal = select(found, entry_normal<L>(impact.on, box.motion), hit.normal);
-  hit.cell = select(found, solid_cell_near(probe, met, middle, found), hit.cell);
+  hit.cell = select(found, solid_cell_near(probe, sweep.layer(impact.on), middle, found), hit.cell);
 }
 
 }  // namespace talus::internal

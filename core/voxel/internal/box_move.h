@@ -38,7 +38,7 @@ TALUS_INLINE void settle_box(Probe& probe, const ShapeInput<L>& box, const MoveL
 
   const Mask dropping = walking && !grounded && lifted + limits.snap_rows > 0;
   if (any(dropping)) {
-    Int drop = select(dropping, lifted, Int(0));
+    Int drop = zero_unless(dropping, lifted);
     Mask searching = dropping;
     for (int rows = 1; any(searching); ++rows) {
       const Mask landed = probe.any_solid(cells.row(ground - rows), searching);
@@ -51,10 +51,10 @@ TALUS_INLINE void settle_box(Probe& probe, const ShapeInput<L>& box, const MoveL
   }
 
   result.set(grounded, MoveFlags::kGrounded);
-  if (!limits.reports_material || !any(grounded)) return;
+  if (!limits.finds_ground_cell || !any(grounded)) return;
   const Ints<L> under_centre = {floor_to_int(position.x), ground, floor_to_int(position.z)};
   const Ints<L> cell = solid_cell_near(probe, cells.row(ground), under_centre, grounded);
-  result.ground_material = select(grounded, probe.material(cell), result.ground_material);
+  result.ground = select(grounded, cell, result.ground);
 }
 
 /// Moves the `active` lanes, in voxels. Returns those that start buried, and leaves them to

@@ -33,6 +33,7 @@ class BoxSweep {
       first_lead_[axis] = ~floor_to_int(-front + kTouch);
       last_lead_[axis] = ~floor_to_int(-(front + box.travel[axis] * sign) + kTouch);
       gap_[axis] = to_float(to_double(first_lead_[axis] + 1) - front);
+      span_[axis] = ~floor_to_int(box.half[axis] * -2.0 + kTouch);
       first_trail_[axis] = floor_to_int(back);
       trail_offset_[axis] = min(to_float(back - to_double(first_trail_[axis])), Float(kBelowOne));
       // Slowed by a few roundings, so that the box never lets go of a cell too early.
@@ -55,9 +56,14 @@ class BoxSweep {
 
   /// The layer of cells just ahead of it `on` an axis.
   TALUS_INLINE CellRange<L> layer(const Masks<L>& on) const {
+    const Ints<L> front = lead_after(on);
     return unmirrored(
-        per_axis(TALUS_AXIS(axis) { return select(on[axis], lead_[axis] + 1, trail_[axis]); }),
-        per_axis(TALUS_AXIS(axis) { return select(on[axis], lead_[axis] + 1, lead_[axis]); }));
+        per_axis(TALUS_AXIS(axis) { return select(on[axis], front[axis], trail_[axis]); }), front);
+  }
+
+  /// `cells()` and `layer(on)` together.
+  TALUS_INLINE CellRange<L> cells_after(const Masks<L>& on) const {
+    return unmirrored(trail_, lead_after(on));
   }
 
   /// Whether it starts with its feet on a boundary between cells, and is not rising.
@@ -77,22 +83,20 @@ class BoxSweep {
     }));
     crossing.t = min(crossing.t, Float(1));
     crossing.on = per_axis(TALUS_AXIS(axis) { return crossing.on[axis] && active; });
-    trail_to(select(active, crossing.t, Float(0)));
+    trail_to(zero_unless(active, crossing.t));
     return crossing;
   }
 
   TALUS_INLINE void cross(const Masks<L>& on, Mask where) {
-    for_each_axis(TALUS_AXIS(axis) {
-      lead_[axis] = select(on[axis] && where, lead_[axis] + 1, lead_[axis]);
-    });
+    for_each_axis(
+        TALUS_AXIS(axis) { lead_[axis] = lead_[axis] + zero_unless(on[axis] && where, Int(1)); });
   }
 
   /// Ends its motion on an axis, flush against the layer ahead.
   TALUS_INLINE void stop(int axis, Mask where) {
-    const Int span = -floor_to_int(box_.half[axis] * -2.0 + kTouch);
     stopped_[axis] = stopped_[axis] || where;
     last_lead_[axis] = select(where, lead_[axis], last_lead_[axis]);
-    trail_[axis] = select(where, lead_[axis] + 1 - span, trail_[axis]);
+    trail_[axis] = select(where, lead_[axis] - span_[axis], trail_[axis]);
     first_trail_[axis] = select(where, trail_[axis], first_trail_[axis]);
     trail_speed_[axis] = select(where, Float(0), trail_speed_[axis]);
   }
@@ -138,6 +142,10 @@ class BoxSweep {
             })};
   }
 
+  TALUS_INLINE Ints<L> lead_after(const Masks<L>& on) const {
+    return per_axis(TALUS_AXIS(axis) { return lead_[axis] + zero_unless(on[axis], Int(1)); });
+  }
+
   TALUS_INLINE void trail_to(Float t) {
     for_each_axis(TALUS_AXIS(axis) {
       const Int trail = first_trail_[axis] + to_int(trail_offset_[axis] + t * trail_speed_[axis]);
@@ -177,6 +185,7 @@ class BoxSweep {
   const ShapeInput<L>& box_;
   Ints<L> mirror_;
   Masks<L> stopped_;
+  Ints<L> span_;  // From its trailing cell to its leading one, when that face is flush.
 
   // The cell that the leading face is in: at the start, now, and at the end.
   Ints<L> first_lead_;

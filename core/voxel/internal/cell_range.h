@@ -5,7 +5,6 @@
 //
 //   Mask any_solid(range, active)             whether the range holds a solid cell
 //   void for_each_solid(range, active, visit) calls visit(cell, lanes), in no particular order
-//   Int material(cell)                        of a solid cell
 //   void focus(range, backward)               a hint: questions will be about this range, and then
 //                                             beyond it, down each axis that is `backward`
 #pragma once
@@ -19,6 +18,9 @@ constexpr double kTouch = 1e-5;
 
 /// A body this near the ground, in voxels, is on it.
 constexpr double kGroundReach = 1e-4;
+
+/// A coordinate outside every world, whose cells are air.
+constexpr int kNowhere = 1 << 20;
 
 /// The cells from `first` to `last`, both included. It is never empty.
 template <class L>

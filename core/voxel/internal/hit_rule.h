@@ -39,12 +39,14 @@ inline std::optional<Hit> to_public(const PlainHit& hit) {
 }
 
 /// The normal of the face that a path entered `on` an axis; zero if on none.
+template <class Mask, class Float>
+TALUS_INLINE Float entry_normal(Mask on, Float motion) {
+  return zero_unless(on, select(motion < 0.0F, Float(1), Float(-1)));
+}
+
 template <class L>
 TALUS_INLINE Floats<L> entry_normal(const Masks<L>& on, const Floats<L>& motion) {
-  using Float = typename L::Float;
-  return per_axis(TALUS_AXIS(axis) {
-    return select(on[axis], select(motion[axis] < 0.0F, Float(1), Float(-1)), Float(0));
-  });
+  return per_axis(TALUS_AXIS(axis) { return entry_normal(on[axis], motion[axis]); });
 }
 
 template <class L>
@@ -53,17 +55,27 @@ TALUS_INLINE Doubles<L> point_along(const Doubles<L>& from, const Floats<L>& mot
   return per_axis(TALUS_AXIS(axis) { return from[axis] + to_double(motion[axis]) * to_double(t); });
 }
 
+/// One coordinate of `point_of`.
+template <class L>
+TALUS_INLINE typename L::Double coordinate_of(double voxel_size, const typename L::Double& from,
+                                              typename L::Float motion, typename L::Float t,
+                                              typename L::Int cell, typename L::Float normal,
+                                              typename L::Mask found) {
+  using Int = typename L::Int;
+  const Int low = cell + zero_unless(normal > 0.0F, Int(1));
+  const Int high = cell + zero_unless(found && normal >= 0.0F, Int(1));
+  const auto along = from + to_double(motion) * to_double(t);
+  return min(to_double(high) * voxel_size, max(to_double(low) * voxel_size, along));
+}
+
 /// The point of a hit's cell that is nearest to the path at that moment, on the faces that its
-/// normal points out of. All in world units.
+/// normal points out of; zero if there is no hit. All in world units.
 template <class L>
 TALUS_INLINE Doubles<L> point_of(const VoxelScale& scale, const Doubles<L>& from,
                                  const Floats<L>& motion, const HitLanes<L>& hit) {
-  using Int = typename L::Int;
-  const Doubles<L> point = point_along<L>(from, motion, hit.t);
   return per_axis(TALUS_AXIS(axis) {
-    const Int low = hit.cell[axis] + select(hit.normal[axis] > 0.0F, Int(1), Int(0));
-    const Int high = hit.cell[axis] + select(hit.normal[axis] < 0.0F, Int(0), Int(1));
-    return min(max(point[axis], to_double(low) * scale.size), to_double(high) * scale.size);
+    return coordinate_of<L>(scale.size, from[axis], motion[axis], hit.t, hit.cell[axis],
+                            hit.normal[axis], hit.found());
   });
 }
 

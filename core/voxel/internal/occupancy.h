@@ -86,6 +86,11 @@ struct Occupancy {
     return select(mixed, to_int(four >> ((voxel & 3) << 3) & 0xFFU), named);
   }
 
+  template <class Int>
+  TALUS_INLINE Int solid_material(const Vector3<Int>& cell) const {
+    return solid_material(brick_entry(cell), cell);
+  }
+
   /// The material of any cell, solid or not, given its brick's entry.
   TALUS_INLINE Material material(Entry brick, const Cell& cell) const {
     const bool air = is_node(brick) && material_of(brick) != kMixed && !is_solid(brick, cell);

@@ -18,7 +18,7 @@ PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>&
   }
   if (hit.found()) {
     hit.point = point_of(terrain.scale, path.from, path.motion, hit);
-    hit.material = probe.material(hit.cell);
+    hit.material = terrain.voxels.solid_material(hit.cell);
   }
   return hit;
 }

@@ -18,7 +18,4 @@ using PlainMove = MoveLanes<PlainLanes>;
 PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
                          const ShapePath<PlainLanes>& path, const Vec3& velocity);
 
-void step_one_body(const TerrainView& terrain, const MoveLimits& limits,
-                   const Integrator& integrator, VoxelBody& body);
-
 }  // namespace talus::internal

@@ -34,17 +34,4 @@ PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
   return result;
 }
 
-void step_one_body(const TerrainView& terrain, const MoveLimits& limits,
-                   const Integrator& integrator, VoxelBody& body) {
-  Vec3 velocity = body.velocity;
-  const Vec3 motion = integrator.accelerate(velocity);
-  const PlainMove moved =
-      move_one_shape(terrain, limits,
-                     {body.shape.half_extents, body.shape.radius, body.position, motion}, velocity);
-  body.position = moved.position;
-  body.flags = static_cast<MoveFlags>(moved.flags);
-  body.ground_material = static_cast<Material>(moved.ground_material);
-  if (body.flags != MoveFlags::kInvalid) body.velocity = moved.velocity;
-}
-
 }  // namespace talus::internal

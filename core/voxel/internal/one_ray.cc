@@ -52,7 +52,7 @@ TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const R
       PlainHit hit = {.t = crossing.t,
                       .normal = entry_normal<L>(crossing.on, input.motion),
                       .cell = cell,
-                      .material = voxels.solid_material(voxels.brick_entry(cell), cell)};
+                      .material = voxels.solid_material(cell)};
       hit.set_status(true, on_any_axis(crossing.on) ? HitStatus::kHit : HitStatus::kInside);
       hit.point = point_of(terrain.scale, path.from, path.motion, hit);
       return hit;

@@ -42,7 +42,7 @@ struct RayLanes {
       const Int cell = floor_to_int(from[axis]);
       const Float gap = abs(to_float(from[axis] - to_double(cell + 1 + mirror)));
       const Mask leaving = gap == 0.0F && mirror != 0;
-      ray.start[axis] = (cell ^ mirror) + select(leaving, Int(1), Int(0));
+      ray.start[axis] = (cell ^ mirror) + zero_unless(leaving, Int(1));
       // A gap of zero would make a NaN of the time on an axis with no motion.
       ray.gap[axis] = select(leaving, Float(1), max(gap, Float(0x1p-30F)));
     });
@@ -66,7 +66,7 @@ struct RayLanes {
     return per_axis(TALUS_AXIS(axis) {
       const Int nearest = to_int(crossing.t * abs(motion[axis]) - gap[axis] + 0.5F);
       const Mask crossed = crossing.follows(axis, time_of(axis, nearest));
-      return (start[axis] + nearest + select(crossed, Int(1), Int(0))) ^ mirror(axis);
+      return (start[axis] + nearest + zero_unless(crossed, Int(1))) ^ mirror(axis);
     });
   }
 
@@ -75,7 +75,7 @@ struct RayLanes {
   TALUS_INLINE Crossing<L> entry(const CellBox& bounds) const {
     const Floats<L> times = per_axis(TALUS_AXIS(axis) {
       const Int first = select(mirror(axis) == 0, Int(bounds.min[axis]), Int(-bounds.max[axis]));
-      return select(first > start[axis], time_of(axis, first - start[axis] - 1), Float(0));
+      return zero_unless(first > start[axis], time_of(axis, first - start[axis] - 1));
     });
     const auto crossing = Crossing<L>::last_of(times);
     const Mask outside = crossing.t > 0.0F;
@@ -98,9 +98,10 @@ struct RayLanes {
 
 template <class Int>
 TALUS_INLINE auto is_in(const CellBox& bounds, const Vector3<Int>& cell) {
-  return on_every_axis(per_axis(TALUS_AXIS(axis) {
-    return cell[axis] >= bounds.min[axis] && cell[axis] < bounds.max[axis];
-  }));
+  const Vector3<Int> margins = per_axis(TALUS_AXIS(axis) {
+    return (cell[axis] - bounds.min[axis]) | (bounds.max[axis] - 1 - cell[axis]);
+  });
+  return (margins.x | margins.y | margins.z) > -1;
 }
 
 /// The level of the largest clear cube known around `cell`, or -1 if the cell is solid.

@@ -88,8 +88,8 @@ class RoundPath {
         const Mask before = t < enter;
         const Mask outside = before || t >= leave;
         offset[axis] =
-            select(outside, t * speed_[axis] - select(before, near[axis], far[axis]), Float(0));
-        velocity[axis] = select(outside, speed_[axis], Float(0));
+            zero_unless(outside, t * speed_[axis] - select(before, near[axis], far[axis]));
+        velocity[axis] = zero_unless(outside, speed_[axis]);
         piece_end = min(piece_end, select(before, enter, select(outside, Float(1), leave)));
       });
       const Piece piece = {dot(velocity, velocity), -dot(offset, velocity), dot(offset, offset)};

@@ -132,7 +132,7 @@ class RoundMover {
       rising = probe_.any_solid(CellRange<L>{top, top}, rising && climbing);
       top.y = select(rising, top.y + 1, top.y);
     }
-    const Float rise = select(climbing, shape_.rise_to(top.y, moved), Float(0));
+    const Float rise = zero_unless(climbing, shape_.rise_to(top.y, moved));
     climbing = climbing && rise > Float(kTouch / 2);
     if (!any(climbing)) return false;
     climbing = climbing && !shape_.sweep(moved, {0, rise, 0}, climbing).found;
@@ -144,7 +144,7 @@ class RoundMover {
     if (any(step)) {
       const Floats<L> outward = level_direction(touch.normal);
       const Float short_by = level_length(touch.normal) - limits_.slope_sine * 0.999F;
-      const Float carry = select(step, max(Float(0), shape_.radius() * short_by), Float(0));
+      const Float carry = zero_unless(step, max(Float(0), shape_.radius() * short_by));
       const Mask blocked = shape_.sweep(raised, outward * -carry, step).found;
       raised = raised - outward * carry;
       const Touch<L> landing =
@@ -227,10 +227,7 @@ TALUS_INLINE typename L::Mask move_round(Probe& probe, const ShapeInput<L>& inpu
   result.set(mover.met_wall, MoveFlags::kWall);
   result.set(mover.met_ceiling, MoveFlags::kCeiling);
   result.set(mover.grounded, MoveFlags::kGrounded);
-  if (limits.reports_material && any(mover.grounded)) {
-    result.ground_material =
-        select(mover.grounded, probe.material(mover.ground_cell), result.ground_material);
-  }
+  result.ground = select(mover.grounded, mover.ground_cell, result.ground);
   return buried;
 }
 

@@ -140,8 +140,8 @@ class RoundShape {
   }
 
  private:
-  /// In voxels.
-  static constexpr float kStretch = 1.5F;
+  /// In voxels. Casts were a quarter slower at 2.
+  static constexpr float kStretch = 1;
 
   TALUS_INLINE Obstacle<L> obstacle(const Ints<L>& corner, int edge,
                                     const Floats<L>& centre) const {

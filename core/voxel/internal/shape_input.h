@@ -86,7 +86,7 @@ struct MoveLimits {
   float slope_cosine = 1;
   float slope_sine = 0;
   float recovery = 0;
-  bool reports_material = true;
+  bool finds_ground_cell = true;
 
   /// Throws `Error` if an option is out of range.
   static MoveLimits of(const MoveOptions& options, const VoxelScale& scale);
@@ -116,7 +116,7 @@ struct MoveLanes {
   Doubles<L> position;
   Floats<L> velocity;
   typename L::Int flags = 0;
-  typename L::Int ground_material = 0;
+  Ints<L> ground = {kNowhere, kNowhere, kNowhere};
 
   TALUS_INLINE void set(typename L::Mask where, MoveFlags flag) {
     flags = select(where, flags | static_cast<int>(flag), flags);

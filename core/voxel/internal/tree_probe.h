@@ -31,10 +31,6 @@ class TreeProbe {
     });
   }
 
-  std::int32_t material(const Cell& cell) const {
-    return voxels_.solid_material(voxels_.brick_entry(cell), cell);
-  }
-
   template <class L>
   void focus(const CellRange<L>& /*range*/, const Masks<L>& /*backward*/) const {}
 

@@ -5,16 +5,27 @@
 #include "talus/core/voxel/internal/round_cast.h"
 #include "talus/simd/internal/lanes.h"
 #include "talus/simd/voxel/internal/batch_lanes.h"
+#include "talus/simd/voxel/internal/material_pass.h"
 #include "talus/simd/voxel/internal/query_kernels.h"
 #include "talus/simd/voxel/internal/window_probe.h"
 
 namespace talus::internal {
 namespace {
 
+using Materials = MaterialPass<Lanes>;
+
+template <class L>
+TALUS_INLINE void store(const HitBatch& hits, Materials& materials, const Items<L>& items,
+                        const HitLanes<L>& hit) {
+  items.store(hits, hit);
+  materials.note(items, select(hit.found(), hit.cell, {kNowhere, kNowhere, kNowhere}));
+}
+
 /// Answers the local items. Returns the others.
 template <class L>
 TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const ShapePath<L>& path,
-                                         const Items<L>& items, const HitBatch& hits) {
+                                         const Items<L>& items, const HitBatch& hits,
+                                         Materials& materials) {
   ShapeInput<L> input(terrain.scale, path);
   const auto local = items.present() && input.local;
   input.keep_only(local);
@@ -22,29 +33,25 @@ TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const Shape
   HitLanes<L> hit;
   if (any(local && !input.round)) cast_box(probe, input, local && !input.round, hit);
   if (any(local && input.round)) cast_round<L>(probe, input, local && input.round, hit);
-  if (!hits.point.x.empty()) {
-    hit.point = select(hit.found(), point_of(terrain.scale, path.from, path.motion, hit), {});
-  }
-  if (!hits.material.empty())
-    hit.material = select(hit.found(), probe.material(hit.cell), hit.material);
-  items.store(hits, hit);
+  if (!hits.point.x.empty()) hit.point = point_of(terrain.scale, path.from, path.motion, hit);
+  store(hits, materials, items, hit);
   return !local;
 }
 
 void cast(const TerrainView& terrain, const ShapeBatch& shapes, const PathBatch& paths,
           const HitBatch& hits, Range range) {
-  for (std::size_t index = range.begin; index < range.end; index += Lanes::kWidth) {
-    const Items<Lanes> items(index, range.end);
-    Lanes::Mask others = true;
-    if constexpr (Lanes::kWidth > 1) {
-      others = cast_local(terrain, items.load(shapes, paths.from, items.load(paths.motion)), items,
-                          hits);
-    }
-    items.for_each(others, [&](const Item& item) {
-      item.store(hits,
-                 cast_one_shape(terrain, item.load(shapes, paths.from, item.load(paths.motion))));
-    });
-  }
+  Materials::run(terrain.voxels, hits.material, range,
+                 [&](const Items<Lanes>& items, Materials& materials) {
+                   const auto path_of = [&](const auto& some) TALUS_INLINE_LAMBDA {
+                     return some.load(shapes, paths.from, some.load(paths.motion));
+                   };
+                   Lanes::Mask others = true;
+                   if constexpr (Lanes::kWidth > 1)
+                     others = cast_local(terrain, path_of(items), items, hits, materials);
+                   items.for_each(others, [&](const Item& item) {
+                     store(hits, materials, item, cast_one_shape(terrain, path_of(item)));
+                   });
+                 });
 }
 
 }  // namespace

@@ -5,18 +5,22 @@
 #include "talus/core/voxel/internal/round_move.h"
 #include "talus/simd/internal/lanes.h"
 #include "talus/simd/voxel/internal/batch_lanes.h"
+#include "talus/simd/voxel/internal/material_pass.h"
 #include "talus/simd/voxel/internal/query_kernels.h"
 #include "talus/simd/voxel/internal/window_probe.h"
 
 namespace talus::internal {
 namespace {
 
+using Materials = MaterialPass<Lanes>;
+
 template <class L>
-TALUS_INLINE void store(const MoveJob& job, const Items<L>& items, const MoveLanes<L>& result) {
+TALUS_INLINE void store(const MoveJob& job, Materials& materials, const Items<L>& items,
+                        const MoveLanes<L>& result) {
   items.store(job.moves.position, result.position);
   items.store(job.velocity, result.velocity);
   items.store(job.moves.flags, result.flags);
-  items.store(job.moves.ground_material, result.ground_material);
+  materials.note(items, result.ground);
 }
 
 /// A register of bodies, and the velocity that they move with.
@@ -38,7 +42,7 @@ struct Bodies {
 /// Moves the bodies that are local and free. Returns the others, which it leaves as they were.
 template <class L>
 TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJob& job,
-                                         const Items<L>& items) {
+                                         Materials& materials, const Items<L>& items) {
   using Mask = typename L::Mask;
   const Bodies<L> bodies(job, items);
   ShapeInput<L> input(terrain.scale, bodies.path);
@@ -58,23 +62,25 @@ TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJ
     result.position = select(others, bodies.path.from, result.position);
     result.velocity = select(others, bodies.velocity_before, result.velocity);
   }
-  store(job, items, result);
+  store(job, materials, items, result);
   return others;
 }
 
 void move(const TerrainView& terrain, const MoveJob& job, Range range) {
-  for (std::size_t index = range.begin; index < range.end; index += Lanes::kWidth) {
-    const Items<Lanes> items(index, range.end);
-    Lanes::Mask others = true;
-    if constexpr (Lanes::kWidth > 1) others = move_local(terrain, job, items);
-    items.for_each(others, [&](const Item& item) {
-      const Bodies<PlainLanes> body(job, item);
-      PlainMove result = move_one_shape(terrain, job.limits, body.path, body.velocity);
-      if (result.flags == static_cast<int>(MoveFlags::kInvalid))
-        result.velocity = body.velocity_before;
-      store(job, item, result);
-    });
-  }
+  Materials::run(terrain.voxels, job.moves.ground_material, range,
+                 [&](const Items<Lanes>& items, Materials& materials) {
+                   Lanes::Mask others = true;
+                   if constexpr (Lanes::kWidth > 1)
+                     others = move_local(terrain, job, materials, items);
+                   items.for_each(others, [&](const Item& item) {
+                     const Bodies<PlainLanes> body(job, item);
+                     PlainMove result =
+                         move_one_shape(terrain, job.limits, body.path, body.velocity);
+                     if (result.flags == static_cast<int>(MoveFlags::kInvalid))
+                       result.velocity = body.velocity_before;
+                     store(job, materials, item, result);
+                   });
+                 });
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ void run_job(RunRanges run, const VoxelTerrainCollider& terrain, MoveJob job,
   require_column("flags", job.moves.flags, count);
   allow_column("ground_material", job.moves.ground_material, count);
   job.limits = MoveLimits::of(options, view_of(terrain).scale);
-  job.limits.reports_material = !job.moves.ground_material.empty();
+  job.limits.finds_ground_cell = !job.moves.ground_material.empty();
   const auto kernel = kernels<MoveKernels>(isa).move;
   run(count, kShapeGrain, [&](Range range) {
     const DefaultFloatMode float_mode;

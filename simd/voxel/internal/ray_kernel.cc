@@ -1,6 +1,7 @@
 // Rays as a wavefront. Each level of the tree is a pass of its own over all the live rays, so that
 // their cache misses overlap; the last pass moves each ray on, and packs the survivors together.
 
+#include "talus/core/voxel/internal/cell_range.h"
 #include "talus/core/voxel/internal/one_item.h"
 #include "talus/core/voxel/internal/ray_rule.h"
 #include "talus/simd/internal/lanes.h"
@@ -15,7 +16,8 @@ using Mask = L::Mask;
 using Int = L::Int;
 using Float = L::Float;
 
-constexpr int kWaveSize = 512;
+/// Long rays were a tenth slower at 512. A wave takes 100 KB of stack.
+constexpr int kWaveSize = 1024;
 
 /// How a ray came into its cell: by an axis, 0 to 2, or as one of these.
 constexpr int kStartedThere = 3;
@@ -47,29 +49,72 @@ struct Places {
   Column<Entry> entry;
 };
 
+/// Calls `visit(items, slot)` along a wave. Whole registers get a copy of their own, with no tests
+/// for a tail.
+template <class Visit>
+TALUS_INLINE void for_each_register(Range range, Visit&& visit) {
+  std::size_t index = range.begin;
+  for (; index + L::kWidth <= range.end; index += L::kWidth) {
+    visit(Items<L>(index, index + L::kWidth), static_cast<int>(index - range.begin));
+  }
+  if (index < range.end) visit(Items<L>(index, range.end), static_cast<int>(index - range.begin));
+}
+
+/// Fetches the host's columns into cache while a wave is busy: its answers, and the next wave's
+/// rays. Each is too short a run for the CPU to see coming.
+class Prefetcher {
+ public:
+  TALUS_INLINE Prefetcher(const PathBatch& rays, const HitBatch& hits, Range wave)
+      : rays_(rays), hits_(hits), left_(wave) {}
+
+  /// One more cache line of floats, or two of doubles, from each column.
+  TALUS_INLINE void fetch_some() {
+    if (left_.begin >= left_.end) return;
+    fetch(rays_.from, left_.begin + kWaveSize);
+    fetch(rays_.motion, left_.begin + kWaveSize);
+    fetch(hits_.point, left_.begin);
+    fetch(hits_.normal, left_.begin);
+    fetch(hits_.cell, left_.begin);
+    left_.begin += 16;
+  }
+
+ private:
+  template <class T>
+  TALUS_INLINE static void fetch(const Columns3<T>& columns, std::size_t index) {
+    if (index + 16 > columns.x.size()) return;
+    for (std::size_t line = index; line < index + 16; line += 64 / sizeof(T)) {
+      __builtin_prefetch(columns.x.data() + line, 0, 2);
+      __builtin_prefetch(columns.y.data() + line, 0, 2);
+      __builtin_prefetch(columns.z.data() + line, 0, 2);
+    }
+  }
+
+  const PathBatch& rays_;
+  const HitBatch& hits_;
+  Range left_;
+};
+
 class Wave {
  public:
   TALUS_INLINE explicit Wave(const TerrainView& terrain) : terrain_(terrain) {}
 
   void cast(const PathBatch& rays, const HitBatch& hits, Range range) {
-    for (std::size_t index = range.begin; index < range.end; index += L::kWidth) {
-      launch(rays, {index, range.end}, static_cast<int>(index - range.begin));
-    }
+    for_each_register(range, [&](const Items<L>& items, int slot)
+                                 TALUS_INLINE_LAMBDA { launch(rays, items, slot); });
+    Prefetcher prefetcher(rays, hits, range);
     while (live_ > 0) {
       pad();
       look_up();
       record_hits();
-      advance();
+      advance(prefetcher);
     }
-    for (std::size_t index = range.begin; index < range.end; index += L::kWidth) {
-      report(rays, hits, {index, range.end}, static_cast<int>(index - range.begin));
-    }
+    report(rays, hits, range);
   }
 
  private:
   TALUS_INLINE static Int axis_of(const Crossing<L>& crossing, Int otherwise) {
-    return select(crossing.on.x, Int(kX),
-                  select(crossing.on.y, Int(kY), select(crossing.on.z, Int(kZ), otherwise)));
+    return zero_unless(!crossing.on.x,
+                       select(crossing.on.y, Int(kY), select(crossing.on.z, Int(kZ), otherwise)));
   }
 
   TALUS_INLINE void launch(const PathBatch& rays, const Items<L>& items, int slot) {
@@ -118,8 +163,8 @@ class Wave {
   TALUS_INLINE void pad() {
     L::store(places_.tag.values + live_, Int(0));
     for_each_axis(TALUS_AXIS(axis) {
-      L::store(places_.cell.axes[axis].values + live_, Int(1 << 20));
-      L::store(start_.axes[axis].values + live_, Int(1 << 20));
+      L::store(places_.cell.axes[axis].values + live_, Int(kNowhere));
+      L::store(start_.axes[axis].values + live_, Int(kNowhere));
       L::store(gap_.axes[axis].values + live_, Float(1));
       L::store(motion_.axes[axis].values + live_, Float(0));
     });
@@ -160,10 +205,11 @@ class Wave {
     }
   }
 
-  TALUS_INLINE void advance() {
+  TALUS_INLINE void advance(Prefetcher& prefetcher) {
     const int count = live_;
     live_ = 0;
     for (int slot = 0; slot < count; slot += L::kWidth) {
+      if (slot % 16 == 0) prefetcher.fetch_some();
       const RayLanes<L> ray = {start_.load(slot), gap_.load(slot), motion_.load(slot)};
       const Int level = level_.load(slot);
       const Crossing<L> crossing = ray.exit(places_.cell.load(slot), max(level, Int(0)));
@@ -172,24 +218,49 @@ class Wave {
     }
   }
 
-  TALUS_INLINE void report(const PathBatch& rays, const HitBatch& hits, const Items<L>& items,
-                           int slot) const {
-    const Int how = ends_.tag.load(slot);
-    HitLanes<L> hit = {.t = ends_.t.load(slot), .cell = ends_.cell.load(slot)};
-    hit.set_status(how < kStartedThere, HitStatus::kHit);
-    hit.set_status(how == kStartedThere, HitStatus::kInside);
-    const Floats<L> motion = items.load(rays.motion);
-    hit.normal = entry_normal<L>(per_axis(TALUS_AXIS(axis) { return how == axis; }), motion);
-    if (!hits.point.x.empty()) {
-      hit.point =
-          select(hit.found(), point_of(terrain_.scale, items.load(rays.from), motion, hit), {});
-    }
-    if (!hits.material.empty()) {
-      hit.material = terrain_.voxels.solid_material(ends_.entry.load(slot), hit.cell);
-    }
-    items.store(hits, hit);
-    items.for_each(how == kLeftToOneItemRule, [&](const Item& item) {
-      item.store(hits, cast_one_ray(terrain_, {item.load(rays.from), item.load(rays.motion)}));
+  /// A few columns at a time: large ones tend to start at one offset in a page, and then more than
+  /// eight evict each other from the cache.
+  TALUS_INLINE void report(const PathBatch& rays, const HitBatch& hits, Range range) const {
+    for (int axis = 0; axis < 3; ++axis) report_axis(rays, hits, range, axis);
+    for_each_register(range, [&](const Items<L>& items, int slot) TALUS_INLINE_LAMBDA {
+      const Int how = ends_.tag.load(slot);
+      HitLanes<L> hit;
+      hit.set_status(how < kStartedThere, HitStatus::kHit);
+      hit.set_status(how == kStartedThere, HitStatus::kInside);
+      items.store(hits.status, hit.status);
+      items.store(hits.t, ends_.t.load(slot));
+      if (!hits.material.empty()) {
+        items.store(hits.material,
+                    terrain_.voxels.solid_material(ends_.entry.load(slot), ends_.cell.load(slot)));
+      }
+      items.for_each(how == kLeftToOneItemRule, [&](const Item& item) {
+        item.store(hits, cast_one_ray(terrain_, {item.load(rays.from), item.load(rays.motion)}));
+      });
+    });
+  }
+
+  TALUS_INLINE void report_axis(const PathBatch& rays, const HitBatch& hits, Range range,
+                                int axis) const {
+    const auto column = [&](const auto& columns) TALUS_INLINE_LAMBDA {
+      return axis == kX ? columns.x : axis == kY ? columns.y : columns.z;
+    };
+    const std::span from = column(rays.from);
+    const std::span motions = column(rays.motion);
+    const std::span points = column(hits.point);
+    const std::span normals = column(hits.normal);
+    const std::span cells = column(hits.cell);
+    if (points.empty() && normals.empty() && cells.empty()) return;
+    const double voxel_size = terrain_.scale.size;
+    for_each_register(range, [&](const Items<L>& items, int slot) TALUS_INLINE_LAMBDA {
+      const Int how = ends_.tag.load(slot);
+      const Int cell = ends_.cell.axes[axis].load(slot);
+      const Float motion = items.load(motions);
+      const Float normal = entry_normal(how == axis, motion);
+      items.store(cells, cell);
+      items.store(normals, normal);
+      if (points.empty()) return;
+      items.store(points, coordinate_of<L>(voxel_size, items.load(from), motion, ends_.t.load(slot),
+                                           cell, normal, how <= kStartedThere));
     });
   }
 

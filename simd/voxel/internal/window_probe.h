@@ -27,7 +27,7 @@ class WindowProbe {
 
   TALUS_INLINE Mask any_solid(const CellRange<L>& range, Mask active) {
     if (!any(active && !holds(range))) [[likely]] {
-      return active && any_in_window(range);
+      return active && any_in_window(from_origin(range));
     }
     return any_solid_elsewhere(range, active);
   }
@@ -40,30 +40,36 @@ class WindowProbe {
     });
   }
 
-  TALUS_INLINE Int material(const Ints<L>& cell) const {
-    return voxels_.solid_material(voxels_.brick_entry(cell), cell);
-  }
-
  private:
-  /// Word `y + 2x + 4z` is the part at those steps from the origin.
+  /// Word `h + 2z` is 8 cells along x by 4 along y, as bit `y + 4x`, at `h` bricks up and `z` cells
+  /// from the origin.
   static constexpr int kWords = 8;
 
-  /// The cells that one word spans on an axis.
+  /// The cells that half a brick spans on an axis. The origin is a multiple of this.
   TALUS_INLINE static constexpr int part(int axis) { return axis == kZ ? 2 : 4; }
 
   /// Which bits of the window's words lie in a range: those of all three axes' masks.
   struct RangeMasks {
-    Bits x[2];
+    Bits x;
     Bits y[2];
-    Bits z[2];
+    Mask z[4];
   };
 
+  TALUS_INLINE CellRange<L> from_origin(const CellRange<L>& range) const {
+    return {range.first - origin_, range.last - origin_};
+  }
+
+  /// The part of a range that is in the window, counted from the origin.
+  TALUS_INLINE CellRange<L> clipped(const CellRange<L>& range) const {
+    const CellRange<L> local = from_origin(range);
+    return {per_axis(TALUS_AXIS(axis) { return max(local.first[axis], Int(0)); }),
+            per_axis(TALUS_AXIS(axis) { return min(local.last[axis], Int(2 * part(axis) - 1)); })};
+  }
+
   TALUS_INLINE Mask holds(const CellRange<L>& range) const {
-    const Ints<L> beyond = per_axis(TALUS_AXIS(axis) {
-      return ((range.first[axis] - origin_[axis]) | (range.last[axis] - origin_[axis])) &
-             -2 * part(axis);
-    });
-    return (beyond.x | beyond.y | beyond.z) == 0;
+    const CellRange<L> local = from_origin(range);
+    const Int wide = local.first.x | local.last.x | local.first.y | local.last.y;
+    return (wide >> 3 | (local.first.z | local.last.z) >> 2) == 0;
   }
 
   /// The origin of a window that starts with the range, and has its spare room where the item is
@@ -92,44 +98,44 @@ class WindowProbe {
       entries[word] = voxels.brick_entry(entries[word], corner(word));
 #pragma GCC unroll 8
     for (int word = 0; word < kWords; ++word)
-      words_[word] = voxels.half_mask(entries[word], corner(word).z);
+      entries[word] = voxels.half_mask(entries[word], corner(word).z);
+#pragma GCC unroll 4
+    for (const int word : {0, 1, 4, 5}) {
+      const Bits left = entries[word];
+      const Bits right = entries[word + 2];
+      words_[word] = (left & 0xFFFFU) | right << 16;
+      words_[word + 2] = left >> 16 | (right & 0xFFFF0000U);
+    }
   }
 
-  /// Clips the range to the window.
-  TALUS_INLINE RangeMasks masks_of(const CellRange<L>& range) const {
-    // Sets `width` bits for each cell of the range, along one axis.
-    const auto run = [&](int axis, int width) TALUS_INLINE_LAMBDA {
-      const int end = 2 * part(axis) - 1;
-      const Int first = max(range.first[axis] - origin_[axis], Int(0)) & end;
-      const Int last = min(range.last[axis] - origin_[axis], Int(end)) & end;
-      return (Bits(1U << width) << last * width) - (Bits(1) << first * width);
+  TALUS_INLINE static RangeMasks masks_of(const CellRange<L>& local) {
+    // Idle lanes may hold any range, and a shift's count must be below 32.
+    const Bits x =
+        (Bits(16) << ((local.last.x & 7) << 2)) - (Bits(1) << ((local.first.x & 7) << 2));
+    const Bits y = (Bits(2) << (local.last.y & 7)) - (Bits(1) << (local.first.y & 7));
+    const auto has_z = [&](int z) TALUS_INLINE_LAMBDA {
+      return local.first.z < z + 1 && local.last.z > z - 1;
     };
-    const auto twice = [](Bits half) TALUS_INLINE_LAMBDA { return half | half << 16; };
-    const auto spread = [](Bits bytes) TALUS_INLINE_LAMBDA { return bytes * 0x101U; };
-    const Bits x = run(kX, 4);
-    const Bits y = run(kY, 1);
-    const Bits z = run(kZ, 8);
-    return {
-        {twice(x & 0xFFFFU), twice(x >> 16)},
-        {(y & 0xFU) * 0x11111111U, (y >> 4) * 0x11111111U},
-        {spread((z & 0xFFU) | (z & 0xFF00U) << 8), spread((z >> 16 & 0xFFU) | (z >> 24) << 16)}};
+    return {x,
+            {(y & 0xFU) * 0x11111111U, (y >> 4) * 0x11111111U},
+            {local.first.z == 0, has_z(1), has_z(2), local.last.z == 3}};
   }
 
-  TALUS_INLINE Mask any_in_window(const CellRange<L>& range) const {
-    const RangeMasks masks = masks_of(range);
-    const auto column = [&](int word) TALUS_INLINE_LAMBDA {
-      return (words_[word] & masks.y[0]) | (words_[word + 1] & masks.y[1]);
+  TALUS_INLINE Mask any_in_window(const CellRange<L>& local) const {
+    const RangeMasks masks = masks_of(local);
+    const auto layer = [&](int h) TALUS_INLINE_LAMBDA {
+      const auto slice = [&](int z) TALUS_INLINE_LAMBDA {
+        return zero_unless(masks.z[z], words_[h + 2 * z]);
+      };
+      return (slice(0) | slice(1) | slice(2) | slice(3)) & masks.y[h];
     };
-    const auto slice = [&](int word) TALUS_INLINE_LAMBDA {
-      return (column(word) & masks.x[0]) | (column(word + 2) & masks.x[1]);
-    };
-    return ((slice(0) & masks.z[0]) | (slice(4) & masks.z[1])) != 0U;
+    return ((layer(0) | layer(1)) & masks.x) != 0U;
   }
 
   [[gnu::noinline]] Mask any_solid_elsewhere(const CellRange<L>& range, Mask active) {
     Mask found = false;
     for_each_window(range, active, [&](Mask lanes) TALUS_INLINE_LAMBDA {
-      found = found || (lanes && any_in_window(range));
+      found = found || (lanes && any_in_window(clipped(range)));
       return lanes && !found;
     });
     return found;
@@ -139,8 +145,9 @@ class WindowProbe {
   template <class Visit>
   TALUS_INLINE void for_each_window(const CellRange<L>& range, Mask active, Visit&& visit) {
     if (!any(active)) return;
-    const Mask outside = active && !holds(range);
-    if (any(outside)) load(select(outside, place_for(range), origin_));
+    // One load serves every lane, so those that will soon need it move up too.
+    if (any(active && !holds(range))) load(select(active, place_for(range), origin_));
+    const Mask outside = !holds(range);
     const Ints<L> first = origin_;
     while (true) {
       active = visit(active) && outside;
@@ -162,33 +169,29 @@ class WindowProbe {
   /// Each round takes one solid cell from every lane that has any left.
   template <class Visit>
   TALUS_INLINE void visit_window(const CellRange<L>& range, Mask active, Visit& visit) const {
-    const RangeMasks masks = masks_of(range);
+    const RangeMasks masks = masks_of(clipped(range));
     Bits words[kWords];
     Bits waiting = 0U;  // A bit for each word that has cells.
 #pragma GCC unroll 8
     for (int word = 0; word < kWords; ++word) {
-      words[word] = words_[word] & masks.y[word & 1] & masks.x[word >> 1 & 1] & masks.z[word >> 2];
-      waiting = waiting | select(words[word] == 0U, Bits(0), Bits(1U << word));
+      words[word] = zero_unless(masks.z[word >> 1], words_[word] & masks.y[word & 1] & masks.x);
+      waiting = waiting | zero_unless(words[word] != 0U, Bits(1U << word));
     }
-    waiting = select(active, waiting, Bits(0));
+    waiting = zero_unless(active, waiting);
     Bits done = 0U;  // The cells already taken from the first waiting word.
     for (Mask lanes = waiting != 0U; any(lanes); lanes = waiting != 0U) {
       const Int word = lowest_bit(waiting);
-      const Masks<L> high = {(word & 2) == 2, (word & 1) == 1, (word & 4) == 4};
-      const auto column = [&](int low) TALUS_INLINE_LAMBDA {
-        return select(high.y, words[low + 1], words[low]);
+      const auto pick = [&](int step, Bits low, Bits high)
+                            TALUS_INLINE_LAMBDA { return select((word & step) == 0, low, high); };
+      const auto slice = [&](int z) TALUS_INLINE_LAMBDA {
+        return pick(1, words[2 * z], words[2 * z + 1]);
       };
-      const auto slice = [&](int low) TALUS_INLINE_LAMBDA {
-        return select(high.x, column(low + 2), column(low));
-      };
-      const Bits left = select(high.z, slice(4), slice(0)) & ~done;
+      const Bits left = pick(4, pick(2, slice(0), slice(1)), pick(2, slice(2), slice(3))) & ~done;
       const Int bit = lowest_bit(left);
       const Mask exhausted = (left & (left - 1U)) == 0U;
       done = select(exhausted, Bits(0), left ^ (left - 1U));
       waiting = select(exhausted, waiting & (waiting - 1U), waiting);
-      visit(origin_ + Ints<L>{(word & 2) << 1 | (bit >> 2 & 3), (word & 1) << 2 | (bit & 3),
-                              (word & 4) >> 1 | (bit >> 4 & 1)},
-            lanes);
+      visit(origin_ + Ints<L>{bit >> 2 & 7, (word & 1) << 2 | (bit & 3), word >> 1 & 3}, lanes);
     }
   }
 

@@ -145,7 +145,7 @@ TEST(Ray, AgreesWithBruteForceOnRandomWorlds) {
   int hit_count = 0;
   for (int seed = 0; seed < 12; ++seed) {
     OracleWorld world(seed);
-    std::vector<Query> queries(700);  // More than one wave.
+    std::vector<Query> queries(1100);  // More than one wave.
     for (Query& query : queries)
       query.path = {world.random_point(), world.random_motion(seed < 6 ? 5 : 40)};
     const std::vector<MaybeHit> hits = rays(world.terrain(), queries);
