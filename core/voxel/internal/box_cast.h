@@ -17,7 +17,7 @@ TALUS_INLINE void cast_box(Probe& probe, const ShapeInput<L>& box, typename L::M
   Crossing<L> impact{};
 
   for (Mask flying = active && !inside;;) {
-    sweep.skip_clear_space(probe);
+    sweep.skip_clear_space(probe, flying);
     flying = flying && sweep.has_crossings_left();
     if (!any(flying)) break;
     const Crossing<L> crossing = sweep.approach(flying);

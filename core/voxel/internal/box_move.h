@@ -79,7 +79,7 @@ TALUS_INLINE typename L::Mask move_box(Probe& probe, const ShapeInput<L>& box,
   Int lifted = 0;
 
   for (Mask moving = active;;) {
-    sweep.skip_clear_space(probe);
+    sweep.skip_clear_space(probe, moving);
     moving = moving && sweep.has_crossings_left();
     if (!any(moving)) break;
     const Masks<L> on = sweep.approach(moving).on;

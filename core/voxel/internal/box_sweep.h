@@ -123,9 +123,9 @@ class BoxSweep {
 
   /// Leaps over empty space on a long path, in strides that double while they meet nothing.
   template <class Probe>
-  TALUS_INLINE void skip_clear_space(const Probe& probe) {
+  TALUS_INLINE void skip_clear_space(const Probe& probe, Mask active) {
     if constexpr (std::is_same_v<Probe, TreeProbe>) {
-      if (!box_.local) leap(probe);
+      if (active && !box_.local) leap(probe);
     }
   }
 
