@@ -70,8 +70,9 @@ template <class Read, class Answer>
 Operation batched(std::vector<std::string_view> keys, Read read, Answer answer) {
   using Items = std::vector<std::invoke_result_t<Read, const Field&>>;
   const auto queue = std::make_shared<Items>();
-  return {std::move(keys), [=](const Field& query) { queue->push_back(read(query)); },
-          [=] { return answer(std::exchange(*queue, {})); }};
+  return {std::move(keys),
+          [queue, read = std::move(read)](const Field& query) { queue->push_back(read(query)); },
+          [queue, answer = std::move(answer)] { return answer(std::exchange(*queue, {})); }};
 }
 
 /// An operation that answers each query as it is read.
