@@ -26,7 +26,8 @@ PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
   if (try_move(probe, input, limits, result)) {
     const std::optional<Point> way_out = recover(probe, input, limits.recovery);
     if (!way_out) return {.position = path.from, .flags = static_cast<int>(MoveFlags::kStuck)};
-    // If rounding leaves it a hair inside, it stays there, and goes on next time.
+    // Floats could still call it buried by a hair, for ever. Doubles agree with `recover`.
+    input.local = input.local && !input.round;
     result.position = input.centre = input.centre + *way_out;
     try_move(probe, input, limits, result);
   }

@@ -150,6 +150,15 @@ TEST_P(Move, LeavesWhatBuriedItByTheShortestWay) {
   EXPECT_TRUE(ends(move(terrain, shape(), feet(8.5, -4, 0), {}), feet(9.3, -4, 0), kNone));
 }
 
+TEST_P(Move, IsNeverHeldBackOnTheBorderOfTouchingAndOverlapping) {
+  const auto terrain = terrain_of({kFloor});
+  for (int nudge = -150; nudge <= 150; ++nudge) {
+    const Point from = feet(0.5, -1e-5 + nudge * 1e-9, 0.5);
+    ASSERT_TRUE(ends(move(terrain, shape(), from, {3, 0, 1}), feet(3.5, 0, 1.5), kGrounded))
+        << nudge;
+  }
+}
+
 TEST_P(Move, StaysPutAndSaysSoWhenBuriedDeep) {
   const auto terrain = terrain_of({{{-9, -9, -9}, {9, 0, 9}}});
   const Point from = feet(0.5, -2.1, 0.5);
