@@ -160,14 +160,14 @@ void Surface::visit_under(const Aabb& box, FunctionRef<void(const Face&)> visit)
   if (is_ordered(box)) visit_cells(cells_touching(box, view_of(*terrain_).scale), window_, visit);
 }
 
-void Surface::visit_pressed(const Aabb& box, const Aabb& core,
+bool Surface::visit_pressed(const Aabb& box, const Aabb& core,
                             FunctionRef<void(const FaceHalves&)> visit) const {
   // World units. It covers an engine's rounding, which must not hide both sides of a seam.
   constexpr double kSlack = 2e-3;
   const VoxelScale& scale = view_of(*terrain_).scale;
-  if (!is_ordered(box)) return;
+  if (!is_ordered(box)) return false;
   const CellBox cells = cells_touching(box, scale);
-  if (!overlap(cells, window_)) return;
+  if (!any_solid(view_of(*terrain_).voxels, intersect(cells, window_))) return false;
   const Aabb near = scaled(grow(core, kSlack), scale.inverse);
 
   // Taken from the thread's store, since `visit` may make a query of its own.
@@ -197,7 +197,7 @@ void Surface::visit_pressed(const Aabb& box, const Aabb& core,
       }
     }
     if (covered == volume(layer)) {
-      if (most > 0) visit({one_triangle_over(layer, first), 1, named});
+      if (most > 0) visit({one_triangle_over(layer, first), 1, named, true});
     } else {
       for (const FaceHalves& part : std::span(plane, end)) {
         if (window_.contains(part.voxel)) visit(part);
@@ -206,6 +206,7 @@ void Surface::visit_pressed(const Aabb& box, const Aabb& core,
     plane = end;
   }
   store = std::move(found);
+  return true;
 }
 
 void Surface::visit_along(const Aabb& box, const Point& motion, double limit,

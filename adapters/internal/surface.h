@@ -35,6 +35,8 @@ struct FaceHalves {
   unsigned halves = 3;
   /// The voxel that their ids name.
   Cell voxel = face.voxels().min;
+  /// It stands for a plane that reaches past the shape on every side.
+  bool is_plane = false;
 };
 
 /// The shortest way out for a point in solid.
@@ -63,7 +65,8 @@ class Surface {
   ///
   /// Contacts with seams trip bodies, so few are shown. Faces of one plane that cover all of the
   /// core become one triangle, and a face is left out if the core is beyond one of its seams.
-  void visit_pressed(const Aabb& box, const Aabb& core,
+  /// Returns whether there is any solid in reach.
+  bool visit_pressed(const Aabb& box, const Aabb& core,
                      FunctionRef<void(const FaceHalves&)> visit) const;
 
   /// Visits each face that `box` touches as it moves by `motion`, once, with the time from 0 to 1

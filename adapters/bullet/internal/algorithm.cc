@@ -158,7 +158,7 @@ class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
                        convex.getShapeType() == CAPSULE_SHAPE_PROXYTYPE;
     const Aabb core =
         round ? grow(box, -convex.getMargin() - result.m_closestPointDistanceThreshold) : box;
-    surface.visit_pressed(box, core, [&](const FaceHalves& wanted) {
+    const bool near_solid = surface.visit_pressed(box, core, [&](const FaceHalves& wanted) {
       const Face& face = wanted.face;
       const int axis = axis_of(face.direction());
       const double height = relative.getOrigin()[axis] - face.min[axis] * surface.voxel_size();
@@ -169,7 +169,7 @@ class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
         result.add_corners(static_cast<const btPolyhedralConvexShape&>(convex), relative);
       }
     });
-    push_out(convex, relative, surface, ground.getWorldTransform(), result);
+    if (near_solid) push_out(convex, relative, surface, ground.getWorldTransform(), result);
     out->refreshContactPoints();
     triangles_.clearWrapperData();
   }

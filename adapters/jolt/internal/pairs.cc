@@ -1,4 +1,7 @@
 // Jolt's convex shapes against the terrain. Jolt itself takes compounds and decorators apart.
+#include <optional>
+#include <utility>
+
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Physics/Collision/CastConvexVsTriangles.h>
@@ -7,6 +10,7 @@
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollideSphereVsTriangles.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/Shape/ScaleHelpers.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
@@ -28,31 +32,112 @@ void feed(const JoltShape& terrain, const FaceHalves& wanted, const JPH::SubShap
   }
 }
 
-/// No triangle is in front of a shape whose centre is in solid, so it would fall for ever. This
-/// gives it one contact instead, which pushes it out the shortest way.
-void push_out(const JPH::ConvexShape& convex, JPH::Vec3Arg convex_scale, JPH::Mat44Arg relative,
-              const JoltShape& terrain, JPH::Vec3Arg scale, JPH::Mat44Arg placement,
-              const JPH::SubShapeID& convex_id, const JPH::SubShapeIDCreator& parent,
-              JPH::CollideShapeCollector& collector) {
-  const Point centre = terrain.to_world(relative.GetTranslation() / scale);
-  const std::optional<Cell> cell = terrain.surface().solid_cell_at(centre);
-  if (!cell) return;
-  const WayOut way = terrain.surface().way_out(centre);
-  Point exit = centre;
-  exit[axis_of(way.direction)] = way.surface;
+/// Contacts between a convex shape and planes of the terrain. The shape's deepest point settles
+/// each, with no search. It works in the terrain's scaled coordinates.
+class PlaneContacts {
+ public:
+  struct Query {
+    const JPH::ConvexShape& convex;
+    JPH::Vec3 convex_scale;
+    JPH::SubShapeID convex_id;
+    const JoltShape& terrain;
+    JPH::Vec3 scale;
+    JPH::Mat44 placement;
+    JPH::SubShapeIDCreator parent;
+    /// From the shape's coordinates to the terrain's.
+    JPH::Mat44 relative;
+    const JPH::CollideShapeSettings& settings;
+    JPH::CollideShapeCollector& collector;
+  };
 
-  const JPH::Vec3 normal = jolt_normal(way.direction) * scale.GetSign();
-  JPH::ConvexShape::SupportBuffer buffer;
-  const JPH::ConvexShape::Support& support = *convex.GetSupportFunction(
-      JPH::ConvexShape::ESupportMode::IncludeConvexRadius, buffer, convex_scale);
-  const JPH::Vec3 deepest = relative * support.GetSupport(relative.Multiply3x3Transposed(-normal));
-  const float depth = (terrain.to_local(exit) * scale - deepest).Dot(normal);
-  if (-depth >= collector.GetEarlyOutFraction()) return;
-  collector.AddHit({placement * deepest, placement * (deepest + normal * depth),
-                    placement.Multiply3x3(-normal), depth, convex_id,
-                    terrain.id_of(parent, {*cell, way.direction}),
-                    JPH::TransformedShape::sGetBodyID(collector.GetContext())});
-}
+  explicit PlaneContacts(const Query& query) : query_(query) {}
+
+  /// Returns false, and does nothing, if the contact may be with one of the face's edges.
+  bool collide(const FaceHalves& wanted) {
+    const Face& face = wanted.face;
+    const int axis = axis_of(face.direction());
+    const auto [low, corner, high] = query_.terrain.local_vertices(half_of(face, 0));
+    const JPH::Vec3 normal = normal_of(face.direction());
+    const JPH::Vec3 on_plane = low * query_.scale;
+    if ((query_.relative.GetTranslation() - on_plane).Dot(normal) < 0) {
+      return query_.settings.mBackFaceMode == JPH::EBackFaceMode::IgnoreBackFaces;
+    }
+    const JPH::Vec3 deepest = deepest_point(normal);
+    const float depth = (on_plane - deepest).Dot(normal);
+    if (!wanted.is_plane) {
+      JPH::Vec3 beneath = deepest / query_.scale;
+      beneath.SetComponent(axis, low[axis]);
+      // Past the convex radius, sideways over an edge may be the shorter way out.
+      if (depth > support_->GetConvexRadius() || !JPH::AABox(low, high).Contains(beneath))
+        return false;
+    }
+    if (depth < -query_.settings.mMaxSeparationDistance) return true;
+
+    JPH::CollideShapeResult hit = hit_at(deepest, normal, depth, {wanted.voxel, face.direction()});
+    if (query_.settings.mCollectFacesMode == JPH::ECollectFacesMode::CollectFaces) {
+      query_.convex.GetSupportingFace({}, query_.relative.Multiply3x3Transposed(normal),
+                                      query_.convex_scale, query_.placement * query_.relative,
+                                      hit.mShape1Face);
+      for (const JPH::Vec3 vertex : {low, corner, high, low + (high - corner)}) {
+        hit.mShape2Face.push_back(query_.placement * (vertex * query_.scale));
+      }
+      if (JPH::ScaleHelpers::IsInsideOut(query_.scale)) {
+        std::swap(hit.mShape2Face[1], hit.mShape2Face[3]);
+      }
+    }
+    report(hit);
+    return true;
+  }
+
+  /// No face is in front of a shape whose centre is in solid, so it would fall for ever. This gives
+  /// it one contact instead, which pushes it out the shortest way.
+  void push_out() {
+    const JoltShape& terrain = query_.terrain;
+    Point point = terrain.to_world(query_.relative.GetTranslation() / query_.scale);
+    const std::optional<Cell> cell = terrain.surface().solid_cell_at(point);
+    if (!cell) return;
+    const WayOut way = terrain.surface().way_out(point);
+    point[axis_of(way.direction)] = way.surface;
+    const JPH::Vec3 normal = normal_of(way.direction);
+    const JPH::Vec3 deepest = deepest_point(normal);
+    const float depth = (terrain.to_local(point) * query_.scale - deepest).Dot(normal);
+    report(hit_at(deepest, normal, depth, {*cell, way.direction}));
+  }
+
+ private:
+  JPH::Vec3 normal_of(FaceDirection direction) const {
+    return jolt_normal(direction) * query_.scale.GetSign();
+  }
+
+  JPH::Vec3 deepest_point(JPH::Vec3Arg normal) {
+    if (support_ == nullptr) {
+      support_ = query_.convex.GetSupportFunction(
+          JPH::ConvexShape::ESupportMode::ExcludeConvexRadius, buffer_, query_.convex_scale);
+    }
+    const JPH::Vec3 on_core = support_->GetSupport(query_.relative.Multiply3x3Transposed(-normal));
+    return query_.relative * on_core - normal * support_->GetConvexRadius();
+  }
+
+  JPH::CollideShapeResult hit_at(JPH::Vec3Arg deepest, JPH::Vec3Arg normal, float depth,
+                                 const JoltShape::Part& part) const {
+    return {query_.placement * deepest,
+            query_.placement * (deepest + normal * depth),
+            query_.placement.Multiply3x3(-normal),
+            depth,
+            query_.convex_id,
+            query_.terrain.id_of(query_.parent, part),
+            JPH::TransformedShape::sGetBodyID(query_.collector.GetContext())};
+  }
+
+  void report(const JPH::CollideShapeResult& hit) const {
+    if (-hit.mPenetrationDepth < query_.collector.GetEarlyOutFraction())
+      query_.collector.AddHit(hit);
+  }
+
+  Query query_;
+  JPH::ConvexShape::SupportBuffer buffer_;
+  const JPH::ConvexShape::Support* support_ = nullptr;
+};
 
 template <class Convex, class Collider>
 void collide(const JPH::Shape* first, const JPH::Shape* second, JPH::Vec3Arg convex_scale,
@@ -73,14 +158,16 @@ void collide(const JPH::Shape* first, const JPH::Shape* second, JPH::Vec3Arg con
                      convex.GetSubType() == JPH::EShapeSubType::Capsule;
   const Aabb core = round ? grown(-convex_scale.Abs() * convex.GetInnerRadius()) : box;
 
-  Collider collider(&convex, convex_scale, scale, convex_placement, placement, convex_id.GetID(),
-                    settings, collector);
-  terrain.surface().visit_pressed(box, core, [&](const FaceHalves& wanted) {
+  PlaneContacts planes({convex, convex_scale, convex_id.GetID(), terrain, scale, placement, parent,
+                        relative, settings, collector});
+  const auto collide_with = [&](const FaceHalves& wanted) {
+    if (planes.collide(wanted)) return;
+    Collider edges(&convex, convex_scale, scale, convex_placement, placement, convex_id.GetID(),
+                   settings, collector);
     feed(terrain, wanted, parent, collector,
-         [&](const auto&... triangle) { collider.Collide(triangle...); });
-  });
-  push_out(convex, convex_scale, relative, terrain, scale, placement, convex_id.GetID(), parent,
-           collector);
+         [&](const auto&... triangle) { edges.Collide(triangle...); });
+  };
+  if (terrain.surface().visit_pressed(box, core, collide_with)) planes.push_out();
 }
 
 template <class Caster>
