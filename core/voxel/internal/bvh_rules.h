@@ -129,7 +129,11 @@ struct BvhRules {
           low{wave.first[0][query], wave.first[1][query], wave.first[2][query]},
           high{wave.second[0][query], wave.second[1][query], wave.second[2][query]} {}
 
-    TALUS_INLINE Mask meets(int slot) const { return touches<L>(node, slot, low, high); }
+    TALUS_INLINE Mask meets(int slot) const {
+      return L::load(node.min[0] + slot) <= high.x && L::load(node.max[0] + slot) >= low.x &&
+             L::load(node.min[2] + slot) <= high.z && L::load(node.max[2] + slot) >= low.z &&
+             L::load(node.min[1] + slot) <= high.y && L::load(node.max[1] + slot) >= low.y;
+    }
   };
 
   struct RayTest {

@@ -1,6 +1,7 @@
 #include "talus/core/voxel/internal/bvh_tree.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 
@@ -117,6 +118,24 @@ class Builder {
 };
 
 }  // namespace
+
+std::uint32_t slots_touching(const BvhNode& node, const FloatBox& box) {
+  // With no branch, and each slot's bit from a table, compilers vectorize this.
+  static constexpr auto kBits = [] {
+    std::array<std::uint32_t, kWidth> bits = {};
+    for (std::size_t slot = 0; slot < kWidth; ++slot) bits[slot] = 1U << slot;
+    return bits;
+  }();
+  std::uint32_t slots = 0;
+  for (std::size_t slot = 0; slot < kWidth; ++slot) {
+    const auto along = [&](int axis) -> std::uint32_t {
+      return (node.min[axis][slot] <= box.max[axis] ? ~0U : 0U) &
+             (node.max[axis][slot] >= box.min[axis] ? ~0U : 0U);
+    };
+    slots |= along(0) & along(1) & along(2) & kBits[slot];
+  }
+  return slots;
+}
 
 FloatBox root_box(std::span<const BvhNode> nodes) {
   FloatBox bounds = kNoBox;

@@ -60,15 +60,8 @@ inline FloatBox leaf_box(std::span<const BvhNode> nodes, int leaf) {
   return box_at(nodes, nodes.size() - 1 + static_cast<std::size_t>(leaf));
 }
 
-/// Whether the boxes of a node, from `slot` on, overlap or touch the one given.
-template <class L>
-TALUS_INLINE typename L::Mask touches(const BvhNode& node, int slot,
-                                      const Vector3<typename L::Float>& low,
-                                      const Vector3<typename L::Float>& high) {
-  return L::load(node.min[0] + slot) <= high.x && L::load(node.max[0] + slot) >= low.x &&
-         L::load(node.min[2] + slot) <= high.z && L::load(node.max[2] + slot) >= low.z &&
-         L::load(node.min[1] + slot) <= high.y && L::load(node.max[1] + slot) >= low.y;
-}
+/// Bit `slot` is set for each of a node's boxes that overlaps or touches `box`.
+std::uint32_t slots_touching(const BvhNode& node, const FloatBox& box);
 
 /// Calls `visit(leaf)` for each leaf that overlaps or touches `box`. It needs no scratch, so
 /// `visit` may search too. `nodes` is not empty.
@@ -76,9 +69,8 @@ template <class Visit>
 void for_each_leaf(std::span<const BvhNode> nodes, const FloatBox& box, const Visit& visit,
                    int node = 0) {
   const int inner = static_cast<int>(nodes.size()) - 1;
-  for (int slot = 0; slot < BvhNode::kWidth; ++slot) {
-    if (!touches<PlainLanes>(nodes[node], slot, box.min, box.max)) continue;
-    const int number = node * BvhNode::kWidth + slot;
+  for (std::uint32_t slots = slots_touching(nodes[node], box); slots != 0; slots &= slots - 1) {
+    const int number = node * BvhNode::kWidth + lowest_bit(slots);
     if (number < inner) {
       for_each_leaf(nodes, box, visit, number + 1);
     } else {

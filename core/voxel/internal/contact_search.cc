@@ -61,6 +61,9 @@ class PressSearch {
     for (int index = 0; index < count; ++index) {
       presses_[index].clear();
       valid_[index] = place(query, state.view.scale, wave.begin + index, shapes_[index]);
+    }
+    // A loop of its own, so that many of these loads are in flight at once.
+    for (int index = 0; index < count; ++index) {
       const Cell& cell = shapes_[index].cell;
       buried_[index] = state.view.voxels.is_solid(state.view.voxels.brick_entry(cell), cell);
     }

@@ -10,12 +10,10 @@
 namespace talus::internal {
 namespace {
 
-std::uint64_t key_of(const RegionId& id) { return TerrainPartId(id, 0).bits(); }
 RegionId region_of(std::uint64_t key) { return TerrainPartId(key).region(); }
 
 std::size_t bytes_of(const CachedRegion& region) {
-  constexpr std::size_t kTableBytes = 3 * sizeof(std::uint64_t);  // A key, a link and a bucket.
-  return kTableBytes + sizeof region + (region.data ? region.data->memory_bytes() : 0);
+  return sizeof region + (region.data ? region.data->memory_bytes() : 0);
 }
 
 std::size_t triangles_of(const CachedRegion& region) {
@@ -27,11 +25,6 @@ std::span<const BvhNode> nodes_of(const CachedRegion& region) {
 }
 
 }  // namespace
-
-const CachedRegion* FaceCache::find(const RegionId& id) const {
-  const auto entry = regions_.find(key_of(id));
-  return entry == regions_.end() ? nullptr : &entry->second;
-}
 
 std::optional<RegionId> FaceCache::find_ancestor(const RegionId& id) const {
   for (int depth = 0; depth < id.depth; ++depth) {
@@ -45,22 +38,23 @@ std::optional<RegionId> FaceCache::find_ancestor(const RegionId& id) const {
 
 void FaceCache::install(const RegionId& id, std::optional<RegionCollisionData> data) {
   // It counts as a piece, which is always safe, until it is activated.
-  const auto entry =
-      regions_.emplace(key_of(id), CachedRegion{.data = std::move(data), .is_piece = true}).first;
+  const CachedRegion& region =
+      regions_.insert(key_of(id), {.data = std::move(data), .is_piece = true});
   ++count_at_depth_[id.depth];
   ++stats_.regions_built;
-  stats_.cached_bytes += bytes_of(entry->second);
+  stats_.cached_bytes += bytes_of(region);
 }
 
-FaceCache::Regions::iterator FaceCache::erase(Regions::iterator entry) {
-  const CachedRegion& region = entry->second;
-  if (region.leaf >= 0) {
-    subtrees_[region.leaf] = {};
-    stats_.active_triangles -= triangles_of(region);
+void FaceCache::erase(std::uint64_t key) {
+  const CachedRegion* const region = regions_.find(key);
+  if (region == nullptr) return;
+  if (region->leaf >= 0) {
+    subtrees_[region->leaf] = {};
+    stats_.active_triangles -= triangles_of(*region);
   }
-  --count_at_depth_[region_of(entry->first).depth];
-  stats_.cached_bytes -= bytes_of(region);
-  return regions_.erase(entry);
+  --count_at_depth_[region_of(key).depth];
+  stats_.cached_bytes -= bytes_of(*region);
+  regions_.erase(key);
 }
 
 void FaceCache::drop(const CellBox& cells) {
@@ -70,15 +64,14 @@ void FaceCache::drop(const CellBox& cells) {
     if (count_at_depth_[depth] == 0) continue;
     const RegionBounds bounds = regions_over(inside, depth, octree_depth_);
     if (region_count(bounds) > regions_.size()) {
-      for (auto entry = regions_.begin(); entry != regions_.end();) {
-        const bool reached = overlap(cells_of(region_of(entry->first), octree_depth_), inside);
-        entry = reached ? erase(entry) : std::next(entry);
-      }
+      std::vector<std::uint64_t> reached;
+      regions_.for_each([&](std::uint64_t key, const CachedRegion& /*region*/) {
+        if (overlap(cells_of(region_of(key), octree_depth_), inside)) reached.push_back(key);
+      });
+      for (const std::uint64_t key : reached) erase(key);
       return;
     }
-    for_each_id(bounds, [&](const RegionId& id) {
-      if (const auto entry = regions_.find(key_of(id)); entry != regions_.end()) erase(entry);
-    });
+    for_each_id(bounds, [&](const RegionId& id) { erase(key_of(id)); });
   }
 }
 
@@ -89,7 +82,7 @@ void FaceCache::begin_activation() {
 }
 
 const CachedRegion& FaceCache::activate(const RegionId& id, bool is_piece) {
-  CachedRegion& region = regions_.at(key_of(id));
+  CachedRegion& region = *regions_.find(key_of(id));
   if (!is_active(region) && triangles_of(region) > 0) {
     active_.push_back(key_of(id));
     bvh_has_active_ = bvh_has_active_ && region.leaf >= 0;
@@ -109,19 +102,19 @@ void FaceCache::rebuild_bvh() {
   std::vector<FloatBox> boxes;
   boxes.reserve(active_.size());
   for (const std::uint64_t key : active_) {
-    boxes.push_back(root_box(nodes_of(regions_.at(key))));
+    boxes.push_back(root_box(nodes_of(*regions_.find(key))));
   }
   BuiltTree tree = build_tree(boxes);
   std::vector<std::uint64_t> ids(active_.size());
   std::vector<std::span<const BvhNode>> subtrees(active_.size());
 
   for (const std::uint64_t key : ids_) {
-    if (const auto entry = regions_.find(key); entry != regions_.end()) entry->second.leaf = -1;
+    if (CachedRegion* const region = regions_.find(key)) region->leaf = -1;
   }
   stats_.active_triangles = 0;
   for (std::size_t leaf = 0; leaf < ids.size(); ++leaf) {
     ids[leaf] = active_[tree.order[leaf]];
-    CachedRegion& region = regions_.at(ids[leaf]);
+    CachedRegion& region = *regions_.find(ids[leaf]);
     region.leaf = static_cast<int>(leaf);
     subtrees[leaf] = nodes_of(region);
     stats_.active_triangles += triangles_of(region);
@@ -133,13 +126,13 @@ void FaceCache::rebuild_bvh() {
 
 void FaceCache::trim() {
   std::vector<std::pair<std::uint64_t, std::uint64_t>> oldest;
-  for (const auto& [key, region] : regions_) {
+  regions_.for_each([&](std::uint64_t key, const CachedRegion& region) {
     if (!is_active(region)) oldest.emplace_back(region.last_active, key);
-  }
+  });
   std::ranges::sort(oldest);
   for (const auto& [last_active, key] : oldest) {
     if (stats_.cached_bytes <= budget_) break;
-    erase(regions_.find(key));
+    erase(key);
   }
 }
 
@@ -155,8 +148,9 @@ FaceCacheStats FaceCache::stats() const {
 }
 
 std::size_t FaceCache::memory_bytes() const {
-  return stats_.cached_bytes + std::span(nodes_).size_bytes() + std::span(ids_).size_bytes() +
-         std::span(subtrees_).size_bytes() + active_.capacity() * sizeof(std::uint64_t);
+  return stats_.cached_bytes + regions_.slot_bytes() + std::span(nodes_).size_bytes() +
+         std::span(ids_).size_bytes() + std::span(subtrees_).size_bytes() +
+         active_.capacity() * sizeof(std::uint64_t);
 }
 
 }  // namespace talus::internal

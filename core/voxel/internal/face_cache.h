@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/internal/region_table.h"
 
 namespace talus::internal {
 
@@ -32,12 +32,12 @@ class FaceCache {
  public:
   FaceCache(int octree_depth, std::size_t budget) : octree_depth_(octree_depth), budget_(budget) {}
 
-  const CachedRegion* find(const RegionId& id) const;
+  const CachedRegion* find(const RegionId& id) const { return regions_.find(key_of(id)); }
 
   /// The cached region above `id` that is not a piece, if there is one.
   std::optional<RegionId> find_ancestor(const RegionId& id) const;
 
-  bool empty() const { return regions_.empty(); }
+  bool empty() const { return regions_.size() == 0; }
   bool is_active(const CachedRegion& region) const { return region.last_active == activation_; }
 
   /// `id` is not cached yet.
@@ -57,15 +57,16 @@ class FaceCache {
   std::size_t memory_bytes() const;
 
  private:
-  using Regions = std::unordered_map<std::uint64_t, CachedRegion>;
+  static std::uint64_t key_of(const RegionId& id) { return TerrainPartId(id, 0).bits(); }
 
-  Regions::iterator erase(Regions::iterator entry);
+  /// Does nothing if the key is not cached.
+  void erase(std::uint64_t key);
   void rebuild_bvh();
   void trim();
 
   int octree_depth_;
   std::size_t budget_;
-  Regions regions_;
+  RegionTable<CachedRegion> regions_;
   std::array<std::size_t, kMaxRegionDepth + 1> count_at_depth_ = {};
   FaceCacheStats stats_;
 

@@ -37,10 +37,8 @@ CellBox side_of(CellBox box, FaceDirection side) {
   return box;
 }
 
-CellBox step_toward(CellBox box, FaceDirection direction) {
-  box.min[axis_of(direction)] += sign_of(direction);
-  box.max[axis_of(direction)] += sign_of(direction);
-  return box;
+CellBox step_toward(const CellBox& box, FaceDirection direction) {
+  return {box.min + outward_of(direction), box.max + outward_of(direction)};
 }
 
 /// The convex edges of an exposed layer of voxels, unless one may be convex only in part.

@@ -13,6 +13,12 @@ constexpr FaceDirection direction_of(int axis, bool positive) {
   return static_cast<FaceDirection>(2 * axis + (positive ? 1 : 0));
 }
 
+/// The unit step in a direction.
+constexpr Cell outward_of(FaceDirection direction) {
+  const int axis = axis_of(direction);
+  return Cell{axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0} * sign_of(direction);
+}
+
 /// A set of directions has this bit for each.
 constexpr std::uint32_t direction_bit(FaceDirection direction) {
   return 1U << static_cast<int>(direction);
@@ -39,12 +45,15 @@ struct Face {
   /// The face on one side of a box of voxels.
   static constexpr Face of(const CellBox& voxels, FaceDirection direction, Material material,
                            std::uint32_t convex_edges) {
-    Face face = {voxels.min, voxels.max,
-                 material | static_cast<std::uint32_t>(direction) << kDirectionShift |
-                     convex_edges << kEdgesShift};
-    const int axis = axis_of(direction);
-    face.min[axis] = face.max[axis] = sign_of(direction) > 0 ? voxels.max[axis] : voxels.min[axis];
-    return face;
+    const Cell outward = outward_of(direction);
+    const Cell size = voxels.max - voxels.min;
+    const auto to_side = [&](int sign) {
+      return Cell{outward.x == sign ? size.x : 0, outward.y == sign ? size.y : 0,
+                  outward.z == sign ? size.z : 0};
+    };
+    return {voxels.min + to_side(1), voxels.max - to_side(-1),
+            material | static_cast<std::uint32_t>(direction) << kDirectionShift |
+                convex_edges << kEdgesShift};
   }
 
   constexpr Material material() const { return static_cast<Material>(tag); }
@@ -57,14 +66,9 @@ struct Face {
 
   /// The layer of solid voxels behind it.
   constexpr CellBox voxels() const {
-    CellBox box = {min, max};
-    const int axis = axis_of(direction());
-    if (sign_of(direction()) > 0) {
-      --box.min[axis];
-    } else {
-      ++box.max[axis];
-    }
-    return box;
+    const Cell inward = -outward_of(direction());
+    const int toward_min = sign_of(direction()) > 0 ? 1 : 0;
+    return {min + inward * toward_min, max + inward * (1 - toward_min)};
   }
 
   constexpr std::uint64_t area() const {

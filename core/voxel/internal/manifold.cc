@@ -5,6 +5,8 @@
 #include <span>
 #include <tuple>
 
+#include "talus/core/voxel/internal/axes.h"
+
 namespace talus::internal {
 namespace {
 
@@ -14,14 +16,14 @@ struct Patch {
   Vec3 high;
 };
 
-Patch patch_of(const PlacedShape& shape, const Press& press) {
+TALUS_INLINE Patch patch_of(const PlacedShape& shape, const Press& press) {
   Patch patch;
-  for (int axis = 0; axis < 3; ++axis) {
+  for_each_axis(TALUS_AXIS(axis) {
     const float first = to_float(press.face.min[axis] - shape.cell[axis]);
     const float last = to_float(press.face.max[axis] - shape.cell[axis]);
     patch.low[axis] = min(max(shape.centre[axis] - shape.half[axis], first), last);
     patch.high[axis] = min(max(shape.centre[axis] + shape.half[axis], first), last);
-  }
+  });
   return patch;
 }
 
@@ -40,10 +42,10 @@ void drop_hidden(const PlacedShape& shape, std::vector<Press>& presses) {
   for (const Press& press : presses) {
     const Patch patch = patch_of(shape, press);
     bool hidden = false;
-    for (int axis = 0; axis < 3; ++axis) {
+    for_each_axis(TALUS_AXIS(axis) {
       hidden = hidden || (press.normal[axis] == 0 && (patch.high[axis] <= free_from[axis] ||
                                                       patch.low[axis] >= free_to[axis]));
-    }
+    });
     if (hidden && press.depth > shape.radius && !press.is_way_out) continue;
     const int axis = axis_of(press.face.direction());
     if (press.normal[axis] == 1) free_from[axis] = max(free_from[axis], patch.low[axis]);
@@ -61,16 +63,16 @@ struct Corner {
 };
 
 /// `toward` is 1 or -1 on each axis. The cell is the one under the patch there.
-Corner corner_of(const PlacedShape& shape, const Press& press, const Vec3& toward) {
+TALUS_INLINE Corner corner_of(const PlacedShape& shape, const Press& press, const Vec3& toward) {
   const Patch patch = patch_of(shape, press);
   const CellBox voxels = press.face.voxels();
   Corner corner = {.material = press.face.material()};
-  for (int axis = 0; axis < 3; ++axis) {
+  for_each_axis(TALUS_AXIS(axis) {
     const bool at_end = toward[axis] > 0 && patch.high[axis] > patch.low[axis];
     corner.point[axis] = at_end ? patch.high[axis] : patch.low[axis];
     const int cell = at_end ? -floor_to_int(-patch.high[axis]) - 1 : floor_to_int(patch.low[axis]);
     corner.cell[axis] = min(max(shape.cell[axis] + cell, voxels.min[axis]), voxels.max[axis] - 1);
-  }
+  });
   return corner;
 }
 
@@ -93,31 +95,25 @@ Corner furthest_corner(const PlacedShape& shape, std::span<const Press> plane, c
 void add_contacts(const PlacedShape& shape, const VoxelScale& scale, std::span<const Press> plane,
                   std::vector<Contact>& contacts) {
   const Press& press = plane.front();
-  const int axis = axis_of(press.face.direction());
-  const int across = (axis + 1) % 3;
-  const int along = (axis + 2) % 3;
   // A patch has two ends only where the shape's box has a length.
-  const auto ends = [&](int side) {
-    return shape.half[side] > 0 && press.normal[side] == 0 ? 2 : 1;
-  };
+  const Cell ends = per_axis(
+      TALUS_AXIS(axis) { return shape.half[axis] > 0 && press.normal[axis] == 0 ? 2 : 1; });
   const std::size_t first = contacts.size();
-  for (int i = 0; i < ends(across); ++i) {
-    for (int j = 0; j < ends(along); ++j) {
-      Vec3 toward = {-1, -1, -1};
-      toward[across] = to_float(2 * i - 1);
-      toward[along] = to_float(2 * j - 1);
-      const Corner corner = furthest_corner(shape, plane, toward);
-      const Point point =
-          (vector_cast<double>(shape.cell) + vector_cast<double>(corner.point)) * scale.size;
-      const auto is_here = [&](const Contact& other) { return other.point == point; };
-      if (std::ranges::any_of(std::span(contacts).subspan(first), is_here)) continue;
+  for_each_cube({{}, ends}, 0, [&](const Cell& end) {
+    const Corner corner =
+        furthest_corner(shape, plane, vector_cast<float>(end * 2 - Cell{1, 1, 1}));
+    const Point point =
+        (vector_cast<double>(shape.cell) + vector_cast<double>(corner.point)) * scale.size;
+    const auto is_here = [&](const Contact& other) { return other.point == point; };
+    if (std::ranges::none_of(std::span(contacts).subspan(first), is_here)) {
       contacts.push_back({.point = point,
                           .normal = press.normal,
                           .depth = to_float(press.depth * scale.size),
                           .cell = corner.cell,
                           .material = corner.material});
     }
-  }
+    return true;
+  });
 }
 
 }  // namespace

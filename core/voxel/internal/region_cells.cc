@@ -5,18 +5,19 @@
 #include <string>
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/internal/axes.h"
 #include "talus/core/voxel/internal/bounds_math.h"
 #include "talus/core/voxel/octree.h"
 
 namespace talus::internal {
 namespace {
 
-int floor_in_voxels(double position, const VoxelScale& scale) {
+TALUS_INLINE int floor_in_voxels(double position, const VoxelScale& scale) {
   constexpr double kLimit = 1 << kMaxOctreeDepth;
   return floor_to_int(std::clamp(scale.position_in_voxels(position), -kLimit, kLimit));
 }
 
-int ceiling_in_voxels(double position, const VoxelScale& scale) {
+TALUS_INLINE int ceiling_in_voxels(double position, const VoxelScale& scale) {
   return -floor_in_voxels(-position, scale);
 }
 
@@ -55,19 +56,19 @@ void require_margin(double margin) {
 
 CellBox cells_under(const Aabb& box, const VoxelScale& scale) {
   CellBox cells;
-  for (int axis = 0; axis < 3; ++axis) {
+  for_each_axis(TALUS_AXIS(axis) {
     cells.min[axis] = floor_in_voxels(box.min[axis], scale);
     cells.max[axis] = std::max(ceiling_in_voxels(box.max[axis], scale), cells.min[axis] + 1);
-  }
+  });
   return cells;
 }
 
 CellBox cells_touching(const Aabb& box, const VoxelScale& scale) {
   CellBox cells;
-  for (int axis = 0; axis < 3; ++axis) {
+  for_each_axis(TALUS_AXIS(axis) {
     cells.min[axis] = ceiling_in_voxels(box.min[axis], scale) - 1;
     cells.max[axis] = floor_in_voxels(box.max[axis], scale) + 1;
-  }
+  });
   return cells;
 }
 

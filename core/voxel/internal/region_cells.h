@@ -31,12 +31,11 @@ constexpr CellBox cells_of(const RegionId& region, int octree_depth) {
 constexpr RegionBounds regions_over(const CellBox& cells, int depth, int octree_depth) {
   const int level = octree_depth - depth;
   const int half = 1 << (octree_depth - 1);
-  RegionBounds bounds = {.depth = depth};
-  for (int axis = 0; axis < 3; ++axis) {
-    bounds.pos[axis] = (cells.min[axis] + half) >> level;
-    bounds.size[axis] = ((cells.max[axis] - 1 + half) >> level) - bounds.pos[axis] + 1;
-  }
-  return bounds;
+  const auto region_of = [&](const Cell& cell) {
+    return Cell{(cell.x + half) >> level, (cell.y + half) >> level, (cell.z + half) >> level};
+  };
+  const Cell first = region_of(cells.min);
+  return {first, depth, region_of(cells.max - Cell{1, 1, 1}) - first + Cell{1, 1, 1}};
 }
 
 constexpr std::uint64_t region_count(const RegionBounds& bounds) {

@@ -39,8 +39,8 @@ RegionId region_around(const ColliderState& state, RegionId id) {
   return id;
 }
 
-void look_up(const ColliderState& state, const RegionId& id, const CellBox& cells,
-             RegionVisitor visit) {
+TALUS_INLINE void look_up(const ColliderState& state, const RegionId& id, const CellBox& cells,
+                          RegionVisitor visit) {
   const CachedRegion* const cached = state.cache.find(id);
   if (cached != nullptr && !cached->is_piece) {
     visit(id, cached);

@@ -1,5 +1,5 @@
-// What a box of cells holds. Each question walks the tree only until it has its answer, and takes
-// a box that is not empty.
+// What a box of cells holds. Each question walks the tree only until it has its answer. Only
+// `any_solid` takes an empty box.
 #pragma once
 
 #include "talus/core/voxel/internal/occupancy.h"
