@@ -100,8 +100,8 @@ class PressSearch {
     for_each_axis(TALUS_AXIS(axis) {
       // Padded for the rounding in the rule, which grows with the shape.
       const float extent = (shape.half[axis] + reach) * (1 + 1e-6F) + 2 * kContactTouch;
-      cells.min[axis] = shape.cell[axis] + floor_to_int(shape.centre[axis] - extent);
-      cells.max[axis] = shape.cell[axis] + floor_to_int(shape.centre[axis] + extent) + 1;
+      cells.min[axis] = shape.cell[axis] - to_int(1 - shape.centre[axis] + extent);
+      cells.max[axis] = shape.cell[axis] + to_int(shape.centre[axis] + extent) + 1;
       boxes_.first[axis][index] = to_float(cells.min[axis] + 1);
       boxes_.second[axis][index] = to_float(cells.max[axis] - 1);
       columns_.centre[axis][index] = shape.centre[axis];

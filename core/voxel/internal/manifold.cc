@@ -92,26 +92,34 @@ Corner furthest_corner(const PlacedShape& shape, std::span<const Press> plane, c
   return best;
 }
 
+TALUS_INLINE Contact contact_at(const PlacedShape& shape, const VoxelScale& scale,
+                                const Press& press, const Corner& corner) {
+  const Point point = vector_cast<double>(shape.cell) + vector_cast<double>(corner.point);
+  return {.point = point * scale.size,
+          .normal = press.normal,
+          .depth = to_float(press.depth * scale.size),
+          .cell = corner.cell,
+          .material = corner.material};
+}
+
 void add_contacts(const PlacedShape& shape, const VoxelScale& scale, std::span<const Press> plane,
                   std::vector<Contact>& contacts) {
   const Press& press = plane.front();
   // A patch has two ends only where the shape's box has a length.
   const Cell ends = per_axis(
       TALUS_AXIS(axis) { return shape.half[axis] > 0 && press.normal[axis] == 0 ? 2 : 1; });
+  if (plane.size() == 1 && ends == Cell{1, 1, 1}) {
+    contacts.push_back(contact_at(shape, scale, press, corner_of(shape, press, {-1, -1, -1})));
+    return;
+  }
   const std::size_t first = contacts.size();
   for_each_cube({{}, ends}, 0, [&](const Cell& end) {
     const Corner corner =
         furthest_corner(shape, plane, vector_cast<float>(end * 2 - Cell{1, 1, 1}));
-    const Point point =
-        (vector_cast<double>(shape.cell) + vector_cast<double>(corner.point)) * scale.size;
-    const auto is_here = [&](const Contact& other) { return other.point == point; };
-    if (std::ranges::none_of(std::span(contacts).subspan(first), is_here)) {
-      contacts.push_back({.point = point,
-                          .normal = press.normal,
-                          .depth = to_float(press.depth * scale.size),
-                          .cell = corner.cell,
-                          .material = corner.material});
-    }
+    const Contact contact = contact_at(shape, scale, press, corner);
+    const auto is_here = [&](const Contact& other) { return other.point == contact.point; };
+    if (std::ranges::none_of(std::span(contacts).subspan(first), is_here))
+      contacts.push_back(contact);
     return true;
   });
 }

@@ -77,7 +77,10 @@ void for_each_region(const ColliderState& state, const CellBox& cells, RegionVis
   const CellBox inside = intersect(cells, cells_of(RegionId{}, state.octree_depth));
   if (inside.empty()) return;
   const RegionBounds bounds = regions_over(inside, state.region_depth, state.octree_depth);
-  if (region_count(bounds) > kDirectLookups) {
+  const std::uint64_t count = region_count(bounds);
+  if (count == 1) {
+    look_up(state, {bounds.pos, bounds.depth}, inside, visit);
+  } else if (count > kDirectLookups) {
     descend(state, {}, cells_of(bounds, state.octree_depth), visit, wanted);
   } else {
     for_each_id(bounds, [&](const RegionId& id) { look_up(state, id, inside, visit); });
