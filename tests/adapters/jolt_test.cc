@@ -95,6 +95,23 @@ TEST_F(InJolt, RaysAgreeWithTalusAndLeadBackToTheirVoxels) {
   EXPECT_GT(hits, 500);
 }
 
+TEST_F(InJolt, NoRaySlipsBetweenTwoWindows) {
+  terrain.fill_box({{500, -1, -9}, {524, 0, 9}}, 1);
+  terrain.update_triangle_bvh(terrain.compute_local_aabb());
+  world.attach(terrain);
+  for (int i = 0; i < 2000; ++i) {
+    const Point from = Point{300, 50, 0} + test::random_point(random, 40);
+    const Point on_seam = {512 + random.real(-5e-5, 5e-5), 0, random.real(-5, 5)};
+    const JPH::RRayCast ray(start_of({from}), wide(vector_cast<float>((on_seam - from) * 2.0)));
+    JPH::RayCastResult nearest;
+    JPH::ClosestHitCollisionCollector<JPH::CastRayCollector> collected;
+    query().CastRay(ray, nearest);
+    query().CastRay(ray, {}, collected);
+    ASSERT_NEAR(nearest.mFraction, 0.5, 1e-5) << i;
+    ASSERT_NEAR(collected.mHit.mFraction, 0.5, 1e-5) << i;
+  }
+}
+
 TEST_F(InJolt, ARayCollectsEachWallOnceAndItsBackOnRequest) {
   for (const int x : {3, 40, 511, 600}) terrain.fill_box({{x, -9, -9}, {x + 1, 9, 9}}, 1);
   world.attach(terrain);

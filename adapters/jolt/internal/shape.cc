@@ -28,9 +28,24 @@ namespace {
 /// direction (3). No direction is 7, so no id is Jolt's empty one.
 constexpr Cell kCellBits = {10, 8, 10};
 
+/// Jolt rounds a ray's start differently for each window. So that none slips between two, each
+/// also answers for this far past a seam, in world units.
+constexpr double kSeamOverlap = 2e-3;
+
 FaceDirection direction_of_normal(const Vec3& normal) {
   const int axis = normal.x != 0 ? 0 : normal.z != 0 ? 2 : 1;
   return direction_of(axis, normal[axis] >= 0);
+}
+
+/// Whether a point in a face's plane, in voxels, is past one of its convex edges.
+bool is_over_edge(const Face& face, const Point& point) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if ((point[axis] < face.min[axis] && face.is_convex(direction_of(axis, false))) ||
+        (point[axis] > face.max[axis] && face.is_convex(direction_of(axis, true)))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 /// Where `GetTrianglesNext` is: it lists the faces a tile at a time.
@@ -151,12 +166,21 @@ bool JoltShape::CastRay(const JPH::RayCast& ray, const JPH::SubShapeIDCreator& p
   const PlainHit hit =
       cast_one_ray(view_of(surface_.terrain()),
                    {to_world(ray.mOrigin), vector_cast<float>(from_jolt(ray.mDirection))});
-  // A hit in another window is for that window's body to report.
-  if (!hit.found() || hit.t >= nearest.mFraction || !surface_.window().contains(hit.cell)) {
-    return false;
+  if (!hit.found() || hit.t >= nearest.mFraction) return false;
+  // A hit in another window is for that window's body to report, unless it is on the seam.
+  const CellBox& window = surface_.window();
+  Cell cell;
+  for (int axis = 0; axis < 3; ++axis) {
+    cell[axis] = std::clamp(hit.cell[axis], window.min[axis], window.max[axis] - 1);
+    const double seam = std::max(cell[axis], hit.cell[axis]) * surface_.voxel_size();
+    if (cell[axis] != hit.cell[axis] &&
+        (abs(cell[axis] - hit.cell[axis]) > 1 || abs(hit.point[axis] - seam) > kSeamOverlap)) {
+      return false;
+    }
   }
+  if (!surface_.terrain().octree().is_solid_at(cell)) return false;
   nearest.mFraction = hit.t;
-  nearest.mSubShapeID2 = id_of(parent, {hit.cell, direction_of_normal(hit.normal)});
+  nearest.mSubShapeID2 = id_of(parent, {cell, direction_of_normal(hit.normal)});
   return true;
 }
 
@@ -180,14 +204,20 @@ void JoltShape::CastRay(const JPH::RayCast& ray, const JPH::RayCastSettings& set
   }
   const bool back_faces =
       settings.mBackFaceModeTriangles == JPH::EBackFaceMode::CollideWithBackFaces;
-  surface_.visit_along(
-      {from, from}, motion, collector.GetEarlyOutFraction(), [&](const Face& face, double time) {
-        const double outward = motion[axis_of(face.direction())] * sign_of(face.direction());
-        if (outward < 0 || (outward > 0 && back_faces)) {
-          report(to_float(time), {face.voxels().min, face.direction()});
-        }
-        return collector.GetEarlyOutFraction();
-      });
+  const auto cross = [&](const Face& face, double /*time*/) {
+    const int axis = axis_of(face.direction());
+    const double outward = motion[axis] * sign_of(face.direction());
+    if (outward < 0 || (outward > 0 && back_faces)) {
+      const double time = (face.min[axis] * surface_.voxel_size() - from[axis]) / motion[axis];
+      const Point point = (from + motion * time) * (1 / surface_.voxel_size());
+      if (time >= 0 && time <= 1 && !is_over_edge(face, point)) {
+        report(to_float(time), {face.voxels().min, face.direction()});
+      }
+    }
+    return collector.GetEarlyOutFraction();
+  };
+  surface_.visit_along(grow({from, from}, kSeamOverlap), motion, collector.GetEarlyOutFraction(),
+                       cross);
 }
 
 void JoltShape::CollidePoint(JPH::Vec3Arg point, const JPH::SubShapeIDCreator& parent,
