@@ -11,6 +11,7 @@ talus_library(
         "mesh.cc",
     ],
     hdrs = [
+        "chunked_grid.h",
         "dense_grid.h",
         "mesh.h",
         "peer.h",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "talus/bench/peers/chunked_grid.h"
 #include "talus/bench/peers/embree.h"
 #include "talus/bench/voxel/workloads.h"
 #include "talus/core/voxel/queries.h"
@@ -30,30 +31,21 @@ std::vector<Builder> fast_builders() {
 class ChunkedMesh {
  public:
   ChunkedMesh(const DenseGrid& original, const Builder& builder)
-      : original_(original), builder_(builder), grid_(original) {
-    rebuild(grid_.box);
-  }
+      : grid_(original, [this, &builder](std::size_t chunk, const Mesh& mesh, BuildFor) {
+          chunks_.erase(chunk);
+          if (!mesh.empty()) chunks_[chunk] = builder.build(mesh);
+        }) {}
 
-  void carve(const Point& centre) {
-    // The faces of the voxels next to the crater change too.
-    const CellBox cells = grid_.carve(centre, kCraterRadius);
-    carved_.push_back({cells.min - Cell{1, 1, 1}, cells.max + Cell{1, 1, 1}});
-    rebuild(carved_.back());
-  }
-
-  void repair() {
-    grid_.materials = original_.materials;
-    for (const CellBox& cells : carved_) rebuild(cells);
-    carved_.clear();
-  }
+  void carve(const Point& centre) { grid_.carve(centre, kCraterRadius); }
+  void repair() { grid_.repair(); }
 
   /// For a ray that points straight down.
   PeerHit cast_ray(const PeerPath& ray) const {
     const CellBox cells = cells_under(vector_cast<double>(ray.from + ray.motion - Vec3{0, 1, 0}),
                                       vector_cast<double>(ray.from));
     PeerHit nearest;
-    for_each_chunk(cells, [&](const Cell& corner) {
-      const auto chunk = chunks_.find(grid_.index(corner));
+    grid_.for_each_chunk(cells, [&](std::size_t index, const Cell&) {
+      const auto chunk = chunks_.find(index);
       const PeerHit hit = chunk == chunks_.end() ? PeerHit{} : chunk->second->cast_ray(ray);
       if (hit.t < nearest.t) nearest = hit;
     });
@@ -61,24 +53,8 @@ class ChunkedMesh {
   }
 
  private:
-  template <class Visit>
-  void for_each_chunk(const CellBox& cells, Visit visit) const {
-    for_each_cell(intersect(whole_chunks(cells), grid_.box), kChunkEdge, visit);
-  }
-
-  void rebuild(const CellBox& cells) {
-    for_each_chunk(cells, [&](const Cell& corner) {
-      const Mesh mesh = greedy_mesh(grid_, whole_chunks({corner, corner + Cell{1, 1, 1}}));
-      chunks_.erase(grid_.index(corner));
-      if (!mesh.empty()) chunks_[grid_.index(corner)] = builder_.build(mesh);
-    });
-  }
-
-  const DenseGrid& original_;
-  const Builder& builder_;
-  DenseGrid grid_;
   std::map<std::size_t, std::unique_ptr<RayTarget>> chunks_;
-  std::vector<CellBox> carved_;
+  ChunkedGrid grid_;
 };
 
 float t_of(const std::optional<Hit>& hit) { return hit ? hit->t : 1; }

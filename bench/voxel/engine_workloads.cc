@@ -1,9 +1,10 @@
 // Rigid bodies tumbling in a real engine: on the adapter, against the engine's own meshes.
 
-#include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "talus/bench/engines/rigid_world.h"
+#include "talus/bench/peers/chunked_grid.h"
 #include "talus/bench/voxel/workloads.h"
 
 namespace talus::bench {
@@ -25,40 +26,6 @@ std::vector<RigidBody> tumblers(const VoxelScene& scene) {
   }
   return bodies;
 }
-
-/// An engine's meshes of a grid, one for each chunk, so that an edit rebuilds only a few.
-class ChunkedGround {
- public:
-  ChunkedGround(const DenseGrid& original, RigidWorld& world)
-      : original_(original), grid_(original), world_(world) {
-    rebuild(grid_.box, BuildFor::kQueries);
-  }
-
-  void carve(const Point& centre) {
-    const CellBox cells = grid_.carve(centre, kCraterRadius);
-    carved_.push_back({cells.min - Cell{1, 1, 1}, cells.max + Cell{1, 1, 1}});
-    rebuild(carved_.back(), BuildFor::kBuildSpeed);
-  }
-
-  void repair() {
-    grid_.materials = original_.materials;
-    for (const CellBox& cells : carved_) rebuild(cells, BuildFor::kQueries);
-    carved_.clear();
-  }
-
- private:
-  void rebuild(const CellBox& cells, BuildFor purpose) {
-    for_each_cell(intersect(whole_chunks(cells), grid_.box), kChunkEdge, [&](const Cell& corner) {
-      const Mesh mesh = greedy_mesh(grid_, whole_chunks({corner, corner + Cell{1, 1, 1}}));
-      world_.set_mesh(grid_.index(corner), mesh, purpose);
-    });
-  }
-
-  const DenseGrid& original_;
-  DenseGrid grid_;
-  RigidWorld& world_;
-  std::vector<CellBox> carved_;
-};
 
 double mean_fall(const RigidWorld& world, std::span<const RigidBody> starts) {
   double fall = 0;
@@ -95,15 +62,16 @@ void race_steps(Comparison& comparison, const VoxelScene& scene, PeerMeshes& pee
   };
 
   const std::unique_ptr<RigidWorld> meshed = engine.make();
-  std::optional<ChunkedGround> chunks;
+  std::optional<ChunkedGrid> chunks;
   if (with_edits) {
-    chunks.emplace(scene.grid, *meshed);
+    // A mesh for each chunk, so that an edit rebuilds only a few.
+    chunks.emplace(scene.grid, std::bind_front(&RigidWorld::set_mesh, meshed.get()));
   } else {
     meshed->set_mesh(0, peers.mesh(), BuildFor::kQueries);
   }
   const auto step_meshed = [&] {
     for (std::size_t step = 0; step < kSteps; ++step) {
-      if (chunks) chunks->carve(craters.from[step]);
+      if (chunks) chunks->carve(craters.from[step], kCraterRadius);
       meshed->step(false);
     }
   };
