@@ -125,6 +125,20 @@ void expect_true_impact(const OracleWorld& world, const Query& query, const Hit&
   ASSERT_NEAR(std::hypot(gap.x, gap.y, gap.z), query.shape.radius, 1e-4 * world.voxel_size());
 }
 
+/// Returns how many of them hit from outside.
+int check_casts(OracleWorld& world, const std::vector<Query>& queries) {
+  int impacts = 0;
+  const std::vector<MaybeHit> hits = casts(world.terrain(), queries);
+  for (std::size_t i = 0; i < queries.size() && !::testing::Test::HasFailure(); ++i) {
+    const MaybeHit& hit = hits[i];
+    EXPECT_LE(hit ? hit->t : 2, world.time_to_depth(queries[i], 2e-5).value_or(2)) << queries[i];
+    if (!hit) continue;
+    expect_true_impact(world, queries[i], *hit);
+    impacts += hit->inside ? 0 : 1;
+  }
+  return impacts;
+}
+
 TEST(Cast, AgreesWithBruteForceOnRandomWorldsUnderEdits) {
   int impacts = 0;
   for (int seed = 0; seed < 12; ++seed) {
@@ -134,15 +148,7 @@ TEST(Cast, AgreesWithBruteForceOnRandomWorldsUnderEdits) {
       std::vector<Query> queries(203);
       for (Query& query : queries)
         query = {world.random_shape(), {world.random_point(), world.random_motion(longest)}};
-      const std::vector<MaybeHit> hits = casts(world.terrain(), queries);
-      for (std::size_t i = 0; i < queries.size() && !HasFailure(); ++i) {
-        const MaybeHit& hit = hits[i];
-        ASSERT_LE(hit ? hit->t : 2, world.time_to_depth(queries[i], 2e-5).value_or(2))
-            << seed << ' ' << queries[i];
-        if (!hit) continue;
-        expect_true_impact(world, queries[i], *hit);
-        impacts += hit->inside ? 0 : 1;
-      }
+      impacts += check_casts(world, queries);
     }
   }
   EXPECT_GT(impacts, 1000);
@@ -161,15 +167,7 @@ TEST(Cast, ManyVoxelsAcrossAgreesWithBruteForce) {
       query.path = {from,
                     vector_cast<float>(world.random_point() - from) * (seed < 3 ? 1.0F : 0.3F)};
     }
-    const std::vector<MaybeHit> hits = casts(world.terrain(), queries);
-    for (std::size_t i = 0; i < queries.size() && !HasFailure(); ++i) {
-      const MaybeHit& hit = hits[i];
-      ASSERT_LE(hit ? hit->t : 2, world.time_to_depth(queries[i], 2e-5).value_or(2))
-          << seed << ' ' << queries[i];
-      if (!hit) continue;
-      expect_true_impact(world, queries[i], *hit);
-      impacts += hit->inside ? 0 : 1;
-    }
+    impacts += check_casts(world, queries);
   }
   EXPECT_GT(impacts, 60);
 }
