@@ -27,10 +27,12 @@ void build_missing(ColliderState& state, std::span<const Wanted> wanted, RegionR
   std::ranges::sort(missing);
   missing.erase(std::ranges::unique(missing).begin(), missing.end());
 
-  std::vector<std::optional<RegionCollisionData>> built(missing.size());
+  std::vector<CachedRegion> built(missing.size());
   run(missing.size(), [&](Range range) {
     for (std::size_t i = range.begin; i < range.end; ++i) {
-      built[i] = RegionCollisionData::extract(state.octree, missing[i].region(), state.world_size);
+      auto& data = built[i].data;
+      data = RegionCollisionData::extract(state.octree, missing[i].region(), state.world_size);
+      if (data && data->face_count() > 0) built[i].bounds = root_box(data->nodes());
     }
   });
   for (std::size_t i = 0; i < missing.size(); ++i) {

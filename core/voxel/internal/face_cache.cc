@@ -36,10 +36,10 @@ std::optional<RegionId> FaceCache::find_ancestor(const RegionId& id) const {
   return std::nullopt;
 }
 
-void FaceCache::install(const RegionId& id, std::optional<RegionCollisionData> data) {
+void FaceCache::install(const RegionId& id, CachedRegion built) {
   // It counts as a piece, which is always safe, until it is activated.
-  const CachedRegion& region =
-      regions_.insert(key_of(id), {.data = std::move(data), .is_piece = true});
+  built.is_piece = true;
+  const CachedRegion& region = regions_.insert(key_of(id), std::move(built));
   ++count_at_depth_[id.depth];
   ++stats_.regions_built;
   stats_.cached_bytes += bytes_of(region);
@@ -102,7 +102,7 @@ void FaceCache::rebuild_bvh() {
   std::vector<FloatBox> boxes;
   boxes.reserve(active_.size());
   for (const std::uint64_t key : active_) {
-    boxes.push_back(root_box(nodes_of(*regions_.find(key))));
+    boxes.push_back(regions_.find(key)->bounds);
   }
   BuiltTree tree = build_tree(boxes);
   std::vector<std::uint64_t> ids(active_.size());

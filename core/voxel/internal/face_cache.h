@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/internal/bvh_tree.h"
 #include "talus/core/voxel/internal/region_table.h"
 
 namespace talus::internal {
@@ -15,6 +16,8 @@ namespace talus::internal {
 struct CachedRegion {
   /// Nothing if the region overflows, and its children hold its faces.
   std::optional<RegionCollisionData> data;
+  /// Around its faces.
+  FloatBox bounds;
 
   /// It was reached by splitting its parent, so a search must come to it that way.
   bool is_piece = false;
@@ -41,7 +44,7 @@ class FaceCache {
   bool is_active(const CachedRegion& region) const { return region.last_active == activation_; }
 
   /// `id` is not cached yet.
-  void install(const RegionId& id, std::optional<RegionCollisionData> data);
+  void install(const RegionId& id, CachedRegion built);
 
   /// Drops every region that holds some of `cells`.
   void drop(const CellBox& cells);
