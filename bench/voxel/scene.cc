@@ -1,5 +1,6 @@
 #include "talus/bench/voxel/scene.h"
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
@@ -7,6 +8,7 @@
 #include "talus/io/internal/file.h"
 #include "talus/io/internal/hash.h"
 #include "talus/io/voxel/vox.h"
+#include "talus/parallel/internal/for_each_range.h"
 #include "talus/scenes/voxel/worlds.h"
 
 namespace talus::bench {
@@ -66,8 +68,9 @@ bool VoxelScene::overlaps(const Point& centre, const Vec3& half_extents) const {
 }
 
 Vec3 VoxelScene::over_floor(Random& random, const Vec3& half_extents, float low, float high) const {
-  // Jolt keeps characters 0.02 from the mesh. The highest floor always has room, so this ends.
+  // Jolt keeps characters 0.02 from the mesh. The highest floor has room above that, so this ends.
   constexpr Vec3 kClearance = {0.025F, 0.025F, 0.025F};
+  if (high <= kClearance.y) throw Error("nothing fits that close over a floor");
   while (true) {
     const Vec3 corner = vector_cast<float>(floors_[random.bits() % floors_.size()]);
     const Vec3 centre =
@@ -159,13 +162,17 @@ Walkers::Walkers(const Paths& walks, const Shape& shape)
   bodies_.position = walks.from;
 }
 
-VoxelBodyBatch Walkers::steer() {
-  if (sign_at(steps_) != sign_at(steps_ - 1)) {
-    for (std::size_t i = 0; i < wishes_.size(); ++i) wishes_.set(i, -wishes_[i]);
-  }
-  ++steps_;
-  bodies_.velocity.x = wishes_.x;
-  bodies_.velocity.z = wishes_.z;
+VoxelBodyBatch Walkers::steer(bool on_threads) {
+  const float sign = sign_at(steps_++);
+  const std::size_t grain = on_threads ? 4096 : wishes_.size();
+  internal::for_each_range(wishes_.size(), grain, [&](internal::Range range) {
+    const auto head = [&](const std::vector<float>& wishes, std::vector<float>& velocities) {
+      std::transform(wishes.data() + range.begin, wishes.data() + range.end,
+                     velocities.data() + range.begin, [sign](float wish) { return wish * sign; });
+    };
+    head(wishes_.x, bodies_.velocity.x);
+    head(wishes_.z, bodies_.velocity.z);
+  });
   return bodies_;
 }
 

@@ -93,7 +93,7 @@ class Walkers {
   static float sign_at(int step) { return step / 120 % 2 == 0 ? 1.0F : -1.0F; }
 
   /// Sets their level velocities for the next step, and returns the batch to step.
-  VoxelBodyBatch steer();
+  VoxelBodyBatch steer(bool on_threads = false);
 
   const VoxelBodies& bodies() const { return bodies_; }
 

@@ -92,7 +92,8 @@ void compare_threads(Comparison& comparison, VoxelScene& scene) {
   const auto round_of = [&](Walkers& walkers) {
     return Contender{[&] {
       for (int step = 0; step < kStepsARound; ++step) {
-        parallel::step(scene.terrain, walkers.steer(), kWalking, comparison.batch());
+        parallel::step(scene.terrain, walkers.steer(/*on_threads=*/true), kWalking,
+                       comparison.batch());
       }
     }};
   };
