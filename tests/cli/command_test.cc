@@ -158,6 +158,17 @@ TEST_P(QueryKernels, AnswerRaysCastsAndMoves) {
   EXPECT_EQ(move["stuck"], false);
 }
 
+TEST_P(QueryKernels, AnswerContactsWithinAMargin) {
+  const std::string isa = "--isa " + std::string(isa_name(GetParam()));
+  const std::string sphere = R"({"op":"contacts","shape":{"sphere":1},)";
+  EXPECT_EQ(ask(sphere + R"("at":[0.5,0.75,0.5]})", isa)["contacts"],
+            Json::parse(R"([{"point":[0.5,0,0.5],"normal":[0,1,0],"depth":0.25,"cell":[0,-1,0],
+                             "material":7}])"));
+  EXPECT_EQ(ask(sphere + R"("at":[0.5,1.25,0.5]})", isa)["contacts"], Json::array());
+  EXPECT_EQ(ask(sphere + R"("at":[0.5,1.25,0.5],"margin":0.5})", isa)["contacts"][0]["depth"],
+            -0.25);
+}
+
 TEST(Query, EachMoveOfABatchKeepsItsOwnStepHeight) {
   const std::string move =
       R"({"op":"move","shape":{"box":[0.5,1,0.5]},"from":[0,1,0],"motion":[4,0,0])";
