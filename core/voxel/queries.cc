@@ -42,9 +42,11 @@ bool ray_is_blocked(const VoxelTerrainCollider& terrain, const Path& ray) {
 std::optional<Hit> cast_shape(const VoxelTerrainCollider& terrain, const Shape& shape,
                               const Path& path) {
   const internal::DefaultFloatMode float_mode;
-  const internal::PlainHit hit = internal::cast_one_shape(
-      internal::view_of(terrain), {shape.half_extents, shape.radius, path.from, path.motion});
+  const internal::TerrainView& view = internal::view_of(terrain);
+  internal::PlainHit hit =
+      internal::cast_one_shape(view, {shape.half_extents, shape.radius, path.from, path.motion});
   if (hit.has_status(HitStatus::kInvalid)) throw_invalid_shape();
+  if (hit.found()) hit.material = view.voxels.solid_material(hit.cell);
   return internal::to_public(hit);
 }
 

@@ -16,10 +16,7 @@ PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>&
   } else {
     cast_round<PreciseLanes>(probe, input, true, hit);
   }
-  if (hit.found()) {
-    hit.point = point_of(terrain.scale, path.from, path.motion, hit);
-    hit.material = terrain.voxels.solid_material(hit.cell);
-  }
+  if (hit.found()) hit.point = point_of(terrain.scale, path.from, path.motion, hit);
   return hit;
 }
 

@@ -10,6 +10,7 @@ namespace talus::internal {
 
 PlainHit cast_one_ray(const TerrainView& terrain, const Path& ray);
 
+/// Leaves the material to the caller, as a move does: a batch looks many up at once.
 PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>& path);
 
 using PlainMove = MoveLanes<PlainLanes>;
