@@ -10,18 +10,13 @@
 #include "talus/core/voxel/internal/region_search.h"
 
 namespace talus {
-namespace {
-
-void run_inline(std::size_t count, FunctionRef<void(internal::Range)> work) { work({0, count}); }
-
-}  // namespace
 
 void VoxelTerrainCollider::update_triangle_bvh(const Aabb& box) {
-  internal::update_triangle_bvh(*state_, box, run_inline);
+  internal::update_triangle_bvh(*state_, box, internal::in_one_range);
 }
 
 bool VoxelTerrainCollider::activate_around(std::span<const Aabb> bodies, double margin) {
-  return internal::activate_around(*state_, bodies, margin, run_inline);
+  return internal::activate_around(*state_, bodies, margin, internal::in_one_range);
 }
 
 void VoxelTerrainCollider::visit_triangles(

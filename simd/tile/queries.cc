@@ -5,11 +5,7 @@
 namespace talus::simd {
 namespace {
 
-void one_range(std::size_t count, std::size_t /*grain*/, FunctionRef<void(internal::Range)> work) {
-  work({0, count});
-}
-
-constexpr internal::TileBatches kOnThisThread = {&one_range};
+constexpr internal::TileBatches kOnThisThread = {&internal::in_one_range};
 
 }  // namespace
 

@@ -13,13 +13,16 @@
 namespace talus::internal {
 namespace {
 
+/// About 100 microseconds of work on `hills`.
+constexpr std::size_t kRegionGrain = 4;
+
 /// A region, and the cells it is wanted for, which choose among its pieces if it is split.
 struct Wanted {
   RegionId id;
   const CellBox* cells = nullptr;
 };
 
-void build_missing(ColliderState& state, std::span<const Wanted> wanted, RegionRunner run) {
+void build_missing(ColliderState& state, std::span<const Wanted> wanted, RunRanges run) {
   std::vector<TerrainPartId> missing;
   for (const Wanted& region : wanted) {
     if (state.cache.find(region.id) == nullptr) missing.emplace_back(region.id, 0);
@@ -28,7 +31,7 @@ void build_missing(ColliderState& state, std::span<const Wanted> wanted, RegionR
   missing.erase(std::ranges::unique(missing).begin(), missing.end());
 
   std::vector<CachedRegion> built(missing.size());
-  run(missing.size(), [&](Range range) {
+  run(missing.size(), kRegionGrain, [&](Range range) {
     for (std::size_t i = range.begin; i < range.end; ++i) {
       auto& data = built[i].data;
       data = RegionCollisionData::extract(state.octree, missing[i].region(), state.world_size);
@@ -40,7 +43,7 @@ void build_missing(ColliderState& state, std::span<const Wanted> wanted, RegionR
   }
 }
 
-void activate(ColliderState& state, std::span<const CellBox> boxes, RegionRunner run) {
+void activate(ColliderState& state, std::span<const CellBox> boxes, RunRanges run) {
   std::vector<Wanted> wanted;
   for (const CellBox& cells : boxes) {
     for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
@@ -85,7 +88,7 @@ bool is_covered(const ColliderState& state, const Aabb& body) {
 
 }  // namespace
 
-void update_triangle_bvh(ColliderState& state, const Aabb& box, RegionRunner run) {
+void update_triangle_bvh(ColliderState& state, const Aabb& box, RunRanges run) {
   const DefaultFloatMode float_mode;
   require_box(box);
   const CellBox cells = cells_under(box, state.view.scale);
@@ -93,7 +96,7 @@ void update_triangle_bvh(ColliderState& state, const Aabb& box, RegionRunner run
 }
 
 bool activate_around(ColliderState& state, std::span<const Aabb> bodies, double margin,
-                     RegionRunner run) {
+                     RunRanges run) {
   const DefaultFloatMode float_mode;
   require_margin(margin);
   if (std::ranges::all_of(bodies, [&](const Aabb& body) { return is_covered(state, body); })) {

@@ -1,10 +1,7 @@
 // What the serial and the threaded batches share: everything but how the items are divided.
 #pragma once
 
-#include <cstddef>
-
-#include "talus/core/function_ref.h"
-#include "talus/core/internal/columns.h"
+#include "talus/core/internal/ranges.h"
 #include "talus/core/tile/queries.h"
 #include "talus/simd/isa.h"
 
@@ -12,8 +9,7 @@ namespace talus::internal {
 
 /// Checks a batch, and runs its kernel on the ranges that `divide` chooses.
 struct TileBatches {
-  /// Has the contract of `for_each_range`.
-  void (*divide)(std::size_t count, std::size_t grain, FunctionRef<void(Range)> work);
+  RunRanges divide;
 
   void cast_sensors(const TileMap& map, const SensorBatch& sensors,
                     const SensorResultBatch& results, const BatchOptions& batch) const;
