@@ -22,3 +22,17 @@ dependencies:
   - gmock=1.17.0
   - gtest=1.17.0
   - jolt-physics=5.5.0
+  # Crowds that span machines
+  - openmpi=5.0
+  # The CMake build and the Python package
+  - ccache=4
+  - cmake=4
+  - gymnasium=1
+  - nanobind=2
+  - ninja=1
+  - numpy=2
+  - pip
+  - pkg-config
+  - pytest
+  - python=3.12
+  - scikit-build-core
