@@ -16,6 +16,7 @@ _LIBRARIES = {
     "libpng": (["png.h", "pngconf.h", "pnglibconf.h"], {"libpng": ["png16"]}),
     "nlohmann_json": (["nlohmann"], {"json": []}),
     "onetbb": (["oneapi", "tbb"], {"tbb": ["tbb"]}),
+    "openmpi": (["mpi.h", "mpi_portable_platform.h"], {"mpi": ["mpi"]}),
     "pugixml": (["pugiconfig.hpp", "pugixml.hpp"], {"pugixml": ["pugixml"]}),
     "xsimd": (["xsimd"], {"xsimd": []}),
     "zlib": (["zconf.h", "zlib.h"], {"zlib": ["z"]}),
