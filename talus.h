@@ -7,6 +7,7 @@
 #include "talus/io/tile/picture.h"
 #include "talus/io/tile/png_mask.h"
 #include "talus/io/tile/tiled.h"
+#include "talus/io/voxel/edits.h"
 #include "talus/io/voxel/picture.h"
 #include "talus/io/voxel/vox.h"
 #include "talus/parallel/tile/queries.h"

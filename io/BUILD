@@ -15,5 +15,7 @@ talus_library(
     deps = [
         "//core",
         "@libpng",
+        "@zlib",
+        "@zstd",
     ],
 )
