@@ -4,16 +4,15 @@
 #include <bit>
 #include <cmath>
 #include <optional>
+#include <utility>
 
-#include "talus/core/error.h"
-#include "talus/core/internal/float_mode.h"
-#include "talus/io/internal/hash.h"
-#include "talus/parallel/internal/for_each_range.h"
 #include "talus/parallel/tile/queries.h"
+#include "talus/scenes/internal/crowd_rules.h"
 
 namespace talus {
 namespace {
 
+using internal::Choice;
 using internal::hash_of;
 using internal::scramble;
 using internal::unit_fraction;
@@ -22,12 +21,7 @@ constexpr Sees kFloors = Sees::kFull | Sees::kTopOnly;
 constexpr float kStandingHeight = PhysicsOptions().run.radii.height;
 
 /// Each body chooses its buttons once in this many frames, and holds them until the next time.
-constexpr std::uint64_t kFramesAChoice = 32;
-
-constexpr std::size_t kBodiesATask = 16384;
-
-/// Keeps the streams of random choices apart.
-enum Choice : std::uint8_t { kPlace, kButtons, kCrater };
+constexpr BodyId kFramesAChoice = 32;
 
 std::uint64_t hash_bits(float x, float y) {
   return std::uint64_t{std::bit_cast<std::uint32_t>(x)} << 32 | std::bit_cast<std::uint32_t>(y);
@@ -59,48 +53,76 @@ void dig(TileMap& map, const Cell2& centre, int radius) {
 
 }  // namespace
 
-TileCrowd::TileCrowd(TileMap& map, const TileCrowdOptions& options, const BatchOptions& batch)
-    : map_(&map), options_(options), batch_(batch), bodies_(options.bodies) {
-  if (options.craters < 0) throw Error("craters must not be negative");
+TileCrowd::TileCrowd(const BatchOptions& batch, Terrain& map, State state)
+    : map_(&map), batch_(batch), state_(std::move(state)) {}
+
+TileCrowd::TileCrowd(Terrain& map, const Options& options, const BatchOptions& batch)
+    : TileCrowd(map, options, {}, [](State&) {}, batch) {}
+
+TileCrowd::TileCrowd(Terrain& map, const Options& options, const CrowdShare& share,
+                     FunctionRef<void(State&)> trade, const BatchOptions& batch)
+    : TileCrowd(batch, map, {.options = options}) {
   const internal::DefaultFloatMode float_mode;
-  find_spots();
-  if (spots_.empty()) throw Error("the terrain has no floor for a crowd to stand on");
-  internal::for_each_range(bodies_.size(), kBodiesATask, [&](internal::Range range) {
-    const internal::DefaultFloatMode worker_float_mode;
-    for (std::size_t id = range.begin; id < range.end; ++id) drop(id);
+  find_places();
+  if (state_.places.empty()) throw Error("the terrain has no floor for a crowd to stand on");
+  internal::add_bodies(state_, share);
+  internal::for_each_group(state_.ids.size(), [&](internal::Range range) {
+    for (std::size_t i = range.begin; i < range.end; ++i) drop(i);
   });
+  trade(state_);
+}
+
+TileCrowd TileCrowd::resume(Terrain& map, State state, const BatchOptions& batch) {
+  internal::require_resumable(state);
+  const auto sound = [](const State::Place& place) {
+    return std::abs(place.at.x) <= 1e9F && std::abs(place.at.y) <= 1e9F &&
+           place.layer < kTileLayerCount;
+  };
+  if (state.places.empty() || !std::ranges::all_of(state.places, sound)) {
+    throw Error("the places where the crowd is dropped are out of range");
+  }
+  return {batch, map, std::move(state)};
 }
 
 void TileCrowd::step() {
+  step(aim_craters([](double, double) { return true; }));
+}
+
+std::vector<TileCrowd::Crater> TileCrowd::aim_craters(FunctionRef<bool(double, double)> is_mine) {
   const internal::DefaultFloatMode float_mode;
-  ++steps_;
-  dig_craters();
-  internal::for_each_range(bodies_.size(), kBodiesATask, [&](internal::Range range) {
-    const internal::DefaultFloatMode worker_float_mode;
-    steer(range.begin, range.end);
-  });
-  parallel::step(*map_, bodies_, {}, batch_);
+  return aim(is_mine);
+}
+
+void TileCrowd::step(std::span<const Crater> craters) {
+  const internal::DefaultFloatMode float_mode;
+  internal::require_even_columns(state_);
+  for (const Crater& crater : craters) dig(*map_, crater.centre, crater.radius);
+  ++state_.steps;
+  internal::for_each_group(state_.ids.size(),
+                           [&](internal::Range range) { steer(range.begin, range.end); });
+  parallel::step(*map_, state_.bodies, {}, batch_);
 }
 
 std::uint64_t TileCrowd::checksum() const {
+  const TileBodies& all = bodies();
   std::uint64_t sum = 0;
-  for (std::size_t id = 0; id < bodies_.size(); ++id) {
-    sum += hash_of(id, hash_bits(bodies_.x[id], bodies_.y[id]),
-                   hash_bits(bodies_.x_vel[id], bodies_.y_vel[id]));
+  for (std::size_t i = 0; i < state_.ids.size(); ++i) {
+    sum += hash_of(state_.ids[i], hash_bits(all.x[i], all.y[i]),
+                   hash_bits(all.x_vel[i], all.y_vel[i]));
   }
   return sum;
 }
 
 std::size_t TileCrowd::count_inside_solid() const {
-  const std::vector<float> still(bodies_.size());
-  std::vector<HitStatus> status(bodies_.size());
-  parallel::cast_rays(*map_, {bodies_.x, bodies_.y, still, still, Sees::kFull, bodies_.layer},
+  const std::vector<float> still(bodies().size());
+  std::vector<HitStatus> status(bodies().size());
+  parallel::cast_rays(*map_, {bodies().x, bodies().y, still, still, Sees::kFull, bodies().layer},
                       {.status = status}, batch_);
   return std::ranges::count(status, HitStatus::kInside);
 }
 
 // Each tile offers the top of one of its columns, if a body's height is clear above that.
-[[gnu::noinline]] void TileCrowd::find_spots() {
+[[gnu::noinline]] void TileCrowd::find_places() {
   map_->for_each_tile([&](const Cell2& cell, const Tile& tile, Layers layers) {
     if (!has(kFloors, sees(tile.solidity))) return;
     int column = kTileSize / 2;
@@ -112,53 +134,54 @@ std::size_t TileCrowd::count_inside_solid() const {
                       static_cast<float>(cell.y * kTileSize + row)};
     const std::uint8_t layer = layers == Layers::kLayer1 ? 1 : 0;
     if (cast_ray(*map_, {top, {0, 1 - 2 * kStandingHeight}, kFloors, layer})) return;
-    spots_.push_back({{top.x, top.y - kStandingHeight}, layer});
+    state_.places.push_back({{top.x, top.y - kStandingHeight}, layer});
   });
 }
 
-[[gnu::noinline]] void TileCrowd::dig_craters() {
-  for (int i = 0; i < options_.craters; ++i) {
-    const std::uint64_t choice = hash_of(options_.seed, +kCrater, steps_, i);
-    const Spot& spot = spots_[choice % spots_.size()];
-    if (const std::optional<TileHit> hit =
-            cast_ray(*map_, {spot.at, {0, 1e6F}, kFloors, spot.layer})) {
-      dig(*map_, {pixel_of(spot.at.x), pixel_of(spot.at.y + hit->distance)},
-          8 + static_cast<int>(scramble(choice) % 9));
+[[gnu::noinline]] std::vector<TileCrowd::Crater> TileCrowd::aim(
+    FunctionRef<bool(double, double)> is_mine) const {
+  std::vector<Crater> craters;
+  internal::for_each_crater(state_, [&](std::uint64_t choice) {
+    const auto& [at, layer] = state_.places[choice % state_.places.size()];
+    if (!is_mine(at.x, at.y)) return;
+    if (const std::optional<TileHit> hit = cast_ray(*map_, {at, {0, 1e6F}, kFloors, layer})) {
+      craters.push_back({{pixel_of(at.x), pixel_of(at.y + hit->distance)},
+                         8 + static_cast<int>(scramble(choice) % 9)});
     }
-  }
+  });
+  return craters;
 }
 
-[[gnu::noinline]] void TileCrowd::drop(std::size_t id) {
-  const std::uint64_t choice = hash_of(options_.seed, +kPlace, steps_, id);
-  const Spot& spot = spots_[choice % spots_.size()];
+[[gnu::noinline]] void TileCrowd::drop(std::size_t index) {
+  const std::uint64_t choice = internal::choose(state_, Choice::kPlace, state_.ids[index]);
+  const auto& [at, layer] = state_.places[choice % state_.places.size()];
   const float speed = (2 * unit_fraction(scramble(choice)) - 1) * PhysicsOptions().run.top_speed;
-  bodies_.set(id, {.x = spot.at.x, .y = spot.at.y, .x_vel = speed, .layer = spot.layer});
-  bodies_.buttons[id] = speed < 0 ? Buttons::kLeft : Buttons::kRight;
-  bodies_.events[id] = TileEvents::kNone;
+  state_.bodies.set(index, {.x = at.x, .y = at.y, .x_vel = speed, .layer = layer});
+  state_.bodies.buttons[index] = speed < 0 ? Buttons::kLeft : Buttons::kRight;
+  state_.bodies.events[index] = TileEvents::kNone;
 }
 
-void TileCrowd::choose_buttons(std::size_t id) {
-  const std::uint64_t choice = hash_of(options_.seed, +kButtons, steps_, id);
+void TileCrowd::choose_buttons(std::size_t index) {
+  const std::uint64_t choice = internal::choose(state_, Choice::kSteering, state_.ids[index]);
   const auto one_in = [&](std::uint64_t odds, int byte) {
     return (choice >> 8 * byte) % odds == 0;
   };
-  const bool blocked = has(bodies_.events[id], TileEvents::kWall);
-  const bool left = has(bodies_.buttons[id], Buttons::kLeft) != one_in(blocked ? 2 : 16, 0);
+  const bool blocked = has(bodies().events[index], TileEvents::kWall);
+  const bool left = has(bodies().buttons[index], Buttons::kLeft) != one_in(blocked ? 2 : 16, 0);
   Buttons buttons = left ? Buttons::kLeft : Buttons::kRight;
   if (one_in(blocked ? 2 : 4, 1)) buttons = buttons | Buttons::kJump;
   if (one_in(16, 2)) buttons = buttons | Buttons::kDown;
-  bodies_.buttons[id] = buttons;
+  state_.bodies.buttons[index] = buttons;
 }
 
 [[gnu::noinline]] void TileCrowd::steer(std::size_t begin, std::size_t end) {
-  const TileEvents* events = bodies_.events.data();
-  for (std::size_t id = begin; id < end; ++id) {
-    if (has(events[id], TileEvents::kLeftMap | TileEvents::kStuck)) drop(id);
-  }
-  // The bodies whose id equals the step, modulo the period, choose.
-  for (std::size_t id = begin + (steps_ - begin) % kFramesAChoice; id < end; id += kFramesAChoice) {
-    choose_buttons(id);
-  }
+  const TileEvents* events = bodies().events.data();
+  internal::for_the_few(
+      {begin, end},
+      [=](std::size_t i) { return has(events[i], TileEvents::kLeftMap | TileEvents::kStuck); },
+      [&](std::size_t i) { drop(i); });
+  internal::for_each_due<kFramesAChoice>(state_, {begin, end},
+                                         [&](std::size_t i) { choose_buttons(i); });
 }
 
 }  // namespace talus

@@ -8,5 +8,6 @@ talus_library(
     deps = [
         "//io",
         "//parallel/voxel",
+        "//scenes",
     ],
 )

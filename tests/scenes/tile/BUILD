@@ -5,6 +5,7 @@ talus_tests(
     srcs = glob(["*_test.cc"]),
     deps = [
         "//scenes/tile",
+        "//tests/support:crowds",
         "//tests/support:tile_levels",
         "@onetbb//:tbb",
     ],

@@ -7,6 +7,7 @@
 #include "talus/core/tile/queries.h"
 #include "talus/scenes/tile/crowd.h"
 #include "talus/scenes/tile/worlds.h"
+#include "talus/tests/support/crowds.h"
 #include "talus/tests/support/tile_levels.h"
 
 namespace talus {
@@ -94,6 +95,19 @@ TEST(TileCrowd, BodiesThatFallOffComeBack) {
   map.set({0, 0}, Tile::full());
   const TileCrowd crowd = crowd_after(500, map, {.bodies = 100});
   for (const float y : crowd.bodies().y) EXPECT_LT(y, 80);
+}
+
+TEST(TileCrowd, SharesInAnyOrderAddUpToTheWhole) {
+  test::expect_shares_to_add_up<TileCrowd>(make_loops, {.bodies = 1000, .craters = 3});
+}
+
+TEST(TileCrowd, ResumesFromItsState) {
+  test::expect_to_resume<TileCrowd>(make_loops, {.bodies = 300, .craters = 2});
+}
+
+TEST(TileCrowd, RefusesAnUnsoundState) {
+  test::expect_unsound_states_to_be_refused<TileCrowd>(
+      make_loops(), [](TileCrowdState::Place& place) { place.layer = 2; });
 }
 
 TEST(TileCrowd, NeedsAFloor) {

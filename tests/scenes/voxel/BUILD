@@ -6,6 +6,7 @@ talus_tests(
     deps = [
         "//scenes/voxel",
         "//tests/support",
+        "//tests/support:crowds",
         "@onetbb//:tbb",
     ],
 )

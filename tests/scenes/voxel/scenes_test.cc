@@ -6,6 +6,7 @@
 #include "talus/core/error.h"
 #include "talus/scenes/voxel/crowd.h"
 #include "talus/scenes/voxel/worlds.h"
+#include "talus/tests/support/crowds.h"
 #include "talus/tests/support/every_isa.h"
 
 namespace talus::test {
@@ -132,6 +133,22 @@ TEST(Crowd, ABodyAndTheCratersDoNotDependOnTheOtherBodies) {
 TEST(Crowd, TheChecksumFollowsTheSeedAndTheStep) {
   EXPECT_NE(checksum_after(5, {.bodies = 9}), checksum_after(5, {.bodies = 9, .seed = 2}));
   EXPECT_NE(checksum_after(5, {.bodies = 9}), checksum_after(6, {.bodies = 9}));
+}
+
+VoxelTerrainCollider building_terrain() { return VoxelTerrainCollider(make_building()); }
+
+TEST(Crowd, SharesInAnyOrderAddUpToTheWhole) {
+  expect_shares_to_add_up<VoxelCrowd>(building_terrain, {.bodies = 1000, .craters = 3});
+}
+
+TEST(Crowd, ResumesFromItsState) {
+  expect_to_resume<VoxelCrowd>(building_terrain,
+                               {.bodies = 300, .shape = Sphere{0.3F}, .craters = 2});
+}
+
+TEST(Crowd, RefusesAnUnsoundState) {
+  expect_unsound_states_to_be_refused<VoxelCrowd>(building_terrain(),
+                                                  [](Cell& place) { place.x = 1000; });
 }
 
 TEST(Crowd, RefusesEmptyTerrainAndImpossibleOptions) {
