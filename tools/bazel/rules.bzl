@@ -1,43 +1,20 @@
 """The rules that every Talus target is built with."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
-
-# Fused multiply-adds round differently, so contraction would make results depend on the CPU.
-_COPTS = [
-    "-std=c++20",
-    "-ffp-contract=off",
-    "-fno-math-errno",
-    "-fno-semantic-interposition",
-    "-Wall",
-    "-Wextra",
-    "-Wshadow",
-    "-Wno-missing-field-initializers",
-]
-
-# For each instruction set: its compiler flags, and the processor family that has it.
-_INSTRUCTION_SETS = {
-    "scalar": ([], None),
-    "sse2": ([], "x86_64"),
-    "avx2": (["-mavx2", "-mbmi", "-mbmi2", "-mtune=skylake"], "x86_64"),
-    "avx512": (
-        ["-mavx512f", "-mavx512cd", "-mavx512dq", "-mavx512bw", "-mbmi", "-mbmi2", "-mtune=skylake-avx512"],
-        "x86_64",
-    ),
-    "neon": ([], "aarch64"),
-}
+load(":flags.bzl", "COPTS", "INSTRUCTION_SETS")
 
 def talus_library(name, copts = [], **arguments):
     """A cc_library whose headers are included as "talus/<path from the root>"."""
     cc_library(
         name = name,
-        copts = _COPTS + copts,
+        copts = COPTS + copts,
         include_prefix = "talus",
         strip_include_prefix = "/" if native.package_name() else None,
         **arguments
     )
 
 def talus_binary(name, copts = [], **arguments):
-    cc_binary(name = name, copts = _COPTS + copts, **arguments)
+    cc_binary(name = name, copts = COPTS + copts, **arguments)
 
 def talus_tests(name, srcs, deps, copts = [], size = "small", timeout = "moderate", **arguments):
     """One GoogleTest program for each source, named after it, and a suite of them all.
@@ -59,7 +36,7 @@ def talus_tests(name, srcs, deps, copts = [], size = "small", timeout = "moderat
             timeout = timeout,
             srcs = [test + ".cc"],
             # Test bodies compile much faster at -O1; the library under test stays optimized.
-            copts = _COPTS + ["-O1"] + copts,
+            copts = COPTS + ["-O1"] + copts,
             deps = deps + ["@googletest//:gtest_main"],
             **arguments
         )
@@ -88,13 +65,13 @@ def talus_kernels(name, srcs, deps, **arguments):
       **arguments: Passed to the library of all the copies.
     """
     by_processor = {None: [], "aarch64": [], "x86_64": []}
-    for isa, (flags, processor) in _INSTRUCTION_SETS.items():
+    for isa, (flags, processor) in INSTRUCTION_SETS.items():
         cc_library(
             name = "{}_{}".format(name, isa),
             srcs = srcs,
             # Optimized in debug builds too: a shared inline function left out of line here could
             # be the copy that the linker keeps for everyone, and crash an older CPU.
-            copts = _COPTS + flags + ["-O2", "-DTALUS_ISA_" + isa.upper()],
+            copts = COPTS + flags + ["-O2", "-DTALUS_ISA_" + isa.upper()],
             target_compatible_with = ["@platforms//cpu:" + processor] if processor else [],
             linkstatic = True,
             deps = deps + ["//simd:lanes"],

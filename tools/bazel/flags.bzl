@@ -1,0 +1,25 @@
+"""The compiler's flags. cmake/flags.cmake reads this file too, so keep to plain literals."""
+
+# Fused multiply-adds round differently, so contraction would make results depend on the CPU.
+COPTS = [
+    "-std=c++20",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-semantic-interposition",
+    "-Wall",
+    "-Wextra",
+    "-Wshadow",
+    "-Wno-missing-field-initializers",
+]
+
+# For each instruction set: its compiler flags, and the processor family that has it.
+INSTRUCTION_SETS = {
+    "scalar": ([], None),
+    "sse2": ([], "x86_64"),
+    "avx2": (["-mavx2", "-mbmi", "-mbmi2", "-mtune=skylake"], "x86_64"),
+    "avx512": (
+        ["-mavx512f", "-mavx512cd", "-mavx512dq", "-mavx512bw", "-mbmi", "-mbmi2", "-mtune=skylake-avx512"],
+        "x86_64",
+    ),
+    "neon": ([], "aarch64"),
+}
