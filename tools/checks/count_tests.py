@@ -1,6 +1,7 @@
-"""Counts the GoogleTest cases of the last `./bazelw test`, given its targets on standard input.
+"""Counts test cases: count_tests.py [JUNIT_REPORT...] < BAZEL_TARGETS
 
-A target that crashed, timed out or did not build counts as one failure.
+A target's cases are those of the last `./bazelw test`. A run that left no report, because it
+crashed, timed out or did not build, counts as one failure.
 """
 
 import sys
@@ -9,8 +10,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 
-def outcomes(target: str) -> list[str]:
-    report = Path("bazel-testlogs", *target.removeprefix("//").split(":"), "test.xml")
+def report_of(target: str) -> Path:
+    return Path("bazel-testlogs", *target.removeprefix("//").split(":"), "test.xml")
+
+
+def outcomes(report: Path) -> list[str]:
     if not report.is_file():
         return ["failed"]
     found = []
@@ -26,7 +30,8 @@ def outcomes(target: str) -> list[str]:
 
 
 def main() -> int:
-    counts = Counter(outcome for target in sys.stdin.read().split() for outcome in outcomes(target))
+    reports = [*map(report_of, sys.stdin.read().split()), *map(Path, sys.argv[1:])]
+    counts = Counter(outcome for report in reports for outcome in outcomes(report))
     skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
     print(f"{counts['passed']} passed, {counts['failed']} failed{skipped}")
     return 1 if counts["failed"] or not counts["passed"] else 0
