@@ -1,0 +1,56 @@
+// The built-in crowds, across the ranks of a domain.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "talus/adapters/mpi/domain.h"
+#include "talus/scenes/tile/crowd.h"
+#include "talus/scenes/voxel/crowd.h"
+
+namespace talus::mpi {
+
+/// A `VoxelCrowd` or a `TileCrowd` of which each rank holds the bodies in its own part. Every body
+/// goes exactly as it does in one process.
+///
+/// Each rank has its own terrain, and they start alike. All calls but `local` are collective, with
+/// the same options on each rank. The domain and the terrain must outlive the crowd.
+template <class Local>
+class Crowd {
+ public:
+  using Terrain = typename Local::Terrain;
+  using Options = typename Local::Options;
+  using State = typename Local::State;
+
+  /// Each rank makes a share of the bodies, and sends them to their owners to be dropped.
+  Crowd(Domain& domain, Terrain& terrain, const Options& options = {},
+        const BatchOptions& batch = {});
+
+  /// Goes on from a state on each rank. Between them they have each body once, divided in any way.
+  static Crowd resume(Domain& domain, Terrain& terrain, State state,
+                      const BatchOptions& batch = {});
+
+  void step();
+
+  /// Those of the whole crowd, on every rank.
+  std::uint64_t checksum() const;
+  std::size_t count_inside_solid() const;
+
+  /// Shows rank 0 the bodies whose ids are below `end`, in order of id, a page of at most 65,536
+  /// at a time. A page is a state in which only the columns are filled.
+  void collect(FunctionRef<void(const State& page)> visit, std::size_t end = SIZE_MAX);
+
+  /// This rank's bodies. Some may have left its part since the last migration.
+  const Local& local() const { return local_; }
+
+ private:
+  Crowd(Domain& domain, Local local);
+
+  Domain* domain_;
+  Local local_;
+};
+
+extern template class Crowd<VoxelCrowd>;
+extern template class Crowd<TileCrowd>;
+
+}  // namespace talus::mpi

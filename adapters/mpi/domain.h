@@ -1,0 +1,121 @@
+// A simulation across the ranks of an MPI job. docs/mpi.md is the guide.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <mpi.h>
+
+#include "talus/adapters/mpi/columns.h"
+#include "talus/core/function_ref.h"
+#include "talus/core/voxel/edit.h"
+
+namespace talus::internal {
+struct DomainState;
+}
+
+namespace talus::mpi {
+
+/// The same on every rank.
+struct DomainOptions {
+  /// The parts are drawn again when a rank would own more than this many times its even share of
+  /// the bodies. At least 1. With infinity, they are drawn once.
+  double imbalance = 1.05;
+
+  /// How long a rank that has failed waits for the others to reach a call that can tell them. Then
+  /// it prints its error and aborts the job. At least 1.
+  double patience_seconds = 10;
+};
+
+/// What one rank has done since its domain was made.
+struct DomainStats {
+  /// Bodies, edits and the results of reductions, without MPI's own headers.
+  std::uint64_t bytes_received = 0;
+  std::uint64_t bodies_sent = 0;
+  /// The times that the parts have changed, the first drawing included. The same on every rank.
+  std::uint64_t rebalances = 0;
+};
+
+/// Divides the ground among the ranks of a communicator, a rectangle for each, and carries bodies
+/// and edits between them. The ground is the plane of x and z for voxels, and of x and y for tiles.
+///
+/// The constructor, the destructor and every call that is not `const` are collective: all ranks
+/// make them, in the same order, each from one thread at a time. If one throws `Error`, it does so
+/// on every rank. Ranks that make different calls get an `Error` too.
+class Domain {
+ public:
+  /// Works on its own duplicate of the communicator. The host starts and finalizes MPI.
+  explicit Domain(MPI_Comm communicator, const DomainOptions& options = {});
+  Domain(Domain&& other) noexcept;
+  Domain& operator=(Domain&& other) noexcept;
+
+  /// If an exception destroys it, the other ranks get an `Error` from their next call. After
+  /// `MPI_Finalize` it does nothing.
+  ~Domain();
+
+  int rank() const;
+  int size() const;
+  DomainStats stats() const;
+
+  /// The rank whose part holds a point of the ground. It is 0 until a migration has found bodies.
+  int owner(double x, double z) const;
+
+  /// Calls `work`, which may use the domain. If it throws on any rank, this throws `Error` on all
+  /// of them, with the message of the lowest, and the domain may still be used.
+  void run(FunctionRef<void()> work);
+
+  /// Sends each body to the rank that owns its place, having drawn the parts again if that would
+  /// leave them uneven. `x` and `z` have a value for each body, and may be among the columns. A
+  /// body whose place is not finite stays. The columns are resized, and their order changes.
+  void migrate(std::span<const double> x, std::span<const double> z, const BodyColumns& columns);
+  void migrate(std::span<const float> x, std::span<const float> z, const BodyColumns& columns);
+
+  /// All the ranks' edits, as one list that is the same on each: in order of rank, then of `mine`.
+  /// With a key for each edit, such as the id of the body that caused it, they are in order of key
+  /// first, which does not depend on who owns what.
+  std::vector<VoxelEdit> share_edits(std::span<const VoxelEdit> mine,
+                                     std::span<const std::uint64_t> keys = {});
+
+  /// The same for values of the host's own, such as edits of tiles, which travel as their bytes.
+  template <std::ranges::contiguous_range Values>
+  auto share(const Values& mine) {
+    return join(mine, true);
+  }
+
+  /// The same, but only rank 0 gets them.
+  template <std::ranges::contiguous_range Values>
+  auto gather(const Values& mine) {
+    return join(mine, false);
+  }
+
+  /// The sum of the ranks' values, modulo 2^64.
+  std::uint64_t sum(std::uint64_t mine);
+
+ private:
+  template <class Values, class Value = std::ranges::range_value_t<Values>>
+  std::vector<Value> join(const Values& mine, bool everywhere) {
+    static_assert(std::is_trivially_copyable_v<Value>, "values travel as their bytes");
+    const std::vector<std::byte> bytes =
+        join_bytes(std::as_bytes(std::span(mine)), sizeof(Value), everywhere);
+    std::vector<Value> all(bytes.size() / sizeof(Value));
+    if (!all.empty()) std::memcpy(all.data(), bytes.data(), bytes.size());
+    return all;
+  }
+
+  std::vector<std::byte> join_bytes(std::span<const std::byte> mine, std::size_t value_size,
+                                    bool everywhere);
+
+  std::unique_ptr<internal::DomainState> state_;
+};
+
+/// How many threads this rank can run without crowding the others on its machine: its share of the
+/// processors that it may run on, and at least 1. Collective.
+int threads_per_rank(MPI_Comm communicator);
+
+}  // namespace talus::mpi

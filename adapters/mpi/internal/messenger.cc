@@ -1,0 +1,254 @@
+#include "talus/adapters/mpi/internal/messenger.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <new>
+#include <thread>
+
+#include "talus/core/error.h"
+#include "talus/io/internal/hash.h"
+
+namespace talus::internal {
+namespace {
+
+/// MPI counts in `int`s, so longer messages go in pieces.
+constexpr std::size_t kPieceBytes = std::size_t{1} << 22;
+
+/// Deliveries take turns with two tags: a rank may start the next while another still listens.
+enum Tag : std::uint8_t { kEvenDelivery, kOddDelivery, kGather };
+
+/// An error that every rank has thrown, so that none needs to be told of it.
+class SharedError : public Error {
+ public:
+  using Error::Error;
+};
+
+std::span<const std::byte> piece_at(std::span<const std::byte> bytes, std::size_t offset) {
+  return bytes.subspan(offset, std::min(kPieceBytes, bytes.size() - offset));
+}
+
+int count_of(std::span<const std::byte> piece) { return static_cast<int>(piece.size()); }
+
+bool is_done(MPI_Request& request) {
+  int done = 0;
+  MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  return done != 0;
+}
+
+bool is_finalized() {
+  int finalized = 0;
+  MPI_Finalized(&finalized);
+  return finalized != 0;
+}
+
+std::string describe_current_exception() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return "out of memory";
+  } catch (const std::exception& error) {
+    return error.what();
+  } catch (...) {
+    return "an exception of an unknown type";
+  }
+}
+
+std::string from_rank(int rank, const std::string& failure) {
+  return "rank " + std::to_string(rank) + ": " + failure;
+}
+
+}  // namespace
+
+void require_usable(MPI_Comm communicator) {
+  int initialized = 0;
+  MPI_Initialized(&initialized);
+  if (initialized == 0 || is_finalized()) throw Error("MPI is not running: call MPI_Init first");
+  if (communicator == MPI_COMM_NULL) throw Error("the communicator is MPI_COMM_NULL");
+  int joins_two_groups = 0;
+  MPI_Comm_test_inter(communicator, &joins_two_groups);
+  if (joins_two_groups != 0) throw Error("the communicator is an intercommunicator");
+}
+
+Messenger::Messenger(MPI_Comm communicator, double patience_seconds)
+    : patience_seconds_(std::max(1.0, patience_seconds)),
+      exceptions_at_start_(std::uncaught_exceptions()) {
+  require_usable(communicator);
+  if (MPI_Comm_dup(communicator, &communicator_) != MPI_SUCCESS) {
+    throw Error("the communicator cannot be duplicated");
+  }
+  // The copy inherits the host's handler, which may be one that returns.
+  MPI_Comm_set_errhandler(communicator_, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_rank(communicator_, &rank_);
+  MPI_Comm_size(communicator_, &size_);
+}
+
+Messenger::~Messenger() {
+  if (is_finalized()) return;
+  try {
+    const std::string failure = "an exception destroyed its domain";
+    const bool unwinding = std::uncaught_exceptions() > exceptions_at_start_;
+    if (!closed_) roll_call({Call::kLeave}, unwinding ? &failure : nullptr);
+  } catch (const SharedError&) {
+    // The ranks that are not leaving have thrown it too.
+  }
+  MPI_Comm_free(&communicator_);
+}
+
+void Messenger::collective(FunctionRef<Answer()> prepare, FunctionRef<void()> talk) {
+  Answer answer = {Call::kRun};
+  try {
+    answer = prepare();
+  } catch (const SharedError&) {
+    throw;
+  } catch (...) {
+    const std::string failure = describe_current_exception();
+    roll_call(answer, &failure);
+  }
+  if (!roll_call(answer, nullptr)) return;
+  try {
+    talk();
+  } catch (...) {
+    abort(describe_current_exception());
+  }
+}
+
+bool Messenger::roll_call(const Answer& answer, const std::string* failure) {
+  if (closed_) throw SharedError("another rank has destroyed its domain");
+  const std::uint64_t signature = hash_of(static_cast<int>(answer.call), answer.layout);
+  // The lowest rank's failure is told, and one that has a cause before one seen by a destructor.
+  const std::uint64_t priority = size_ - rank_ + (answer.call == Call::kLeave ? 0 : size_);
+  std::array<std::uint64_t, 6> largest = {failure != nullptr ? priority : 0,
+                                          failure == nullptr,
+                                          answer.call == Call::kLeave,
+                                          answer.has_work,
+                                          signature,
+                                          ~signature};
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallreduce(MPI_IN_PLACE, largest.data(), largest.size(), MPI_UINT64_T, MPI_MAX, communicator_,
+                 &request);
+  if (failure != nullptr) wait_or_abort(request, *failure);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  if (size_ > 1) bytes_received_ += sizeof(largest);
+
+  const auto [first_failed, any_well, any_leaving, any_work, highest, not_lowest] = largest;
+  closed_ = any_leaving != 0;
+  if (first_failed != 0) {
+    const int culprit = (2 * size_ - static_cast<int>(first_failed)) % size_;
+    Bytes text;
+    if (rank_ == culprit) {
+      const std::span<const std::byte> mine = std::as_bytes(std::span(*failure));
+      text.assign(mine.begin(), mine.end());
+    }
+    broadcast(text, culprit);
+    const std::string message(reinterpret_cast<const char*>(text.data()), text.size());
+    throw SharedError(any_well != 0 ? from_rank(culprit, message) : message);
+  }
+  if (highest != ~not_lowest) {
+    throw SharedError(closed_ ? "another rank has destroyed its domain"
+                              : "the ranks made different calls, or gave different kinds of data");
+  }
+  return any_work != 0;
+}
+
+// The others may be waiting for this rank in one of the host's own MPI calls.
+void Messenger::wait_or_abort(MPI_Request& request, const std::string& failure) const {
+  const double start = MPI_Wtime();
+  while (!is_done(request)) {
+    if (MPI_Wtime() - start > patience_seconds_) abort(failure);
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+}
+
+void Messenger::abort(const std::string& failure) const {
+  std::fprintf(stderr, "talus: %s\n", from_rank(rank_, failure).c_str());
+  std::fflush(stderr);
+  MPI_Abort(communicator_, EXIT_FAILURE);
+  std::abort();
+}
+
+void Messenger::reduce(std::span<std::uint64_t> values, MPI_Op operation) {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UINT64_T,
+                operation, communicator_);
+  if (size_ > 1) bytes_received_ += values.size_bytes();
+}
+
+std::uint64_t Messenger::reduce(std::uint64_t value, MPI_Op operation) {
+  reduce(std::span(&value, 1), operation);
+  return value;
+}
+
+std::size_t Messenger::receive(const MPI_Status& status, Bytes& bytes) {
+  int count = 0;
+  MPI_Get_count(&status, MPI_BYTE, &count);
+  const std::size_t offset = bytes.size();
+  bytes.resize(offset + count);
+  MPI_Recv(bytes.data() + offset, count, MPI_BYTE, status.MPI_SOURCE, status.MPI_TAG, communicator_,
+           MPI_STATUS_IGNORE);
+  bytes_received_ += count;
+  return count;
+}
+
+// Up a binomial tree. MPI_Gatherv would have rank 0 hear from every rank, however little they had.
+Bytes Messenger::gather(std::span<const std::byte> mine) {
+  Bytes joined(mine.begin(), mine.end());
+  for (int distance = 1; distance < size_; distance *= 2) {
+    if ((rank_ & distance) != 0) {
+      // A piece that is short, or empty, is the last.
+      for (std::size_t offset = 0; offset <= joined.size(); offset += kPieceBytes) {
+        const std::span<const std::byte> piece = piece_at(joined, offset);
+        MPI_Send(piece.data(), count_of(piece), MPI_BYTE, rank_ - distance, kGather, communicator_);
+      }
+      return {};
+    }
+    for (bool more = rank_ + distance < size_; more;) {
+      MPI_Status status;
+      MPI_Probe(rank_ + distance, kGather, communicator_, &status);
+      more = receive(status, joined) == kPieceBytes;
+    }
+  }
+  return joined;
+}
+
+void Messenger::broadcast(Bytes& bytes, int root) {
+  std::uint64_t length = bytes.size();
+  MPI_Bcast(&length, 1, MPI_UINT64_T, root, communicator_);
+  bytes.resize(length);
+  for (std::size_t offset = 0; offset < length; offset += kPieceBytes) {
+    MPI_Bcast(&bytes[offset], count_of(piece_at(bytes, offset)), MPI_BYTE, root, communicator_);
+  }
+  if (rank_ != root) bytes_received_ += sizeof(length) + length;
+}
+
+// A synchronous send ends only once it is being received. So when every rank's sends have ended,
+// which the barrier detects, no mail is left on its way.
+Mail Messenger::deliver(const Mail& outgoing) {
+  const Tag tag = ++deliveries_ % 2 == 0 ? kEvenDelivery : kOddDelivery;
+  std::vector<MPI_Request> sends;
+  for (const auto& [rank, bytes] : outgoing) {
+    for (std::size_t offset = 0; offset < bytes.size(); offset += kPieceBytes) {
+      const std::span<const std::byte> piece = piece_at(bytes, offset);
+      MPI_Issend(piece.data(), count_of(piece), MPI_BYTE, rank, tag, communicator_,
+                 &sends.emplace_back());
+    }
+  }
+  Mail incoming;
+  const auto listen_until_done = [&](MPI_Request& request) {
+    while (!is_done(request)) {
+      int arrived = 0;
+      MPI_Status status;
+      MPI_Iprobe(MPI_ANY_SOURCE, tag, communicator_, &arrived, &status);
+      if (arrived != 0) receive(status, incoming[status.MPI_SOURCE]);
+    }
+  };
+  for (MPI_Request& send : sends) listen_until_done(send);
+  MPI_Request barrier = MPI_REQUEST_NULL;
+  MPI_Ibarrier(communicator_, &barrier);
+  listen_until_done(barrier);
+  return incoming;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,87 @@
+// Every MPI call that a domain makes, and the rule that keeps a failure from becoming a hang.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <mpi.h>
+
+#include "talus/core/function_ref.h"
+
+namespace talus::internal {
+
+using Bytes = std::vector<std::byte>;
+
+/// Bytes for, or from, each of some other ranks.
+using Mail = std::map<int, Bytes>;
+
+/// The collective calls of a domain.
+enum class Call : std::uint8_t { kLeave, kRun, kMigrate, kShare, kShareEdits, kGather, kSum };
+
+/// Every collective call opens with the same small reduction, the roll call, in which each rank
+/// says what it has come for. A rank that has failed answers the next roll call with that news
+/// instead. So whatever call the others are in, they hear it, and all leave with one exception.
+class Messenger {
+ public:
+  /// What a rank says at a roll call.
+  struct Answer {
+    Call call;
+    /// Something about the call's arguments that must be the same on every rank.
+    std::uint64_t layout = 0;
+    /// If no rank has anything, the call ends with the roll call.
+    bool has_work = true;
+  };
+
+  Messenger(MPI_Comm communicator, double patience_seconds);
+  Messenger(const Messenger&) = delete;
+  Messenger& operator=(const Messenger&) = delete;
+  ~Messenger();
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  std::uint64_t bytes_received() const { return bytes_received_; }
+
+  /// One collective call. An exception from `prepare` is thrown on every rank. `talk` may use the
+  /// calls below. If it throws, the others cannot be told, so the job is aborted.
+  void collective(FunctionRef<Answer()> prepare, FunctionRef<void()> talk);
+
+  /// Combines `values` across the ranks, in place, by `MPI_SUM` or `MPI_MAX`.
+  void reduce(std::span<std::uint64_t> values, MPI_Op operation);
+  std::uint64_t reduce(std::uint64_t value, MPI_Op operation);
+
+  /// Every rank's bytes, joined in order of rank, on rank 0. The others get none.
+  Bytes gather(std::span<const std::byte> mine);
+  void broadcast(Bytes& bytes, int root = 0);
+
+  /// Delivers each rank's mail. No rank needs to know who will write to it, and the cost is that of
+  /// its own mail and one barrier.
+  Mail deliver(const Mail& outgoing);
+
+ private:
+  /// Returns whether any rank has work. `failure` is null unless this rank has failed.
+  bool roll_call(const Answer& answer, const std::string* failure);
+  void wait_or_abort(MPI_Request& request, const std::string& failure) const;
+  [[noreturn]] void abort(const std::string& failure) const;
+
+  /// Appends a message that has been probed, and returns its size.
+  std::size_t receive(const MPI_Status& status, Bytes& bytes);
+
+  MPI_Comm communicator_ = MPI_COMM_NULL;
+  int rank_ = 0;
+  int size_ = 0;
+  double patience_seconds_;
+  int exceptions_at_start_;
+  /// A rank has left, so there can be no more roll calls.
+  bool closed_ = false;
+  std::uint64_t deliveries_ = 0;
+  std::uint64_t bytes_received_ = 0;
+};
+
+/// Throws `Error` unless MPI is running, and the communicator is one that a domain can use.
+void require_usable(MPI_Comm communicator);
+
+}  // namespace talus::internal

@@ -1,0 +1,143 @@
+#include "talus/adapters/mpi/internal/migration.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "talus/adapters/mpi/internal/rows.h"
+#include "talus/core/internal/columns.h"
+#include "talus/core/internal/float_mode.h"
+#include "talus/io/internal/hash.h"
+
+namespace talus::internal {
+namespace {
+
+/// The parts are drawn from about this many bodies a rank, which evens them to about 1%.
+constexpr std::uint64_t kSamplesARank = 16384;
+
+template <class T>
+struct Places {
+  std::span<const T> x;
+  std::span<const T> z;
+
+  std::size_t size() const { return x.size(); }
+  bool is_finite(std::size_t i) const { return std::isfinite(x[i]) && std::isfinite(z[i]); }
+  PlanePoint operator[](std::size_t i) const { return {x[i], z[i]}; }
+};
+
+struct Departures {
+  /// The indices of the bodies that leave, ascending: all of them, and by where they go.
+  std::vector<std::size_t> all;
+  std::map<int, std::vector<std::size_t>> by_rank;
+  /// The bodies in this rank's own part.
+  std::uint64_t staying = 0;
+};
+
+template <class T>
+[[gnu::noinline]] Departures find_departures(const DomainState& domain, const Places<T>& places) {
+  Departures departures;
+  const int rank = domain.messenger.rank();
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    if (!places.is_finite(i)) continue;
+    const int owner = domain.partition.owner(places[i]);
+    if (owner == rank) {
+      ++departures.staying;
+    } else {
+      departures.all.push_back(i);
+      departures.by_rank[owner].push_back(i);
+    }
+  }
+  return departures;
+}
+
+/// The bodies that this rank would own. Only counts are sent, so that a crowd that has bunched up
+/// is never heaped on one rank first.
+std::uint64_t load_after(Messenger& messenger, const Departures& departures) {
+  Mail counts;
+  for (const auto& [rank, indices] : departures.by_rank) {
+    const std::uint64_t count = indices.size();
+    counts[rank].resize(sizeof(count));
+    std::memcpy(counts[rank].data(), &count, sizeof(count));
+  }
+  std::uint64_t load = departures.staying;
+  for (const auto& [rank, bytes] : messenger.deliver(counts)) {
+    std::uint64_t count = 0;
+    std::memcpy(&count, bytes.data(), sizeof(count));
+    load += count;
+  }
+  return load;
+}
+
+/// One body at random from each run of `stride`: a fixed one could fall in step with a grid.
+template <class T>
+std::vector<PlanePoint> sample(const Places<T>& places, std::uint64_t stride, int rank) {
+  std::vector<PlanePoint> points;
+  for (std::size_t first = 0; first < places.size(); first += stride) {
+    const std::size_t i = first + hash_of(rank, first) % stride;
+    if (i < places.size() && places.is_finite(i)) points.push_back(places[i]);
+  }
+  return points;
+}
+
+/// Draws the parts again if they would be uneven. Returns whether they changed.
+template <class T>
+[[gnu::noinline]] bool rebalance(DomainState& domain, const Places<T>& places,
+                                 const Departures& departures) {
+  Messenger& messenger = domain.messenger;
+  const std::uint64_t total = messenger.reduce(departures.staying + departures.all.size(), MPI_SUM);
+  const std::uint64_t even_share = (total + messenger.size() - 1) / messenger.size();
+  if (domain.stats.rebalances > 0) {
+    const std::uint64_t heaviest = messenger.reduce(load_after(messenger, departures), MPI_MAX);
+    if (static_cast<double>(heaviest) / domain.options.imbalance <=
+        static_cast<double>(even_share)) {
+      return false;
+    }
+  }
+  const std::uint64_t stride = std::max<std::uint64_t>(even_share / kSamplesARank, 1);
+  return domain.partition.balance(messenger, sample(places, stride, messenger.rank()));
+}
+
+template <class T>
+void move_bodies(DomainState& domain, const Places<T>& places, const mpi::BodyColumns& columns) {
+  const DefaultFloatMode float_mode;
+  Mail mail;
+  {
+    Departures departures = find_departures(domain, places);
+    if (rebalance(domain, places, departures)) {
+      ++domain.stats.rebalances;
+      departures = {};
+      departures = find_departures(domain, places);
+    }
+    for (const auto& [rank, indices] : departures.by_rank) mail[rank] = pack_rows(columns, indices);
+    remove_rows(columns, departures.all);
+    domain.stats.bodies_sent += departures.all.size();
+  }
+  mail = domain.messenger.deliver(mail);
+  // In order of rank rather than of arrival, so that a run can be repeated exactly.
+  for (auto& [rank, rows] : mail) append_rows(columns, std::exchange(rows, {}));
+}
+
+}  // namespace
+
+template <class T>
+void migrate(DomainState& domain, std::span<const T> x, std::span<const T> z,
+             const mpi::BodyColumns& columns) {
+  domain.messenger.collective(
+      [&] {
+        require_column("z", z, x.size());
+        require_rows(columns, x.size());
+        return Messenger::Answer{Call::kMigrate, layout_of(columns),
+                                 !x.empty() && domain.messenger.size() > 1};
+      },
+      [&] { move_bodies<T>(domain, {x, z}, columns); });
+}
+
+template void migrate(DomainState&, std::span<const float>, std::span<const float>,
+                      const mpi::BodyColumns&);
+template void migrate(DomainState&, std::span<const double>, std::span<const double>,
+                      const mpi::BodyColumns&);
+
+}  // namespace talus::internal

@@ -1,0 +1,27 @@
+// Bodies on the wire: a row is one body's values, column after column, with no padding.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "talus/adapters/mpi/columns.h"
+
+namespace talus::internal {
+
+/// Throws `Error` unless each column has `count` values and is listed once.
+void require_rows(const mpi::BodyColumns& columns, std::size_t count);
+
+/// The same for any two lists whose values have the same sizes, in the same order.
+std::uint64_t layout_of(const mpi::BodyColumns& columns);
+
+std::vector<std::byte> pack_rows(const mpi::BodyColumns& columns,
+                                 std::span<const std::size_t> indices);
+
+void append_rows(const mpi::BodyColumns& columns, std::span<const std::byte> rows);
+
+/// `indices` ascend. The last rows move into the gaps, so the cost is that of the rows removed.
+void remove_rows(const mpi::BodyColumns& columns, std::span<const std::size_t> indices);
+
+}  // namespace talus::internal

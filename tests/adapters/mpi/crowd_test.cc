@@ -1,0 +1,84 @@
+#include "talus/adapters/mpi/crowd.h"
+
+#include <gtest/gtest.h>
+
+#include "talus/scenes/tile/worlds.h"
+#include "talus/scenes/voxel/worlds.h"
+#include "talus/tests/adapters/mpi/mpirun.h"
+
+namespace talus::test {
+namespace {
+
+using mpi::Domain;
+
+VoxelTerrainCollider building() { return VoxelTerrainCollider(make_building()); }
+
+void run(auto& crowd, int steps) {
+  for (int step = 0; step < steps; ++step) crowd.step();
+}
+
+template <class Local>
+void expect_the_checksum_of_one_process(const auto& make_terrain) {
+  for (const std::size_t bodies : {0, 2, 1500}) {
+    const typename Local::Options options = {.bodies = bodies, .craters = 2};
+    // Each ends on a migration. A step is slow when ranks must take turns on a processor.
+    const int steps = bodies > 2 ? 96 : 32;
+    typename Local::Terrain own_terrain = make_terrain();
+    Local alone(own_terrain, options);
+    run(alone, steps);
+
+    Domain domain(MPI_COMM_WORLD);
+    typename Local::Terrain terrain = make_terrain();
+    mpi::Crowd<Local> crowd(domain, terrain, options);
+    run(crowd, steps);
+    EXPECT_EQ(crowd.checksum(), alone.checksum());
+    EXPECT_EQ(crowd.count_inside_solid(), 0);
+    EXPECT_LE(crowd.local().bodies().size(), bodies * 21 / 20 / domain.size() + 1);
+  }
+}
+
+TEST(MpiCrowd, OnVoxelsHasTheChecksumOfOneProcess) {
+  on_ranks(3, [] { expect_the_checksum_of_one_process<VoxelCrowd>(building); });
+}
+
+TEST(MpiCrowd, OnTilesHasTheChecksumOfOneProcess) {
+  on_ranks(4, [] { expect_the_checksum_of_one_process<TileCrowd>(make_loops); });
+}
+
+TEST(MpiCrowd, IsRebalancedAsItsGroundIsTakenAway) {
+  on_ranks(4, [] {
+    VoxelOctree plate;
+    plate.fill_box({{0, 0, 0}, {64, 1, 64}}, 1);
+    VoxelTerrainCollider terrain(std::move(plate));
+    Domain domain(MPI_COMM_WORLD);
+    mpi::Crowd<VoxelCrowd> crowd(domain, terrain, {.bodies = 2000});
+    // Bodies fall where there is no floor, and are dropped again until they find one.
+    terrain.fill_box({{24, 0, 0}, {64, 1, 64}}, kAir);
+    run(crowd, 640);
+    EXPECT_GT(domain.stats().rebalances, 1);
+    EXPECT_NE(domain.owner(0, 0), domain.owner(28, 0));
+    EXPECT_LE(crowd.local().bodies().size(), 525);
+  });
+}
+
+TEST(MpiCrowd, IsCollectedInPagesInOrderOfId) {
+  on_ranks(3, [] {
+    constexpr TileCrowdOptions kOptions = {.bodies = 70'000};
+    TileMap map = make_loops();
+    Domain domain(MPI_COMM_WORLD);
+    mpi::Crowd<TileCrowd> crowd(domain, map, kOptions);
+    std::vector<float> x_vel;
+    std::vector<std::size_t> pages;
+    crowd.collect([&](const TileCrowdState& page) {
+      x_vel.insert(x_vel.end(), page.bodies.x_vel.begin(), page.bodies.x_vel.end());
+      pages.push_back(page.ids.size());
+    });
+    EXPECT_EQ(pages.empty(), domain.rank() != 0);
+    if (domain.rank() != 0) return;
+    EXPECT_EQ(pages, (std::vector<std::size_t>{65'536, 4464}));
+    EXPECT_TRUE(x_vel == TileCrowd(map, kOptions).bodies().x_vel);
+  });
+}
+
+}  // namespace
+}  // namespace talus::test
