@@ -15,7 +15,7 @@ static_assert(std::endian::native == std::endian::little,
 
 /// What is stored as its own bytes. Not `bool`, since most bytes are not one.
 template <class T>
-concept Number = (std::is_arithmetic_v<T> || std::is_enum_v<T>) && !std::is_same_v<T, bool>;
+concept Storable = (std::is_arithmetic_v<T> || std::is_enum_v<T>) && !std::is_same_v<T, bool>;
 
 /// zlib's CRC-32. To go on from earlier bytes, pass theirs as `before`.
 std::uint32_t crc32_of(std::span<const std::byte> bytes, std::uint32_t before = 0);

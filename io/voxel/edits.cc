@@ -13,7 +13,7 @@
 namespace talus {
 namespace {
 
-using internal::Number;
+using internal::Storable;
 
 constexpr std::uint16_t kMagic = 'T' | 'E' << 8;
 constexpr std::uint8_t kVersion = 1;
@@ -60,7 +60,7 @@ class Encoder {
   }
 
  private:
-  void put(Number auto value) {
+  void put(Storable auto value) {
     for (const std::byte byte : std::as_bytes(std::span(&value, 1))) bytes_.push_back(byte);
   }
 
@@ -84,7 +84,7 @@ class Decoder {
 
   std::size_t bytes_left() const { return rest_.size(); }
 
-  template <Number T>
+  template <Storable T>
   T get() {
     std::array<std::byte, sizeof(T)> bytes;
     if (rest_.size() < bytes.size()) throw Error("the edit list is cut short");

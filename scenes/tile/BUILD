@@ -6,7 +6,7 @@ talus_library(
     hdrs = glob(["**/*.h"]),
     visibility = ["//:users_of_io"],
     deps = [
-        "//io",
+        "//io/tile",
         "//parallel/tile",
         "//scenes",
     ],

@@ -1,0 +1,88 @@
+// The outside of a .talus file: a header, a checksum and tagged sections. docs/talus-files.md gives
+// every byte.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "talus/core/error.h"
+#include "talus/core/function_ref.h"
+#include "talus/io/internal/file.h"
+#include "talus/io/internal/open_file.h"
+#include "talus/io/internal/section.h"
+#include "talus/io/talus_file.h"
+
+namespace talus::internal {
+
+/// A reader must know each section whose tag starts with a capital, and skips others that it does
+/// not know.
+namespace tag {
+inline constexpr std::string_view kName = "name";
+inline constexpr std::string_view kVoxelWorld = "VOXW";
+inline constexpr std::string_view kVoxelTree = "TREE";
+inline constexpr std::string_view kStream = "STRM";
+inline constexpr std::string_view kPalette = "palt";
+inline constexpr std::string_view kVoxelBodies = "vbod";
+inline constexpr std::string_view kVoxelCrowd = "vcrw";
+inline constexpr std::string_view kTileRuns = "TRUN";
+inline constexpr std::string_view kTileSet = "TSET";
+inline constexpr std::string_view kSwitchLines = "SWCH";
+inline constexpr std::string_view kTileBodies = "tbod";
+inline constexpr std::string_view kTileCrowd = "tcrw";
+}  // namespace tag
+
+class ArchiveWriter {
+ public:
+  explicit ArchiveWriter(const std::filesystem::path& path);
+
+  void write(std::string_view tag, FunctionRef<void(SectionWriter&)> fill);
+
+  /// The host's name for the world, which takes a section unless it is empty.
+  void write_name(const std::string& name);
+
+  /// Until this is called, whatever was at the path stays as it was.
+  void commit();
+
+ private:
+  ReplacementFile file_;
+  std::uint64_t size_;
+};
+
+class ArchiveReader {
+ public:
+  /// Checks the header and the checksum, and lists the sections.
+  explicit ArchiveReader(const std::filesystem::path& path);
+
+  TerrainKind kind() const;
+  void require_kind(TerrainKind wanted) const;
+
+  bool has(std::string_view tag) const { return sections_.contains(tag); }
+
+  /// Throws `Error` if the section is missing, or `parse` does not take all of it.
+  void read(std::string_view tag, FunctionRef<void(SectionReader&)> parse) const;
+
+  std::string read_name() const;
+
+ private:
+  OpenFile file_;
+  std::map<std::string, SectionExtent, std::less<>> sections_;
+};
+
+/// Saves the sections that `fill` writes. Any `Error` is given the file's name.
+void write_archive(const std::filesystem::path& path, FunctionRef<void(ArchiveWriter&)> fill);
+
+/// Returns `parse(archive)`. Any `Error` is given the file's name.
+template <class Parse>
+auto read_archive(const std::filesystem::path& path, const Parse& parse) {
+  try {
+    return parse(ArchiveReader(path));
+  } catch (const Error& error) {
+    throw_file_error(path, error.what());
+  }
+}
+
+}  // namespace talus::internal

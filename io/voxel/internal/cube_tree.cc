@@ -1,0 +1,186 @@
+#include "talus/io/voxel/internal/cube_tree.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "talus/core/voxel/internal/dense_brush.h"
+#include "talus/core/voxel/internal/store.h"
+
+namespace talus::internal {
+namespace {
+
+enum class Node : std::uint8_t { kUniform = 0, kDivided = 1 };
+
+/// A cube of this level is divided into its voxels, and a larger one into eight cubes.
+constexpr int kLeafLevel = 2;
+constexpr int kLeafEdge = 1 << kLeafLevel;
+constexpr int kChunkEdge = 1 << kChunkLevel;
+
+/// A leaf's voxels: x runs fastest, then y, then z.
+using Leaf = std::array<Material, kLeafEdge * kLeafEdge * kLeafEdge>;
+
+/// The tree of a world is centred like it, and its eighths are no smaller than chunks.
+int top_level(const VoxelOctree& octree) { return std::max(octree.depth(), kChunkLevel + 1); }
+
+Cell top_corner(int level) { return Cell{1, 1, 1} * -(1 << (level - 1)); }
+
+template <class Visit>
+void for_each_eighth(const Cell& corner, int level, const Visit& visit) {
+  for (int i = 0; i < 8; ++i) visit(corner + Cell{i & 1, i >> 1 & 1, i >> 2} * (1 << (level - 1)));
+}
+
+/// Visits the first voxel of each row along x, of a cube within a chunk's array.
+template <class Voxel, class Visit>
+void for_each_row(std::span<Voxel> chunk, const Cell& corner, int level, const Visit& visit) {
+  for (int z = corner.z; z < corner.z + (1 << level); ++z) {
+    for (int y = corner.y; y < corner.y + (1 << level); ++y) {
+      visit(&chunk[corner.x + kChunkEdge * (y + kChunkEdge * z)]);
+    }
+  }
+}
+
+struct OctreeVoxels {
+  const Occupancy& voxels;
+
+  std::optional<Material> only_material(const Cell& corner, int level) const {
+    const CellBox cube = cube_at(corner, level);
+    const Material material = voxels.material(voxels.brick_entry(corner), corner);
+    if (material != kAir && intersect(cube, voxels.root_cells()) != cube) return std::nullopt;
+    const bool alike = voxels.walk(
+        cube, kBrickLevel, [&](const Cell&, int, Entry entry) { return is_all(entry, material); });
+    return alike ? std::optional(material) : std::nullopt;
+  }
+
+  Leaf leaf(const Cell& corner) const {
+    static_assert(kLeafLevel == kBrickLevel);
+    const Entry brick = voxels.brick_entry(corner);
+    Leaf leaf;
+    for (int i = 0; i < std::ssize(leaf); ++i) {
+      leaf[i] = voxels.material(brick, corner + Cell{i & 3, i >> 2 & 3, i >> 4});
+    }
+    return leaf;
+  }
+};
+
+struct ChunkVoxels {
+  std::span<const Material> voxels;
+
+  std::optional<Material> only_material(const Cell& corner, int level) const {
+    std::optional<Material> first;
+    int differences = 0;
+    for_each_row(voxels, corner, level, [&](const Material* row) {
+      if (!first) first = *row;
+      for (int x = 0; x < 1 << level && differences == 0; ++x) differences |= row[x] ^ *first;
+    });
+    return differences == 0 ? first : std::nullopt;
+  }
+
+  Leaf leaf(const Cell& corner) const {
+    Leaf leaf;
+    Material* next = leaf.data();
+    for_each_row(voxels, corner, kLeafLevel,
+                 [&](const Material* row) { next = std::copy_n(row, kLeafEdge, next); });
+    return leaf;
+  }
+};
+
+template <class Voxels>
+void write_cube(SectionWriter& section, const Voxels& voxels, const Cell& corner, int level) {
+  if (const std::optional<Material> material = voxels.only_material(corner, level)) {
+    section.put(Node::kUniform);
+    section.put(*material);
+    return;
+  }
+  section.put(Node::kDivided);
+  if (level == kLeafLevel) {
+    const Leaf leaf = voxels.leaf(corner);
+    section.put_bytes(std::as_bytes(std::span(leaf)));
+    return;
+  }
+  for_each_eighth(corner, level,
+                  [&](const Cell& part) { write_cube(section, voxels, part, level - 1); });
+}
+
+/// A uniform cube's material, or nothing if the cube is divided.
+std::optional<Material> read_node(SectionReader& section) {
+  const auto node = section.get<Node>();
+  if (node == Node::kUniform) return section.get<Material>();
+  if (node == Node::kDivided) return std::nullopt;
+  section.reject("has a cube of the unknown kind " + std::to_string(static_cast<int>(node)));
+}
+
+/// Reads a cube within a chunk, whose node has been read and gave `material`.
+void read_dense(SectionReader& section, std::optional<Material> material, const Cell& corner,
+                int level, std::span<Material> chunk) {
+  if (material) {
+    for_each_row(chunk, corner, level,
+                 [&](Material* row) { std::fill_n(row, 1 << level, *material); });
+  } else if (level == kLeafLevel) {
+    Leaf leaf;
+    section.get_bytes(std::as_writable_bytes(std::span(leaf)));
+    const Material* next = leaf.data();
+    for_each_row(chunk, corner, level, [&](Material* row) {
+      std::copy_n(next, kLeafEdge, row);
+      next += kLeafEdge;
+    });
+  } else {
+    for_each_eighth(corner, level, [&](const Cell& part) {
+      read_dense(section, read_node(section), part, level - 1, chunk);
+    });
+  }
+}
+
+/// Paints with the store's own brushes, since each of the octree's loads ends by moving its pools.
+class WorldReader {
+ public:
+  WorldReader(SectionReader& section, VoxelStore& store) : section_(section), store_(store) {}
+
+  void read(const Cell& corner, int level) {
+    const CellBox cube = cube_at(corner, level);
+    if (const std::optional<Material> material = read_node(section_)) {
+      if (*material != kAir) paint(BoxBrush(store_.world(), cube, *material));
+    } else if (level == kChunkLevel) {
+      read_dense(section_, std::nullopt, {}, level, chunk_);
+      paint(DenseBrush(store_.world(), cube, chunk_));
+    } else {
+      for_each_eighth(corner, level, [&](const Cell& part) { read(part, level - 1); });
+    }
+  }
+
+ private:
+  void paint(const Brush& brush) {
+    store_.require_room(brush);
+    store_.paint(brush);
+  }
+
+  SectionReader& section_;
+  VoxelStore& store_;
+  std::vector<Material> chunk_ = std::vector<Material>(1 << 3 * kChunkLevel);
+};
+
+}  // namespace
+
+void write_world_tree(SectionWriter& section, const VoxelOctree& octree) {
+  const int level = top_level(octree);
+  write_cube(section, OctreeVoxels{octree.store().view()}, top_corner(level), level);
+}
+
+void read_world_tree(SectionReader& section, VoxelOctree& octree) {
+  auto& store = const_cast<VoxelStore&>(octree.store());
+  const int level = top_level(octree);
+  WorldReader(section, store).read(top_corner(level), level);
+  store.shrink();
+}
+
+void write_chunk_tree(SectionWriter& section, std::span<const Material> voxels) {
+  write_cube(section, ChunkVoxels{voxels}, {}, kChunkLevel);
+}
+
+void read_chunk_tree(SectionReader& section, std::span<Material> voxels) {
+  read_dense(section, read_node(section), {}, kChunkLevel, voxels);
+}
+
+}  // namespace talus::internal

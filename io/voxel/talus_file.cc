@@ -1,0 +1,121 @@
+#include "talus/io/voxel/talus_file.h"
+
+#include <utility>
+#include <vector>
+
+#include "talus/core/internal/columns.h"
+#include "talus/io/voxel/internal/cube_tree.h"
+#include "talus/io/voxel/internal/sections.h"
+
+namespace talus {
+namespace internal {
+namespace {
+
+constexpr int kMaterialCount = 256;
+static_assert(sizeof(Palette) == 3 * kMaterialCount);
+
+struct WorldSettings {
+  OctreeOptions octree;
+  ColliderOptions collider;
+};
+
+void write_settings(SectionWriter& section, const VoxelTerrainCollider& terrain) {
+  section.put(static_cast<std::uint8_t>(terrain.octree().depth()));
+  section.put(static_cast<std::uint8_t>(terrain.region_depth()));
+  section.put(terrain.world_size());
+  std::vector<Material> non_solid;
+  for (int number = 1; number < kMaterialCount; ++number) {
+    const auto material = static_cast<Material>(number);
+    if (!terrain.octree().is_solid(material)) non_solid.push_back(material);
+  }
+  section.put_list(non_solid);
+}
+
+void read_settings(SectionReader& section, WorldSettings& settings) {
+  settings.octree.depth = section.get<std::uint8_t>();
+  settings.collider.region_depth = section.get<std::uint8_t>();
+  settings.collider.world_size = section.get<double>();
+  section.get_list(settings.octree.non_solid_materials, kMaterialCount);
+}
+
+/// Visits the columns in the file's order, and then checks their lengths.
+void visit_columns(auto& bodies, const auto& visit) {
+  const auto visit_all = [&](auto&... columns) { (visit(columns), ...); };
+  visit_all(bodies.position.x, bodies.position.y, bodies.position.z, bodies.velocity.x,
+            bodies.velocity.y, bodies.velocity.z, bodies.flags, bodies.ground_material);
+  require_column("position", Columns3<const double>(bodies.position), bodies.size());
+  require_column("velocity", Columns3<const float>(bodies.velocity), bodies.size());
+  require_column("flags", std::span(bodies.flags), bodies.size());
+  allow_column("ground_material", std::span(bodies.ground_material), bodies.size());
+}
+
+void write_bodies(SectionWriter& section, const VoxelBodies& bodies) {
+  section.put(bodies.shape.half_extents);
+  section.put(bodies.shape.radius);
+  visit_columns(bodies, [&](const auto& column) { section.put_list(column); });
+}
+
+VoxelBodies read_bodies(SectionReader& section) {
+  VoxelBodies bodies(0, {});
+  bodies.shape.half_extents = section.get_vector<float>();
+  bodies.shape.radius = section.get<float>();
+  visit_columns(bodies, [&](auto& column) { section.get_list(column); });
+  return bodies;
+}
+
+VoxelTerrainCollider read_terrain(const ArchiveReader& archive, const VoxelOpenOptions& options) {
+  WorldSettings settings = {{.memory_limit = options.memory_limit},
+                            {.cache_budget = options.cache_budget}};
+  archive.read(tag::kVoxelWorld, [&](SectionReader& in) { read_settings(in, settings); });
+  VoxelOctree octree(settings.octree);
+  archive.read(tag::kVoxelTree, [&](SectionReader& in) { read_world_tree(in, octree); });
+  return VoxelTerrainCollider(std::move(octree), settings.collider);
+}
+
+}  // namespace
+
+void write_voxels(ArchiveWriter& archive, const VoxelTerrainCollider& terrain,
+                  const VoxelSaveOptions& options) {
+  archive.write(tag::kVoxelWorld, [&](SectionWriter& out) { write_settings(out, terrain); });
+  archive.write(tag::kVoxelTree,
+                [&](SectionWriter& out) { write_world_tree(out, terrain.octree()); });
+  archive.write_name(options.name);
+  if (options.palette) {
+    archive.write(tag::kPalette, [&](SectionWriter& out) {
+      out.put_bytes(std::as_bytes(std::span(*options.palette)));
+    });
+  }
+  if (options.bodies != nullptr) {
+    archive.write(tag::kVoxelBodies,
+                  [&](SectionWriter& out) { write_bodies(out, *options.bodies); });
+  }
+}
+
+SavedVoxels read_voxels(const ArchiveReader& archive, const VoxelOpenOptions& options) {
+  archive.require_kind(TerrainKind::kVoxels);
+  SavedVoxels saved = {read_terrain(archive, options), archive.read_name()};
+  if (archive.has(tag::kPalette)) {
+    archive.read(tag::kPalette, [&](SectionReader& in) {
+      in.get_bytes(std::as_writable_bytes(std::span(saved.palette.emplace())));
+    });
+  }
+  if (options.bodies && archive.has(tag::kVoxelBodies)) {
+    archive.read(tag::kVoxelBodies, [&](SectionReader& in) { saved.bodies = read_bodies(in); });
+  }
+  return saved;
+}
+
+}  // namespace internal
+
+void write_talus(const std::filesystem::path& path, const VoxelTerrainCollider& terrain,
+                 const VoxelSaveOptions& options) {
+  internal::write_archive(
+      path, [&](internal::ArchiveWriter& archive) { write_voxels(archive, terrain, options); });
+}
+
+SavedVoxels read_talus_voxels(const std::filesystem::path& path, const VoxelOpenOptions& options) {
+  return internal::read_archive(
+      path, [&](const internal::ArchiveReader& archive) { return read_voxels(archive, options); });
+}
+
+}  // namespace talus

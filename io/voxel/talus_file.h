@@ -1,0 +1,47 @@
+// Voxel worlds in .talus files. talus/io/talus_file.h says what holds for every such file.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "talus/core/voxel/bodies.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/io/image.h"
+#include "talus/io/talus_file.h"
+
+namespace talus {
+
+struct VoxelSaveOptions {
+  /// What the host calls the world, in up to 65,536 bytes.
+  std::string name;
+  std::optional<Palette> palette;
+  /// Saved with the terrain, unless null. Their columns must be equally long.
+  const VoxelBodies* bodies = nullptr;
+};
+
+/// Saves every voxel, and the options that decide answers: all but the two memory limits. Equal
+/// worlds give equal files, however they were made.
+void write_talus(const std::filesystem::path& path, const VoxelTerrainCollider& terrain,
+                 const VoxelSaveOptions& options = {});
+
+struct VoxelOpenOptions {
+  /// False leaves the file's bodies unread.
+  bool bodies = true;
+  /// As in `OctreeOptions` and `ColliderOptions`.
+  std::size_t memory_limit = OctreeOptions().memory_limit;
+  std::size_t cache_budget = ColliderOptions().cache_budget;
+};
+
+struct SavedVoxels {
+  VoxelTerrainCollider terrain;
+  std::string name;
+  std::optional<Palette> palette;
+  std::optional<VoxelBodies> bodies;
+};
+
+SavedVoxels read_talus_voxels(const std::filesystem::path& path,
+                              const VoxelOpenOptions& options = {});
+
+}  // namespace talus

@@ -1,0 +1,39 @@
+#include "talus/scenes/tile/checkpoint.h"
+
+#include "talus/io/tile/internal/sections.h"
+#include "talus/scenes/internal/checkpoint.h"
+
+namespace talus {
+
+void write_checkpoint(const std::filesystem::path& path, const TileMap& map,
+                      const TileCrowdState& crowd, TileSaveOptions options) {
+  options.bodies = &crowd.bodies;
+  internal::write_archive(path, [&](internal::ArchiveWriter& archive) {
+    write_tiles(archive, map, options);
+    write_crowd(archive, internal::tag::kTileCrowd, crowd, [&](internal::SectionWriter& out) {
+      out.put_count(crowd.places.size());
+      for (const TileCrowdState::Place& place : crowd.places) {
+        out.put(place.at.x);
+        out.put(place.at.y);
+        out.put(place.layer);
+      }
+    });
+  });
+}
+
+TileCheckpoint read_tile_checkpoint(const std::filesystem::path& path, TileOpenOptions options) {
+  options.bodies = true;
+  return internal::read_archive(path, [&](const internal::ArchiveReader& archive) {
+    TileCheckpoint checkpoint = {read_tiles(archive, options)};
+    TileCrowdState& crowd = checkpoint.crowd;
+    const auto read_rest = [&](internal::SectionReader& in) {
+      for (std::size_t left = in.get_count(2 * sizeof(float) + 1); left > 0; --left) {
+        crowd.places.push_back({{in.get<float>(), in.get<float>()}, in.get<std::uint8_t>()});
+      }
+    };
+    read_crowd(archive, internal::tag::kTileCrowd, checkpoint.world, crowd, read_rest);
+    return checkpoint;
+  });
+}
+
+}  // namespace talus

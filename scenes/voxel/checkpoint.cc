@@ -1,0 +1,47 @@
+#include "talus/scenes/voxel/checkpoint.h"
+
+#include "talus/io/voxel/internal/sections.h"
+#include "talus/scenes/internal/checkpoint.h"
+
+namespace talus {
+
+void write_checkpoint(const std::filesystem::path& path, const VoxelTerrainCollider& terrain,
+                      const VoxelCrowdState& crowd, VoxelSaveOptions options) {
+  options.bodies = &crowd.bodies;
+  internal::write_archive(path, [&](internal::ArchiveWriter& archive) {
+    write_voxels(archive, terrain, options);
+    write_crowd(archive, internal::tag::kVoxelCrowd, crowd, [&](internal::SectionWriter& out) {
+      out.put_list(crowd.wish_x);
+      out.put_list(crowd.wish_z);
+      out.put(crowd.bounds.min);
+      out.put(crowd.bounds.max);
+      out.put_count(crowd.places.size());
+      for (const Cell& place : crowd.places) {
+        out.put(place.x);
+        out.put(place.z);
+      }
+    });
+  });
+}
+
+VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path, VoxelOpenOptions options) {
+  options.bodies = true;
+  return internal::read_archive(path, [&](const internal::ArchiveReader& archive) {
+    VoxelCheckpoint checkpoint = {read_voxels(archive, options)};
+    VoxelCrowdState& crowd = checkpoint.crowd;
+    const auto read_rest = [&](internal::SectionReader& in) {
+      in.get_list(crowd.wish_x);
+      in.get_list(crowd.wish_z);
+      crowd.bounds = {in.get_vector<std::int32_t>(), in.get_vector<std::int32_t>()};
+      for (std::size_t left = in.get_count(2 * sizeof(std::int32_t)); left > 0; --left) {
+        crowd.places.push_back(
+            {in.get<std::int32_t>(), crowd.bounds.min.y, in.get<std::int32_t>()});
+      }
+    };
+    read_crowd(archive, internal::tag::kVoxelCrowd, checkpoint.world, crowd, read_rest);
+    crowd.options.shape = crowd.bodies.shape;
+    return checkpoint;
+  });
+}
+
+}  // namespace talus

@@ -1,0 +1,30 @@
+load("//tools/bazel:rules.bzl", "talus_library", "talus_tests")
+
+# Files as each version of the format wrote them. Every later Talus must open them: never change one.
+filegroup(
+    name = "data",
+    srcs = glob(["data/*"]),
+    visibility = ["//tests:__subpackages__"],
+)
+
+talus_library(
+    name = "talus_bytes",
+    testonly = True,
+    hdrs = ["talus_bytes.h"],
+    deps = [
+        "@zlib",
+        "@zstd",
+    ],
+)
+
+talus_tests(
+    name = "io",
+    srcs = glob(["*_test.cc"]),
+    data = [":data"],
+    deps = [
+        ":talus_bytes",
+        "//:talus",
+        "//tests/support:rough_terrain",
+        "//tests/support:tile_levels",
+    ],
+)

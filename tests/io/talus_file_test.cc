@@ -1,0 +1,320 @@
+// The bytes of .talus files, what is refused, and how a file is replaced.
+#include <csignal>
+#include <filesystem>
+
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "talus/talus.h"
+#include "talus/tests/io/talus_bytes.h"
+#include "talus/tests/support/files.h"
+#include "talus/tests/support/random.h"
+
+namespace talus::test {
+namespace {
+
+namespace fs = std::filesystem;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+std::string repeated(const std::string& part, int count) {
+  std::string all;
+  for (int i = 0; i < count; ++i) all += part;
+  return all;
+}
+
+const std::string kAirCube = u8(0, 0);
+
+// Depth 6 and 128 units wide, with water (9) in its lowest eighth and stone (5) in cell (1, 2, 3).
+const Section kSettings = {"VOXW", u8(6, 2) + bytes(128.0) + u64(1) + u8(9)};
+const Section kTree = {"TREE", u8(1, 0, 9) + repeated(kAirCube, 6) + u8(1, 1, 1, 1) +
+                                   std::string(57, '\0') + u8(5) + std::string(6, '\0') +
+                                   repeated(kAirCube, 3 * 7)};
+
+// Three ramps on layer 1, from cell (-1, 2), and a switch line.
+const Section kRuns = {"TRUN", bytes(4098 * 8193 + 4095, 3, 0, 1)};
+const Section kTileSet = {"TSET", u64(1) + std::string(30, '\0') + u8(0x0F, 0x80, 32, 1, 7)};
+const Section kLines = {"SWCH", u64(1) + bytes(8.0F, 0.0F, 8.0F, 32.0F) + u8(1, 0, 1)};
+
+template <class Work>
+std::string error_of(const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
+
+/// Why the file does not open, which must start with its name.
+std::string refusal_of(const std::string& contents) {
+  const std::string path = make_file("bad.talus", contents);
+  const std::string error = error_of([&] {
+    if (read_talus_kind(path) == TerrainKind::kVoxels) {
+      read_talus_voxels(path);
+    } else {
+      read_talus_tiles(path);
+    }
+  });
+  EXPECT_THAT(error, StartsWith(path + ": "));
+  return error;
+}
+
+TEST(TalusBytes, VoxelsAreReadAndWrittenAsDocumented) {
+  const Section bodies = {"vbod", bytes(0.0F, 0.5F, 0.0F, 0.25F) + u64(1) + bytes(1.0) + u64(1) +
+                                      bytes(2.0) + u64(1) + bytes(3.0) + u64(1) + bytes(4.0F) +
+                                      u64(1) + bytes(5.0F) + u64(1) + bytes(6.0F) + u64(1) + u8(1) +
+                                      u64(1) + u8(5)};
+  const std::vector<Section> sections = {
+      kSettings, kTree, {"name", u64(2) + "hi"}, {"palt", repeated(u8(1, 2, 3), 256)}, bodies};
+  const std::string path = make_file("voxels.talus", pack(sections));
+  const SavedVoxels saved = read_talus_voxels(path);
+  const VoxelOctree& octree = saved.terrain.octree();
+  EXPECT_EQ(saved.terrain.voxel_size(), 2);
+  EXPECT_EQ(octree.solid_bounds(), (CellBox{{1, 2, 3}, {2, 3, 4}}));
+  EXPECT_EQ(octree.material_at({1, 2, 3}), 5);
+  EXPECT_EQ(octree.material_at({-32, -1, -1}), 9);
+  EXPECT_EQ(saved.palette->at(255), (Color{1, 2, 3}));
+  EXPECT_EQ(saved.bodies->shape.radius, 0.25F);
+  EXPECT_EQ(saved.bodies->position[0], (Point{1, 2, 3}));
+  EXPECT_EQ(saved.bodies->velocity[0], (Vec3{4, 5, 6}));
+  EXPECT_EQ(saved.bodies->flags[0], MoveFlags::kGrounded);
+
+  write_talus(path, saved.terrain,
+              {.name = saved.name, .palette = saved.palette, .bodies = &*saved.bodies});
+  EXPECT_EQ(unpack(contents_of(path)), sections);
+  EXPECT_EQ(contents_of(path), with_header(contents_of(path).substr(24)));
+}
+
+TEST(TalusBytes, TilesAreReadAndWrittenAsDocumented) {
+  Section bodies = {"tbod"};
+  for (const float value : {1.0F, 2.0F, 3.0F, 4.0F, 5.0F}) bodies.content += u64(1) + bytes(value);
+  for (const int value : {6, 2, 1, 7, 8, 4, 9}) bodies.content += u64(1) + u8(value);
+  const std::vector<Section> sections = {kRuns, kTileSet, kLines, bodies};
+  const std::string path = make_file("tiles.talus", pack(sections));
+  const SavedTiles saved = read_talus_tiles(path);
+  Tile tile = {.angle = 32, .solidity = Solidity::kTopOnly, .material = 7};
+  tile.rows.back() = 0x800F;
+  EXPECT_EQ(saved.map.tile_bounds(), (CellBox2{{-1, 2}, {2, 3}}));
+  EXPECT_EQ(saved.map.tile_at({0, 2}, 1), tile);
+  EXPECT_EQ(saved.map.tile_at({0, 2}, 0), std::nullopt);
+  EXPECT_EQ(saved.map.switch_lines()[0], (SwitchLine{{8, 0}, {8, 32}, 1, 0, true}));
+  EXPECT_EQ((*saved.bodies)[0], (PhysicsState{1, 2, 3, 4, 5, 6, false, true, false, false, 1, 7}));
+  EXPECT_EQ(saved.bodies->buttons[0], Buttons::kJump);
+  EXPECT_EQ(saved.bodies->events[0], TileEvents::kWall);
+
+  write_talus(path, saved.map, {.bodies = &*saved.bodies});
+  EXPECT_EQ(unpack(contents_of(path)), sections);
+}
+
+TEST(TalusBytes, SectionsComeInAnyOrderAndUnknownOptionalOnesAreSkipped) {
+  const std::string path = make_file("later.talus", pack({{"snow", "?"}, kTree, kSettings}));
+  EXPECT_EQ(read_talus_voxels(path).terrain.octree().solid_count(), 1);
+}
+
+TEST(BadTalusFiles, EveryCutAndEveryFlippedBitIsRefused) {
+  for (std::string file : {pack({kSettings, kTree}), pack({kRuns, kTileSet, kLines})}) {
+    for (std::size_t size = 1; size < file.size(); ++size) {
+      EXPECT_THAT(refusal_of(file.substr(0, size)), HasSubstr("cut short"));
+    }
+    for (std::size_t bit = 0; bit < 8 * file.size(); ++bit) {
+      char& byte = file[bit / 8];
+      byte = static_cast<char>(byte ^ 1 << bit % 8);
+      EXPECT_THAT(refusal_of(file), HasSubstr(bit / 8 >= 24 ? "corrupt" : ""));
+      byte = static_cast<char>(byte ^ 1 << bit % 8);
+    }
+    EXPECT_THAT(refusal_of(file + "\n"), HasSubstr("corrupt"));
+  }
+}
+
+TEST(BadTalusFiles, OtherAndNewerFilesAreRefusedByName) {
+  EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
+  EXPECT_THAT(refusal_of("VOX "), HasSubstr("not a .talus file"));
+  EXPECT_THAT(refusal_of(with_header("anything", 2)),
+              AllOf(HasSubstr("newer Talus"), HasSubstr("version is 2")));
+  EXPECT_THAT(refusal_of(pack({kSettings, kTree, {"SNOW", ""}})),
+              AllOf(HasSubstr("newer Talus"), HasSubstr("SNOW")));
+
+  const std::string voxels = make_file("voxels.talus", pack({kSettings, kTree}));
+  EXPECT_THAT(error_of([&] { read_talus_tiles(voxels); }), HasSubstr("holds voxels, not tiles"));
+  EXPECT_THAT(error_of([&] { read_voxel_checkpoint(voxels); }), HasSubstr("no crowd"));
+  EXPECT_THAT(error_of([&] { read_talus_kind("absent"); }), StartsWith("absent: No such file"));
+  EXPECT_THAT(error_of([&] { read_talus_kind("."); }), HasSubstr("not a regular file"));
+}
+
+TEST(BadTalusFiles, NonsenseUnderAGoodChecksumIsRefusedByName) {
+  const std::string& tree = kTree.content;
+  const std::pair<std::vector<Section>, const char*> cases[] = {
+      {{}, "does not hold one world"},
+      {{kSettings}, "no TREE section"},
+      {{kSettings, kTree, kTree}, "two TREE sections"},
+      {{kSettings, kTree, {"a\nbc", ""}}, "tag is not text"},
+      {{kSettings, {"TREE", u8(1)}}, "TREE section ends too soon"},
+      {{kSettings, {"TREE", u8(2)}}, "unknown kind 2"},
+      {{kSettings, {"TREE", tree + "!"}}, "bytes left over"},
+      {{kSettings, {"TREE", tree + "!", tree.size()}}, "more bytes than it says"},
+      {{kSettings, {"TREE", u8(1), 99}}, "fewer bytes than it says"},
+      {{{"VOXW", u8(19, 2) + bytes(1.0) + u64(0)}, kTree}, "depth must be"},
+      {{{"VOXW", u8(6, 2) + bytes(-1.0) + u64(0)}, kTree}, "world_size"},
+      {{kSettings, kTree, {"vbod", std::string(16, '\0') + u64(1) + std::string(64, '\0')}},
+       "column 'position'"},
+      {{{"TRUN", bytes(0, 1, 2, 0)}, kTileSet, kLines}, "missing tile, 2"},
+      {{{"TRUN", bytes(8192, 2, 1, 1)}, kTileSet, kLines}, "leaves the world"},
+      {{{"TRUN", bytes(-1, 1, 1, 1)}, kTileSet, kLines}, "leaves the world"},
+      {{kRuns, {"TSET", u64(1) + std::string(35, '\7')}, kLines}, "solidity"},
+      {{kRuns, kTileSet, {"SWCH", u64(1) + std::string(19, '\0')}}, "switch line"},
+  };
+  for (const auto& [sections, cause] : cases) {
+    EXPECT_THAT(refusal_of(pack(sections)), HasSubstr(cause));
+  }
+  const auto with_tree = [](const std::string& stored, std::uint64_t stored_size) {
+    return with_header(pack({kSettings}).substr(24) + "TREE" + bytes(0) + u64(stored_size) +
+                       u64(2) + stored);
+  };
+  EXPECT_THAT(refusal_of(with_tree("not zstd", 8)), HasSubstr("cannot be unpacked"));
+  EXPECT_THAT(refusal_of(with_tree("", 0)), HasSubstr("within its zstd frame"));
+  EXPECT_THAT(refusal_of(with_tree("", -1)), HasSubstr("passes its end"));
+}
+
+TEST(BadTalusFiles, BombsAndCountsPastALimitAreRefusedBeforeAnyMemoryIsTaken) {
+  const auto with_bodies = [](const std::string& lists, std::optional<std::uint64_t> size = {}) {
+    return pack({kSettings, kTree, {"vbod", std::string(16, '\0') + lists, size}});
+  };
+  EXPECT_THAT(refusal_of(with_bodies(u64(1 << 20) + std::string(8 << 20, '\0'))),
+              HasSubstr("the limit is 1024 times"));
+  EXPECT_THAT(refusal_of(with_bodies(u64(999'999'999), 1ULL << 40)), HasSubstr("1024 times"));
+  EXPECT_THAT(refusal_of(with_bodies(u64(999'999'999))), HasSubstr("ends too soon"));
+  EXPECT_THAT(refusal_of(with_bodies(u64(1ULL << 61))), HasSubstr("the limit is 1000000000"));
+  EXPECT_THAT(refusal_of(pack({kRuns, {"TSET", u64(500'001)}, kLines})),
+              HasSubstr("the limit is 500000"));
+
+  std::vector<Section> many;
+  for (int i = 1000; i <= 2024; ++i) many.push_back({std::to_string(i)});
+  EXPECT_THAT(refusal_of(pack(many)), HasSubstr("1024 sections"));
+
+  const std::string path = make_file("large.talus", pack({kSettings, kTree}));
+  EXPECT_THAT(error_of([&] { read_talus_voxels(path, {.memory_limit = 1000}); }),
+              HasSubstr("memory limit"));
+}
+
+TEST(BadTalusFiles, DamagedContentsNeverDoMoreThanThrow) {
+  Random random(1);
+  int refused = 0;
+  for (const char* name : {"v1-voxel-checkpoint", "v1-tile-checkpoint"}) {
+    const std::vector<Section> whole =
+        unpack(contents_of(std::string("tests/io/data/") + name + ".talus"));
+    for (int trial = 0; trial < 300; ++trial) {
+      std::vector<Section> sections = whole;
+      std::string& content = sections[trial % sections.size()].content;
+      const int last = static_cast<int>(content.size()) - 1;
+      content[random.integer(0, random.chance(0.5) ? last : std::min(last, 40))] =
+          static_cast<char>(random.integer(0, 255));
+      const std::string path = make_file("damaged.talus", pack(sections));
+      refused += !error_of([&] {
+                    if (read_talus_kind(path) == TerrainKind::kVoxels) {
+                      auto [world, crowd] = read_voxel_checkpoint(path);
+                      crowd.options.craters = 1;
+                      VoxelCrowd::resume(world.terrain, crowd).step();
+                    } else {
+                      auto [world, crowd] = read_tile_checkpoint(path);
+                      crowd.options.craters = 1;
+                      TileCrowd::resume(world.map, crowd).step();
+                    }
+                  }).empty();
+    }
+  }
+  EXPECT_GT(refused, 100);
+}
+
+class Saving : public ::testing::Test {
+ protected:
+  Saving() {
+    fs::remove_all(folder);
+    fs::create_directory(folder);
+    write_talus(path, TileMap());
+    old_bytes = contents_of(path);
+    Random random(1);
+    for (float& x : bodies.x) x = static_cast<float>(random.real(0, 1000));
+  }
+
+  /// Saves about 300 kB, in files of at most `limit` bytes.
+  void save(const fs::path& to, rlim_t limit = RLIM_INFINITY) const {
+    struct Restore {
+      rlimit before;
+      ~Restore() { setrlimit(RLIMIT_FSIZE, &before); }
+    } restore = {};
+    getrlimit(RLIMIT_FSIZE, &restore.before);
+    const rlimit tight = {std::min(limit, restore.before.rlim_cur), restore.before.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &tight);
+    write_talus(to, TileMap(), {.bodies = &bodies});
+  }
+
+  std::ptrdiff_t file_count() const { return std::distance(fs::directory_iterator(folder), {}); }
+
+  const fs::path folder = temporary_path("saves");
+  const fs::path path = folder / "world.talus";
+  std::string old_bytes;
+  TileBodies bodies{100'000};
+};
+
+TEST_F(Saving, AFullDiskLeavesTheOldFileWholeAndNothingElse) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  for (const rlim_t room : {0, 100, 200'000}) {
+    EXPECT_EQ(error_of([&] { save(path, room); }), path.string() + ": File too large");
+    EXPECT_EQ(contents_of(path), old_bytes);
+    EXPECT_EQ(file_count(), 1);
+  }
+}
+
+TEST_F(Saving, AKilledSaveLeavesTheOldFileWholeAndTheNextOneWorks) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto die_half_way = [&] {
+    std::signal(SIGXFSZ, [](int) { std::raise(SIGKILL); });
+    save(path, 200'000);
+  };
+  EXPECT_EXIT(die_half_way(), ::testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(contents_of(path), old_bytes);
+  save(path);
+  EXPECT_EQ(read_talus_tiles(path).bodies->x, bodies.x);
+}
+
+TEST_F(Saving, UnevenBodiesAreRefusedAndLeaveTheOldFile) {
+  bodies.angle.pop_back();
+  EXPECT_THAT(error_of([&] { save(path); }), HasSubstr("column 'angle'"));
+  EXPECT_EQ(contents_of(path), old_bytes);
+  EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(Saving, FollowsLinksAndKeepsPermissions) {
+  fs::permissions(path, fs::perms{0640});
+  fs::create_directory(folder / "links");
+  fs::create_symlink("../world.talus", folder / "links/first");
+  fs::create_symlink("links/first", folder / "second");
+  save(folder / "second");
+  EXPECT_TRUE(fs::is_symlink(folder / "second") && fs::is_symlink(folder / "links/first"));
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms{0640});
+  EXPECT_TRUE(read_talus_tiles(path).bodies);
+
+  const mode_t mask = umask(027);
+  const std::string longest_name(255, 'n');
+  fs::create_symlink(longest_name, folder / "dangling");
+  save(folder / "dangling");
+  umask(mask);
+  EXPECT_EQ(fs::status(folder / longest_name).permissions(), fs::perms{0640});
+}
+
+TEST_F(Saving, ReplacesNothingButARegularFile) {
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  fs::create_symlink("loop", folder / "loop");
+  EXPECT_THAT(error_of([&] { save(folder / "pipe"); }), HasSubstr("not a regular file"));
+  EXPECT_THAT(error_of([&] { read_talus_kind(folder / "pipe"); }), HasSubstr("not a regular"));
+  EXPECT_THAT(error_of([&] { save(folder); }), HasSubstr("not a regular file"));
+  EXPECT_THAT(error_of([&] { save(folder / "loop"); }), HasSubstr("symbolic links"));
+  EXPECT_THAT(error_of([&] { save(folder / "absent/a.talus"); }), HasSubstr("No such file"));
+  EXPECT_EQ(file_count(), 3);
+}
+
+}  // namespace
+}  // namespace talus::test
