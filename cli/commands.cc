@@ -12,7 +12,9 @@
 #include <unistd.h>
 
 #include "talus/cli/world.h"
+#include "talus/core/error.h"
 #include "talus/io/internal/file.h"
+#include "talus/io/internal/open_file.h"
 
 namespace talus::cli {
 namespace {
@@ -33,17 +35,58 @@ void print_report(const Json& report, bool json) {
   }
 }
 
-/// Fails before the work, rather than after it, and leaves the file as it was.
-void require_writable(const std::string& file, const WorldOptions& world) {
+void require_other_file(const std::string& file, const std::string& world) {
   std::error_code ignored;
-  if (std::filesystem::equivalent(file, world.name, ignored)) {
+  if (std::filesystem::equivalent(file, world, ignored)) {
     internal::throw_file_error(file, "this is the world's own file; write to another");
   }
+}
+
+/// Fails before the work, rather than after it, and leaves the file as it was.
+void require_writable(const std::string& file) {
+  std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
   // Opening and closing a pipe would end its reader.
   if (file.empty() || std::filesystem::is_fifo(status)) return;
   if (!std::ofstream(file, std::ios::app)) internal::throw_system_error(file);
   if (!std::filesystem::exists(status)) std::filesystem::remove(file, ignored);
+}
+
+/// The same for a .talus file, which needs a new file beside it.
+void require_replaceable(const std::string& file) {
+  try {
+    const internal::ReplacementFile trial(file);
+  } catch (const Error& error) {
+    internal::throw_file_error(file, error.what());
+  }
+}
+
+void check_outputs(const WorldOptions& world, const SimulateOptions& options) {
+  for (const std::string& file : {options.out, options.picture.file}) {
+    require_other_file(file, world.name);
+    require_other_file(file, options.resume);
+    require_writable(file);
+  }
+  if (options.save.empty()) return;
+  if (options.resume.empty()) require_other_file(options.save, world.name);
+  require_replaceable(options.save);
+  const auto place_of = [](const std::string& file) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
+  };
+  if (place_of(options.out) == place_of(options.save)) {
+    internal::throw_file_error(options.save, "--out and --save need a file each");
+  }
+}
+
+/// The most memory that the process has had resident. `getrusage` would count its parent's too.
+std::uint64_t peak_memory_bytes() {
+  std::ifstream status("/proc/self/status");
+  std::uint64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024;
 }
 
 void write_csv(const std::string& file, const std::vector<std::vector<double>>& columns) {
@@ -77,25 +120,27 @@ double run_steps(Crowd& crowd, std::size_t steps) {
 }  // namespace
 
 void run_simulate(const WorldOptions& world, const SimulateOptions& options) {
-  require_writable(options.out, world);
-  require_writable(options.picture.file, world);
-  const std::unique_ptr<World> terrain = open_world(world);
+  check_outputs(world, options);
+  const std::unique_ptr<World> terrain = open_world(world, options);
   const std::unique_ptr<Crowd> crowd = terrain->make_crowd(options);
   const double seconds = run_steps(*crowd, options.steps);
-  const double body_steps =
-      static_cast<double>(options.bodies) * static_cast<double>(options.steps);
+  const double body_steps = static_cast<double>(crowd->size()) * static_cast<double>(options.steps);
 
+  if (!options.save.empty()) crowd->save(options.save);
   if (!options.out.empty()) write_csv(options.out, crowd->centres());
   if (!options.picture.file.empty())
     write_png(options.picture.file, crowd->render(options.picture));
-  print_report({{"world", world.name},
+  const std::size_t inside_solid = crowd->count_inside_solid();
+  print_report({{"world", options.resume.empty() ? world.name : options.resume},
                 {"isa", isa_name(world.batch.isa)},
                 {"threads", world.threads},
-                {"bodies", options.bodies},
+                {"bodies", crowd->size()},
                 {"steps", options.steps},
+                {"total_steps", crowd->steps_taken()},
                 {"seconds", seconds},
                 {"body_steps_per_second", std::llround(seconds > 0 ? body_steps / seconds : 0)},
-                {"inside_solid", crowd->count_inside_solid()},
+                {"peak_memory_bytes", peak_memory_bytes()},
+                {"inside_solid", inside_solid},
                 {"checksum", std::format("{:016x}", crowd->checksum())}},
                options.json);
 }
@@ -107,8 +152,15 @@ void run_info(const WorldOptions& world, bool json) {
 }
 
 void run_render(const WorldOptions& world, const PictureOptions& picture) {
-  require_writable(picture.file, world);
+  require_other_file(picture.file, world.name);
+  require_writable(picture.file);
   write_png(picture.file, open_world(world)->render(picture));
+}
+
+void run_convert(const WorldOptions& world, const std::string& file) {
+  require_other_file(file, world.name);
+  require_replaceable(file);
+  open_world(world)->save(file);
 }
 
 }  // namespace talus::cli

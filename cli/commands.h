@@ -17,4 +17,6 @@ void run_info(const WorldOptions& world, bool json);
 
 void run_render(const WorldOptions& world, const PictureOptions& picture);
 
+void run_convert(const WorldOptions& world, const std::string& file);
+
 }  // namespace talus::cli

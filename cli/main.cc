@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -15,6 +16,7 @@
 
 #include "talus/cli/commands.h"
 #include "talus/io/internal/file.h"
+#include "talus/scenes/voxel/crowd.h"
 
 namespace talus::cli {
 namespace {
@@ -22,12 +24,15 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kUsageError = 2;
 
+constexpr const char* kDefaultWorld = "hills";
+
 struct Arguments {
   WorldOptions world = {.threads = tbb::info::default_concurrency()};
   std::string isa{isa_name(best_isa())};
   SimulateOptions simulate;
   PictureOptions picture;
   std::string query_file = "-";
+  std::string talus_file;
   bool json = false;
 };
 
@@ -55,9 +60,18 @@ CLI::Validator whole_number(std::uint64_t low, std::uint64_t high) {
 
 CLI::Validator real_number(double low, double high) { return number_from(low, high, "a number"); }
 
-/// Keeps a slip of the hand from writing a picture over a world.
-std::string check_png_name(const std::string& file) {
-  return internal::has_extension(file, ".png") ? "" : "'" + file + "' does not end in .png";
+/// Keeps a slip of the hand from writing a file of one kind over another.
+CLI::Validator name_ending(const std::string& extension) {
+  const auto check = [=](const std::string& file) {
+    return internal::has_extension(file, extension) ? ""
+                                                    : "'" + file + "' does not end in " + extension;
+  };
+  return {check, ""};
+}
+
+/// An empty name, as from an unset shell variable, must not pass for a flag left out.
+std::string check_not_empty(const std::string& name) {
+  return name.empty() ? "the name is empty" : "";
 }
 
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
@@ -65,11 +79,13 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   CLI::App& command = *app.add_subcommand(name, description);
   command.option_defaults()->always_capture_default();
   command
-      .add_option("WORLD", arguments.world.name,
-                  "A .vox, .tmx, .tmj, .json or .png file, or one of hills, building, loops, "
-                  "empty-voxels and empty-tiles")
+      .add_option(
+          "WORLD", arguments.world.name,
+          "A .talus, .vox, .tmx, .tmj, .json or .png file, or one of hills, building, loops, "
+          "empty-voxels and empty-tiles")
       ->required(name != "simulate")
-      ->default_str(name == "simulate" ? arguments.world.name : "");
+      ->check(check_not_empty)
+      ->default_str(name == "simulate" ? kDefaultWorld : "");
   command.add_option("--threads", arguments.world.threads, "Threads to work on")
       ->transform(whole_number(1, 1024));
   command.add_option("--isa", arguments.isa, "Instruction set")
@@ -111,18 +127,28 @@ void add_picture_flags(CLI::App& command, PictureOptions& picture) {
 }
 
 void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
+  const VoxelCrowdOptions defaults;
   command.add_option("--bodies", options.bodies, "Bodies in the crowd")
-      ->transform(whole_number(0, 100'000'000));
+      ->transform(whole_number(0, 100'000'000))
+      ->default_str(std::to_string(defaults.bodies));
   command.add_option("--steps", options.steps, "Steps, of a sixtieth of a second each")
       ->transform(whole_number(0, 1'000'000'000));
   command.add_option("--seed", options.seed, "Decides every random choice")
-      ->transform(whole_number(0, UINT64_MAX));
+      ->transform(whole_number(0, UINT64_MAX))
+      ->default_str(std::to_string(defaults.seed));
   command.add_option("--shape", options.shape, "The bodies' shape, on voxels (default: box)")
       ->check(CLI::IsMember({"box", "sphere", "capsule"}));
   command.add_option("--craters", options.craters, "Edits to the terrain in each step")
-      ->transform(whole_number(0, 1'000'000));
+      ->transform(whole_number(0, 1'000'000))
+      ->default_str(std::to_string(defaults.craters));
+  command
+      .add_option("--save", options.save,
+                  "Write the terrain and the crowd to a .talus file at the end")
+      ->check(name_ending(".talus"));
+  command.add_option("--resume", options.resume, "Go on from a file that --save wrote")
+      ->check(check_not_empty);
   command.add_option("--png", options.picture.file, "Draw the terrain and the bodies at the end")
-      ->check(check_png_name);
+      ->check(name_ending(".png"));
   command.add_option("--out", options.out, "Write the final centres to a CSV file");
   command.add_flag("--json", options.json, "Report as one JSON object");
   add_picture_flags(command, options.picture);
@@ -138,8 +164,12 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& render = add_command(app, "render", "Draw a picture", arguments);
   render.add_option("FILE", arguments.picture.file, "The PNG file to write")
       ->required()
-      ->check(check_png_name);
+      ->check(name_ending(".png"));
   add_picture_flags(render, arguments.picture);
+  add_command(app, "convert", "Save the terrain in Talus's own format", arguments)
+      .add_option("FILE", arguments.talus_file, "The .talus file to write")
+      ->required()
+      ->check(name_ending(".talus"));
   app.require_subcommand(0, 1);
 }
 
@@ -153,6 +183,7 @@ int run_command(const std::string& command, const Arguments& arguments) {
   if (command == "simulate") run_simulate(arguments.world, arguments.simulate);
   if (command == "info") run_info(arguments.world, arguments.json);
   if (command == "render") run_render(arguments.world, arguments.picture);
+  if (command == "convert") run_convert(arguments.world, arguments.talus_file);
   const std::size_t bad_lines =
       command == "query" ? run_query(arguments.world, arguments.query_file) : 0;
   if (!std::cout.flush()) return fail("standard output cannot be written", kFailure);
@@ -180,6 +211,9 @@ int run(int argc, char** argv) {
   if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY")) {
     std::filesystem::current_path(folder);
   }
+  if (arguments.world.name.empty() && arguments.simulate.resume.empty()) {
+    arguments.world.name = kDefaultWorld;
+  }
   arguments.world.batch.isa = parse_isa(arguments.isa);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   arguments.world.threads);
@@ -193,6 +227,8 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
+  // A write past `ulimit -f` then fails like any other, rather than ending the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return talus::cli::run(argc, argv);
   } catch (const std::bad_alloc&) {

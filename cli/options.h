@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "talus/io/tile/picture.h"
@@ -13,8 +14,8 @@
 namespace talus::cli {
 
 struct WorldOptions {
-  /// A built-in world or a file.
-  std::string name = "hills";
+  /// A built-in world or a file. It may be empty when resuming.
+  std::string name;
   BatchOptions batch;
   int threads = 1;
   TiledOptions tiled;
@@ -28,12 +29,16 @@ struct PictureOptions {
 };
 
 struct SimulateOptions {
-  std::size_t bodies = 100'000;
+  /// These four describe the crowd. Each is empty unless its flag is given.
+  std::optional<std::size_t> bodies;
+  std::optional<std::uint64_t> seed;
+  std::optional<int> craters;
+  std::optional<std::string> shape;
+
   std::size_t steps = 600;
-  std::uint64_t seed = 1;
-  /// Empty unless the flag is given.
-  std::string shape;
-  int craters = 0;
+  /// The checkpoints to start from and to write at the end. Empty for none.
+  std::string resume;
+  std::string save;
   /// Empty for no CSV file.
   std::string out;
   PictureOptions picture;

@@ -5,6 +5,7 @@
 #include "talus/cli/tile/world.h"
 #include "talus/cli/voxel/world.h"
 #include "talus/io/internal/file.h"
+#include "talus/io/talus_file.h"
 
 namespace talus::cli {
 namespace {
@@ -15,12 +16,18 @@ struct Source {
   std::unique_ptr<World> (*open)(const WorldOptions&);
 };
 
+std::unique_ptr<World> open_talus(const WorldOptions& options) {
+  return read_talus_kind(options.name) == TerrainKind::kVoxels ? open_saved_voxels(options)
+                                                               : open_saved_tiles(options);
+}
+
 constexpr std::array kSources = {
     Source{"hills", &open_hills},
     Source{"building", &open_building},
     Source{"empty-voxels", &open_empty_voxels},
     Source{"loops", &open_loops},
     Source{"empty-tiles", &open_empty_tiles},
+    Source{".talus", &open_talus},
     Source{".vox", &open_vox},
     Source{".tmx", &open_tiled},
     Source{".tmj", &open_tiled},
@@ -48,6 +55,12 @@ std::unique_ptr<World> open_world(const WorldOptions& options) {
   }
   internal::throw_file_error(options.name, "neither a built-in world (" + built_in +
                                                ") nor a known kind of file (" + extensions + ")");
+}
+
+std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options) {
+  if (options.resume.empty()) return open_world(world);
+  return read_talus_kind(options.resume) == TerrainKind::kVoxels ? resume_voxels(world, options)
+                                                                 : resume_tiles(world, options);
 }
 
 }  // namespace talus::cli

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "talus/cli/operation.h"
@@ -18,6 +19,9 @@ class Crowd {
   virtual ~Crowd() = default;
 
   virtual void step() = 0;
+  virtual std::size_t size() const = 0;
+  /// Counting those before it was resumed.
+  virtual std::uint64_t steps_taken() const = 0;
   virtual std::uint64_t checksum() const = 0;
   virtual std::size_t count_inside_solid() const = 0;
 
@@ -26,6 +30,9 @@ class Crowd {
 
   /// The terrain as it is now, with the bodies.
   virtual Image render(const PictureOptions& picture) const = 0;
+
+  /// Writes a checkpoint.
+  virtual void save(const std::string& file) const = 0;
 };
 
 class World {
@@ -37,12 +44,21 @@ class World {
 
   virtual Image render(const PictureOptions& picture) const = 0;
 
+  /// Writes the terrain to a .talus file.
+  virtual void save(const std::string& file) const = 0;
+
   /// What `talus query` may ask. The world must outlive them, and the crowd.
   virtual Operations operations() = 0;
+
+  /// A new crowd; or, just once, that of the checkpoint which the world came from.
   virtual std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options) = 0;
 };
 
 /// Makes a built-in world, or reads a file by its extension. Throws `Error` if it cannot.
 std::unique_ptr<World> open_world(const WorldOptions& options);
+
+/// The world that `simulate` runs on: that of the checkpoint, if there is one to resume. Throws
+/// `Error` if the command line contradicts the checkpoint.
+std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options);
 
 }  // namespace talus::cli

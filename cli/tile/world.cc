@@ -1,13 +1,15 @@
 #include "talus/cli/tile/world.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "talus/cli/crowd_flags.h"
 #include "talus/cli/tile/operations.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/tile/png_mask.h"
-#include "talus/scenes/tile/crowd.h"
+#include "talus/scenes/tile/checkpoint.h"
 #include "talus/scenes/tile/worlds.h"
 
 namespace talus::cli {
@@ -19,11 +21,14 @@ constexpr std::size_t kTrailFrames = 600;
 
 class RunningCrowd : public Crowd {
  public:
-  RunningCrowd(const TileMap& map, TileCrowd crowd, const SimulateOptions& options)
+  RunningCrowd(const TileMap& map, std::string label, TileCrowd crowd,
+               const SimulateOptions& options)
       : map_(map),
+        label_(std::move(label)),
         crowd_(std::move(crowd)),
         frames_left_(options.steps),
-        trails_(options.picture.file.empty() ? 0 : std::min(options.bodies, kTrailedBodies)) {}
+        trails_(options.picture.file.empty() ? 0
+                                             : std::min(crowd_.bodies().size(), kTrailedBodies)) {}
 
   void step() override {
     crowd_.step();
@@ -38,6 +43,8 @@ class RunningCrowd : public Crowd {
     }
   }
 
+  std::size_t size() const override { return crowd_.bodies().size(); }
+  std::uint64_t steps_taken() const override { return crowd_.state().steps; }
   std::uint64_t checksum() const override { return crowd_.checksum(); }
   std::size_t count_inside_solid() const override { return crowd_.count_inside_solid(); }
 
@@ -56,8 +63,13 @@ class RunningCrowd : public Crowd {
     return talus::render(map_, options);
   }
 
+  void save(const std::string& file) const override {
+    write_checkpoint(file, map_, crowd_.state(), {.name = label_});
+  }
+
  private:
   const TileMap& map_;
+  std::string label_;
   TileCrowd crowd_;
   std::size_t frames_left_;
   std::vector<std::vector<Vec2>> trails_;
@@ -67,7 +79,13 @@ class RunningCrowd : public Crowd {
 class TileWorld : public World {
  public:
   TileWorld(TileMap map, WorldOptions options)
-      : map_(std::move(map)), options_(std::move(options)) {}
+      : map_(std::move(map)), label_(label_of(options)), options_(std::move(options)) {}
+
+  TileWorld(TileCheckpoint checkpoint, WorldOptions options)
+      : map_(std::move(checkpoint.world.map)),
+        label_(std::move(checkpoint.world.name)),
+        options_(std::move(options)),
+        resumed_(std::move(checkpoint.crowd)) {}
 
   Json info() const override {
     Json info = {{"kind", "tiles"}};
@@ -80,14 +98,17 @@ class TileWorld : public World {
     return talus::render(map_, picture.tiles);
   }
 
+  void save(const std::string& file) const override { write_talus(file, map_); }
+
   Operations operations() override { return tile_operations(map_, options_.batch); }
 
   std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options) override {
     try {
-      if (!options.shape.empty())
-        throw Error("--shape is for voxel worlds, and this one has tiles");
-      TileCrowd crowd(map_, {options.bodies, options.seed, options.craters}, options_.batch);
-      return std::make_unique<RunningCrowd>(map_, std::move(crowd), options);
+      if (options.shape) throw Error("--shape is for voxel worlds, and this one has tiles");
+      TileCrowd crowd =
+          resumed_ ? TileCrowd::resume(map_, *std::exchange(resumed_, {}), options_.batch)
+                   : TileCrowd(map_, crowd_options<TileCrowdOptions>(options), options_.batch);
+      return std::make_unique<RunningCrowd>(map_, label_, std::move(crowd), options);
     } catch (const Error& error) {
       internal::throw_file_error(options_.name, error.what());
     }
@@ -95,7 +116,9 @@ class TileWorld : public World {
 
  private:
   TileMap map_;
+  std::string label_;
   WorldOptions options_;
+  std::optional<TileCrowdState> resumed_;
 };
 
 }  // namespace
@@ -114,6 +137,18 @@ std::unique_ptr<World> open_tiled(const WorldOptions& options) {
 
 std::unique_ptr<World> open_png_mask(const WorldOptions& options) {
   return std::make_unique<TileWorld>(read_png_mask(options.name), options);
+}
+
+std::unique_ptr<World> open_saved_tiles(const WorldOptions& options) {
+  return std::make_unique<TileWorld>(read_talus_tiles(options.name, {.bodies = false}).map,
+                                     options);
+}
+
+std::unique_ptr<World> resume_tiles(WorldOptions world, const SimulateOptions& options) {
+  TileCheckpoint checkpoint = read_tile_checkpoint(options.resume);
+  require_agreement(world, options, checkpoint.world.name, checkpoint.crowd.options);
+  world.name = options.resume;
+  return std::make_unique<TileWorld>(std::move(checkpoint), std::move(world));
 }
 
 }  // namespace talus::cli

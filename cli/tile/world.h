@@ -8,5 +8,8 @@ std::unique_ptr<World> open_loops(const WorldOptions& options);
 std::unique_ptr<World> open_empty_tiles(const WorldOptions& options);
 std::unique_ptr<World> open_tiled(const WorldOptions& options);
 std::unique_ptr<World> open_png_mask(const WorldOptions& options);
+std::unique_ptr<World> open_saved_tiles(const WorldOptions& options);
+
+std::unique_ptr<World> resume_tiles(WorldOptions world, const SimulateOptions& options);
 
 }  // namespace talus::cli

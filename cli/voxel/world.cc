@@ -1,19 +1,47 @@
 #include "talus/cli/voxel/world.h"
 
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "talus/cli/crowd_flags.h"
 #include "talus/cli/voxel/operations.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/voxel/vox.h"
-#include "talus/scenes/voxel/crowd.h"
+#include "talus/scenes/voxel/checkpoint.h"
 #include "talus/scenes/voxel/worlds.h"
 
 namespace talus::cli {
 namespace {
 
+constexpr std::array<std::pair<std::string_view, Shape>, 3> kShapes = {{
+    {"box", VoxelCrowdOptions().shape},
+    {"sphere", Sphere{.radius = 0.3F}},
+    {"capsule", Capsule{.radius = 0.3F, .half_height = 0.6F}},
+}};
+
+std::string name_of(const Shape& shape) {
+  for (const auto& [name, known] : kShapes) {
+    if (known.half_extents == shape.half_extents && known.radius == shape.radius) {
+      return std::string(name);
+    }
+  }
+  return "of its own";
+}
+
 class VoxelWorld : public World {
  public:
-  VoxelWorld(VoxelOctree octree, const Palette& palette, WorldOptions options)
-      : terrain_(std::move(octree)), palette_(palette), options_(std::move(options)) {}
+  VoxelWorld(VoxelOctree octree, const Palette& palette, const WorldOptions& options)
+      : VoxelWorld({VoxelTerrainCollider(std::move(octree)), label_of(options), palette}, options) {
+  }
+
+  VoxelWorld(SavedVoxels saved, WorldOptions options, std::optional<VoxelCrowdState> crowd = {})
+      : terrain_(std::move(saved.terrain)),
+        label_(std::move(saved.name)),
+        palette_(saved.palette),
+        options_(std::move(options)),
+        resumed_(std::move(crowd)) {}
 
   Json info() const override {
     Json info = {{"kind", "voxels"}};
@@ -23,7 +51,16 @@ class VoxelWorld : public World {
   }
 
   Image render(const PictureOptions& picture) const override {
-    return talus::render(terrain_, palette_, picture.voxels, options_.batch);
+    return talus::render(terrain_, palette_.value_or(scene_palette()), picture.voxels,
+                         options_.batch);
+  }
+
+  void save(const std::string& file) const override {
+    write_talus(file, terrain_, {.palette = palette_});
+  }
+
+  void save(const std::string& file, const VoxelCrowdState& crowd) const {
+    write_checkpoint(file, terrain_, crowd, {.name = label_, .palette = palette_});
   }
 
   Operations operations() override { return voxel_operations(terrain_, options_.batch); }
@@ -32,8 +69,10 @@ class VoxelWorld : public World {
 
  private:
   VoxelTerrainCollider terrain_;
-  Palette palette_;
+  std::string label_;
+  std::optional<Palette> palette_;
   WorldOptions options_;
+  std::optional<VoxelCrowdState> resumed_;
 };
 
 class RoamingCrowd : public Crowd {
@@ -42,6 +81,8 @@ class RoamingCrowd : public Crowd {
       : world_(world), crowd_(std::move(crowd)) {}
 
   void step() override { crowd_.step(); }
+  std::size_t size() const override { return crowd_.bodies().size(); }
+  std::uint64_t steps_taken() const override { return crowd_.state().steps; }
   std::uint64_t checksum() const override { return crowd_.checksum(); }
   std::size_t count_inside_solid() const override { return crowd_.count_inside_solid(); }
 
@@ -57,18 +98,22 @@ class RoamingCrowd : public Crowd {
     return world_.render(with_bodies);
   }
 
+  void save(const std::string& file) const override { world_.save(file, crowd_.state()); }
+
  private:
   const VoxelWorld& world_;
   VoxelCrowd crowd_;
 };
 
 std::unique_ptr<Crowd> VoxelWorld::make_crowd(const SimulateOptions& options) {
-  VoxelCrowdOptions crowd = {
-      .bodies = options.bodies, .seed = options.seed, .craters = options.craters};
-  if (options.shape == "sphere") crowd.shape = Sphere{.radius = 0.3F};
-  if (options.shape == "capsule") crowd.shape = Capsule{.radius = 0.3F, .half_height = 0.6F};
+  auto crowd = crowd_options<VoxelCrowdOptions>(options);
+  for (const auto& [name, shape] : kShapes) {
+    if (options.shape == name) crowd.shape = shape;
+  }
   try {
-    return std::make_unique<RoamingCrowd>(*this, VoxelCrowd(terrain_, crowd, options_.batch));
+    return std::make_unique<RoamingCrowd>(
+        *this, resumed_ ? VoxelCrowd::resume(terrain_, *std::exchange(resumed_, {}), options_.batch)
+                        : VoxelCrowd(terrain_, crowd, options_.batch));
   } catch (const Error& error) {
     internal::throw_file_error(options_.name, error.what());
   }
@@ -91,6 +136,20 @@ std::unique_ptr<World> open_empty_voxels(const WorldOptions& options) {
 std::unique_ptr<World> open_vox(const WorldOptions& options) {
   return std::make_unique<VoxelWorld>(read_vox(options.name), read_vox_palette(options.name),
                                       options);
+}
+
+std::unique_ptr<World> open_saved_voxels(const WorldOptions& options) {
+  SavedVoxels saved = read_talus_voxels(options.name, {.bodies = false});
+  saved.name = label_of(options);
+  return std::make_unique<VoxelWorld>(std::move(saved), options);
+}
+
+std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options) {
+  auto [saved, crowd] = read_voxel_checkpoint(options.resume);
+  require_agreement(world, options, saved.name, crowd.options);
+  require_flag(options.resume, "--shape", options.shape, name_of(crowd.options.shape));
+  world.name = options.resume;
+  return std::make_unique<VoxelWorld>(std::move(saved), std::move(world), std::move(crowd));
 }
 
 }  // namespace talus::cli

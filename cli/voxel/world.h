@@ -8,5 +8,8 @@ std::unique_ptr<World> open_hills(const WorldOptions& options);
 std::unique_ptr<World> open_building(const WorldOptions& options);
 std::unique_ptr<World> open_empty_voxels(const WorldOptions& options);
 std::unique_ptr<World> open_vox(const WorldOptions& options);
+std::unique_ptr<World> open_saved_voxels(const WorldOptions& options);
+
+std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options);
 
 }  // namespace talus::cli

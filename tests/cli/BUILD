@@ -14,6 +14,7 @@ talus_library(
 talus_tests(
     name = "cli",
     srcs = glob(["*_test.cc"]),
+    data = ["//tests/io:data"],
     deps = [
         ":run_talus",
         "//tests/io/voxel:vox_bytes",

@@ -30,19 +30,11 @@ Json ask(const std::string& queries, const std::string& flags = "") {
   return outcome.answers().back();
 }
 
-void expect_error(const std::string& arguments, int status, const std::string& cause) {
-  const Outcome outcome = run_talus(arguments);
-  EXPECT_EQ(outcome.status, status) << arguments;
-  EXPECT_EQ(outcome.output, "") << arguments;
-  EXPECT_THAT(outcome.errors, AllOf(StartsWith("talus: "), HasSubstr(cause))) << arguments;
-  EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << arguments;
-}
-
 TEST(Command, HelpNamesEverySubcommand) {
   const Outcome outcome = run_talus("--help");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("simulate"), HasSubstr("query"), HasSubstr("info"),
-                                    HasSubstr("render")));
+                                    HasSubstr("render"), HasSubstr("convert")));
 }
 
 TEST(Command, AUsageErrorIsOneLineAndStatusTwo) {

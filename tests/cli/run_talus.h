@@ -1,11 +1,13 @@
 // Runs the `talus` command as a user does.
 #pragma once
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
 #include <string>
 #include <vector>
 
+#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
 
@@ -42,6 +44,17 @@ inline Outcome run_shell(const std::string& command, const std::string& input = 
 inline Outcome run_talus(const std::string& arguments, const std::string& input = "") {
   return run_shell("BUILD_WORKING_DIRECTORY='" + temporary_path("") + "' cli/talus " + arguments,
                    input);
+}
+
+/// Expects one line on standard error, and nothing on standard output.
+inline void expect_error(const std::string& arguments, int status, const std::string& cause) {
+  const Outcome outcome = run_talus(arguments);
+  EXPECT_EQ(outcome.status, status) << arguments;
+  EXPECT_EQ(outcome.output, "") << arguments;
+  EXPECT_THAT(outcome.errors,
+              ::testing::AllOf(::testing::StartsWith("talus: "), ::testing::HasSubstr(cause)))
+      << arguments;
+  EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << arguments;
 }
 
 }  // namespace talus::test
