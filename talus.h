@@ -13,6 +13,7 @@
 #include "talus/io/voxel/talus_file.h"
 #include "talus/io/voxel/vox.h"
 #include "talus/parallel/tile/queries.h"
+#include "talus/parallel/voxel/edits.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
 #include "talus/scenes/tile/checkpoint.h"

@@ -65,7 +65,8 @@ void BulletTerrain::activate_regions(std::span<const Aabb> others) {
   const btCollisionObjectArray& objects = world_.getCollisionObjectArray();
   for (int i = 0; i < objects.size(); ++i) {
     const btCollisionObject& body = *objects[i];
-    if (body.isStaticObject() || !body.isActive()) continue;
+    // A sleeping body can be woken within a step, when it is too late to load its ground.
+    if (body.isStaticObject() || !(body.isActive() || terrain_.streamed_bounds())) continue;
     if (body.getCollisionShape() == shape_.get()) BulletShape::refuse_to_move();
     const btBroadphaseProxy& proxy = *body.getBroadphaseHandle();
     boxes_.push_back(

@@ -289,7 +289,8 @@ void require_float_range(const VoxelTerrainCollider& terrain, const CellBox& cel
   constexpr double kVoxels = 65536;
   const int reach = static_cast<int>(std::min(kUnits / terrain.voxel_size(), kVoxels));
   const CellBox range = {{-reach, -reach, -reach}, {reach, reach, reach}};
-  if (join(range, cells) == range || join(range, terrain.octree().solid_bounds()) == range) return;
+  if (join(range, cells) == range) return;
+  if (!terrain.streamed_bounds() && join(range, terrain.octree().solid_bounds()) == range) return;
   throw Error("the terrain reaches past " + std::to_string(reach) +
               " voxels from the origin, too far for " + engine +
               "'s floats: move it nearer, or build " + engine + " with double precision");

@@ -54,7 +54,9 @@ void JoltTerrain::cover(const CellBox& cells) {
   while (!parts.empty()) {
     CellBox part = parts.back();
     parts.pop_back();
-    if (!internal::any_solid(internal::view_of(terrain_).voxels, part)) continue;
+    const internal::Occupancy& voxels = internal::view_of(terrain_).voxels;
+    // What a streamed world has loaded says nothing of what it will.
+    if (!voxels.streamed && !internal::any_solid(voxels, part)) continue;
     const CellBox first = JoltShape::window_of(part.min);
     const CellBox middle = JoltShape::window_of(
         vector_cast<std::int32_t>(vector_cast<double>(part.min + part.max) * 0.5));
@@ -90,12 +92,21 @@ void JoltTerrain::add_body(const CellBox& window) {
 
 void JoltTerrain::activate_regions(std::span<const Aabb> others) {
   boxes_.assign(others.begin(), others.end());
-  for (const JPH::EBodyType type : {JPH::EBodyType::RigidBody, JPH::EBodyType::SoftBody}) {
-    for (const JPH::BodyID& id :
-         std::span(system_.GetActiveBodiesUnsafe(type), system_.GetNumActiveBodies(type))) {
-      const JPH::Body& body = *system_.GetBodyLockInterfaceNoLock().TryGetBody(id);
-      if (body.GetShape()->GetSubType() == options_.sub_type) JoltShape::refuse_to_move();
-      boxes_.push_back(internal::from_jolt(body.GetWorldSpaceBounds()));
+  const auto add = [&](const JPH::BodyID& id) {
+    const JPH::Body& body = *system_.GetBodyLockInterfaceNoLock().TryGetBody(id);
+    if (body.IsStatic() || !body.IsInBroadPhase()) return;
+    if (body.GetShape()->GetSubType() == options_.sub_type) JoltShape::refuse_to_move();
+    boxes_.push_back(internal::from_jolt(body.GetWorldSpaceBounds()));
+  };
+  if (terrain_.streamed_bounds()) {
+    // A sleeping body can be woken within a step, when it is too late to load its ground.
+    JPH::BodyIDVector all;
+    system_.GetBodies(all);
+    std::ranges::for_each(all, add);
+  } else {
+    for (const JPH::EBodyType type : {JPH::EBodyType::RigidBody, JPH::EBodyType::SoftBody}) {
+      std::ranges::for_each_n(system_.GetActiveBodiesUnsafe(type), system_.GetNumActiveBodies(type),
+                              add);
     }
   }
   parallel::activate_around(terrain_, boxes_, options_.margin_voxels * terrain_.voxel_size());

@@ -26,6 +26,8 @@ enum class MoveFlags : std::uint8_t {
   kStuck = 8,
   /// The item has a NaN, an infinity or a value out of range, and is left as it was.
   kInvalid = 16,
+  /// It reaches a part of a streamed world that is not loaded, and is left as it was.
+  kNotLoaded = 32,
 };
 
 struct MoveOptions {

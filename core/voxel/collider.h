@@ -10,6 +10,7 @@
 #include "talus/core/voxel/composite_shape.h"
 #include "talus/core/voxel/octree.h"
 #include "talus/core/voxel/region_data.h"
+#include "talus/core/voxel/stream.h"
 
 namespace talus {
 
@@ -45,6 +46,10 @@ struct FaceCacheStats {
 /// which activation fills. A region that is not cached makes a spatial query slower, never
 /// different.
 ///
+/// A streamed world holds only some of its voxels. Calls that are not `const` load what they need,
+/// and may evict the rest. One that needs more than `kMaxChunksAtOnce` throws `Error`. An exception
+/// from the host's functions reaches the caller, and leaves the terrain usable.
+///
 /// Any number of threads may make `const` calls at once. Other calls need the terrain to
 /// themselves.
 class VoxelTerrainCollider {
@@ -54,6 +59,10 @@ class VoxelTerrainCollider {
 
   /// Throws `Error` if an option is out of range.
   explicit VoxelTerrainCollider(VoxelOctree octree, const ColliderOptions& options = {});
+  /// A streamed world, with nothing loaded yet. Its regions are at most a chunk wide.
+  explicit VoxelTerrainCollider(StreamOptions stream, const OctreeOptions& voxels = {},
+                                const ColliderOptions& options = {});
+
   VoxelTerrainCollider(VoxelTerrainCollider&& other) noexcept;
   VoxelTerrainCollider& operator=(VoxelTerrainCollider&& other) noexcept;
   ~VoxelTerrainCollider();
@@ -81,9 +90,11 @@ class VoxelTerrainCollider {
   bool activate_around(std::span<const Aabb> bodies, double margin);
 
   /// Visits each triangle whose own box overlaps or touches `box`, in world units, whether its
-  /// region is cached or not. Throws `Error` if the box is inside out or has a NaN.
+  /// region is cached or not. Throws `Error` if the box is inside out or has a NaN; the `const`
+  /// form also if it is near a chunk that is not loaded. `visit` must make only `const` calls.
   void visit_triangles(const Aabb& box,
                        FunctionRef<void(TerrainPartId, const Triangle&)> visit) const;
+  void visit_triangles(const Aabb& box, FunctionRef<void(TerrainPartId, const Triangle&)> visit);
 
   /// Hands `callback` a triangle in world units, if its region is cached and has it.
   void map_part_at(TerrainPartId id, FunctionRef<void(const Triangle&)> callback) const;
@@ -93,14 +104,16 @@ class VoxelTerrainCollider {
 
   /// The region BVH, over all the regions that hold solid. Uniform space is one region at its own
   /// depth. Its ids are `TerrainPartId`s of triangle 0. It is built here, if an edit has made it
-  /// stale, and the view is valid until the next edit.
+  /// stale, and the view is valid until the next edit. In a streamed world it covers what is
+  /// loaded, until that changes.
   BvhView region_bvh();
 
   /// Null unless it is cached. The pointer is valid until the next call that is not `const`.
   const RegionCollisionData* cached_region(const RegionId& region) const;
   FaceCacheStats cache_stats() const;
 
-  /// The area of the whole surface, in voxel faces, summed region by region.
+  /// The area of the whole surface, in voxel faces, summed region by region. In a streamed world,
+  /// of what is loaded, as if the rest were air.
   std::uint64_t exposed_area() const;
 
   /// The world's cube, and a sphere around it.
@@ -109,6 +122,24 @@ class VoxelTerrainCollider {
   static ShapeType shape_type() { return ShapeType::kCustom; }
   static MassProperties mass_properties() { return {}; }
 
+  /// Outside these cells a streamed world starts as air. Nothing if the world is not streamed.
+  std::optional<CellBox> streamed_bounds() const;
+  StreamStats stream_stats() const;
+
+  /// Loads the chunks of a streamed world that `cells` reach, for `const` calls to read. They stay
+  /// at least until the next call that loads. talus/parallel/voxel/edits.h has a threaded form.
+  void load(const CellBox& cells);
+
+  /// Visits the edited chunks of a streamed world that its `store` has not taken in their present
+  /// state, in an order that depends only on where they are. Voxels are as `fill` orders them.
+  void visit_edited_chunks(
+      FunctionRef<void(const CellBox& chunk, std::span<const Material> voxels)> visit) const;
+
+  /// An edit that replaces a whole chunk of a streamed world, and loads nothing. Throws `Error`
+  /// unless the world is streamed, and these are a chunk of it and its voxels.
+  void restore_chunk(const CellBox& chunk, std::span<const Material> voxels);
+
+  /// Of a streamed world, this has what is loaded, and the rest reads as air.
   const VoxelOctree& octree() const;
   double world_size() const;
   double voxel_size() const;

@@ -1,4 +1,5 @@
 // The collider's triangles, regions and hierarchies.
+#include <utility>
 #include <vector>
 
 #include "talus/core/internal/float_mode.h"
@@ -8,6 +9,7 @@
 #include "talus/core/voxel/internal/faces.h"
 #include "talus/core/voxel/internal/region_cells.h"
 #include "talus/core/voxel/internal/region_search.h"
+#include "talus/core/voxel/internal/streamed_items.h"
 
 namespace talus {
 
@@ -24,11 +26,24 @@ void VoxelTerrainCollider::visit_triangles(
   const internal::DefaultFloatMode float_mode;
   internal::require_box(box);
   const CellBox cells = internal::cells_touching(box, state_->view.scale);
+  if (!state_->view.voxels.is_loaded(internal::cells_behind_faces(*state_, cells))) {
+    internal::throw_not_loaded();
+  }
   internal::for_each_face(*state_, cells, [&](const RegionCollisionData& region, int face) {
     const auto halves = region.face(face).triangles(state_->world_size);
     visit({region.id(), 2 * face}, halves[0]);
     visit({region.id(), 2 * face + 1}, halves[1]);
   });
+}
+
+void VoxelTerrainCollider::visit_triangles(
+    const Aabb& box, FunctionRef<void(TerrainPartId, const Triangle&)> visit) {
+  if (state_->stream) {
+    const internal::DefaultFloatMode float_mode;
+    internal::require_box(box);
+    load(internal::cells_behind_faces(*state_, internal::cells_touching(box, state_->view.scale)));
+  }
+  std::as_const(*this).visit_triangles(box, visit);
 }
 
 void VoxelTerrainCollider::map_part_at(TerrainPartId id,

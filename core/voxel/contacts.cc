@@ -3,6 +3,7 @@
 #include "talus/core/error.h"
 #include "talus/core/voxel/internal/bvh_search.h"
 #include "talus/core/voxel/internal/contact_search.h"
+#include "talus/core/voxel/internal/streamed_items.h"
 
 namespace talus {
 namespace {
@@ -11,36 +12,39 @@ using internal::PlacedShape;
 using Presses = std::vector<internal::Press>;
 
 template <class Finish>
-void search_one(const VoxelTerrainCollider& terrain, const Shape& shape, const Point& at,
+void search_one(VoxelTerrainRef terrain, const Shape& shape, const Point& at,
                 const ContactOptions& options, const Finish& finish) {
   const ShapeBatch shapes = {.all = shape};
-  const internal::ContactQuery query = {terrain, shapes, internal::one_item(at), options};
+  internal::ContactQuery query = {terrain.get(), shapes, internal::one_item(at), options};
   internal::check_query(query);
-  internal::find_presses(
-      internal::ContactRules<internal::PlainLanes>::kKernels, query, {0, 1},
-      [&](std::size_t /*item*/, const PlacedShape* placed, Presses& presses) {
-        if (placed == nullptr) {
-          throw Error(
-              "a shape's sizes must be from 0 to 262,144 voxels, and its position within 5e8");
-        }
-        finish(*placed, presses);
-      });
+  const auto visit = [&](std::size_t /*item*/, ListStatus status, const PlacedShape& placed,
+                         Presses& presses) {
+    if (status == ListStatus::kInvalid) {
+      throw Error("a shape's sizes must be from 0 to 262,144 voxels, and its position within 5e8");
+    }
+    if (status == ListStatus::kComplete) finish(placed, presses);
+  };
+  internal::answer_one(terrain, {at}, internal::kContactReach, [&](CellBox* wanted) {
+    query.wanted = wanted;
+    internal::find_presses(internal::ContactRules<internal::PlainLanes>::kKernels, query, {0, 1},
+                           visit);
+  });
 }
 
 }  // namespace
 
-bool shape_overlaps(const VoxelTerrainCollider& terrain, const Shape& shape, const Point& at) {
+bool shape_overlaps(VoxelTerrainRef terrain, const Shape& shape, const Point& at) {
   bool overlaps = false;
   search_one(terrain, shape, at, {},
              [&](const PlacedShape& /*placed*/, Presses& presses) { overlaps = !presses.empty(); });
   return overlaps;
 }
 
-std::vector<Contact> find_contacts(const VoxelTerrainCollider& terrain, const Shape& shape,
-                                   const Point& at, const ContactOptions& options) {
+std::vector<Contact> find_contacts(VoxelTerrainRef terrain, const Shape& shape, const Point& at,
+                                   const ContactOptions& options) {
   std::vector<Contact> contacts;
   search_one(terrain, shape, at, options, [&](const PlacedShape& placed, Presses& presses) {
-    internal::build_manifold(placed, internal::view_of(terrain).scale, presses, contacts);
+    internal::build_manifold(placed, internal::view_of(terrain.get()).scale, presses, contacts);
   });
   return contacts;
 }

@@ -3,7 +3,7 @@
 //
 // These read the face cache. They are right without it, and much faster once the regions around
 // the shapes are active. A position is within 5e8 voxels. Each call throws `Error` for an item that
-// a batch would mark invalid.
+// a batch would mark invalid or not loaded.
 #pragma once
 
 #include <cstddef>
@@ -15,10 +15,9 @@
 #include "talus/core/geometry/shape.h"
 #include "talus/core/material.h"
 #include "talus/core/voxel/list_status.h"
+#include "talus/core/voxel/terrain_ref.h"
 
 namespace talus {
-
-class VoxelTerrainCollider;
 
 struct Contact {
   /// On the terrain.
@@ -88,17 +87,19 @@ enum class OverlapStatus : std::uint8_t {
   kOverlapping,
   /// The item has a NaN, an infinity or a value out of range.
   kInvalid,
+  /// It is near a part of a streamed world that is not loaded, so there is no answer.
+  kNotLoaded,
 };
 
 /// Whether a shape centred `at` a point is more than 1e-5 voxel into solid.
-bool shape_overlaps(const VoxelTerrainCollider& terrain, const Shape& shape, const Point& at);
+bool shape_overlaps(VoxelTerrainRef terrain, const Shape& shape, const Point& at);
 
 /// The contacts of a shape centred `at` a point, deepest first.
 ///
 /// Each plane that it presses on gives up to four, at the corners of the patch they share and all
 /// with the full depth. Only faces, and edges and corners that jut out, give any: seams never do. A
 /// shape whose centre is in solid is also pushed the shortest way out along an axis.
-std::vector<Contact> find_contacts(const VoxelTerrainCollider& terrain, const Shape& shape,
-                                   const Point& at, const ContactOptions& options = {});
+std::vector<Contact> find_contacts(VoxelTerrainRef terrain, const Shape& shape, const Point& at,
+                                   const ContactOptions& options = {});
 
 }  // namespace talus

@@ -67,7 +67,7 @@ struct Hits {
 
   std::size_t size() const { return status.size(); }
 
-  /// Nothing for a miss or an invalid item.
+  /// Nothing for a miss, or an item that has no answer.
   std::optional<Hit> operator[](std::size_t index) const {
     const bool inside = status[index] == HitStatus::kInside;
     if (!inside && status[index] != HitStatus::kHit) return std::nullopt;

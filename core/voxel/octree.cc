@@ -13,25 +13,12 @@
 namespace talus {
 
 using internal::Brush;
+using internal::brush_for;
 using internal::Entry;
 using internal::kBrickLevel;
-using internal::NodeCounts;
 using internal::VoxelStore;
 
 namespace {
-
-internal::BoxBrush brush_for(const CellBox& world, const BoxEdit& edit) {
-  return {world, edit.box, edit.material};
-}
-
-internal::BoxBrush brush_for(const CellBox& world, const PointEdit& edit) {
-  return {world, world.contains(edit.cell) ? internal::cube_at(edit.cell, 0) : CellBox{},
-          edit.material};
-}
-
-internal::SphereBrush brush_for(const CellBox& world, const SphereEdit& edit) {
-  return {world, edit.centre, edit.radius, edit.material};
-}
 
 template <class Edit>
 CellBox apply_one(VoxelStore& store, const Edit& edit) {
@@ -50,18 +37,9 @@ CellBox load(VoxelStore& store, const Brush& brush) {
 /// Applies `edit_at(0)`, `edit_at(1)` and so on: all of them, or none.
 template <class EditAt>
 CellBox apply_all(VoxelStore& store, std::size_t count, const EditAt& edit_at) {
-  NodeCounts growth;
-  CellBox filled;
-  for (std::size_t index = 0; index < count; ++index) {
-    const auto measure = [&](const auto& edit) {
-      const auto brush = brush_for(store.world(), edit);
-      growth += brush.nodes_within(store.world());
-      if (edit.material != kAir) filled = join(filled, brush.bounds());
-    };
-    std::visit(measure, edit_at(index));
-  }
-  return store.all_or_nothing(growth, [&] {
-    store.reserve(filled);
+  const internal::EditCost cost = store.cost_of(count, edit_at);
+  return store.all_or_nothing(cost.growth, [&] {
+    store.reserve(cost.filled);
     CellBox changed;
     for (std::size_t index = 0; index < count; ++index) {
       const auto paint = [&](const auto& edit) { return apply_one(store, edit); };

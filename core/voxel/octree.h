@@ -97,6 +97,7 @@ class VoxelOctree {
 
   /// For the library's own use.
   const internal::VoxelStore& store() const { return *store_; }
+  internal::VoxelStore& store() { return *store_; }
 
  private:
   std::unique_ptr<internal::VoxelStore> store_;

@@ -3,21 +3,37 @@
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
 #include "talus/core/voxel/internal/one_item.h"
+#include "talus/core/voxel/internal/streamed_items.h"
 
 namespace talus {
 namespace {
+
+using internal::TerrainView;
+
+/// Returns `rule(view)`, with what it needs loaded.
+template <class Rule>
+TALUS_INLINE auto ask(VoxelTerrainRef terrain, const Path& path, const Rule& rule) {
+  const TerrainView& view = terrain.get().state().view;
+  if (!view.voxels.streamed) return rule(view);
+  decltype(rule(view)) answer;
+  internal::answer_one(terrain, path, internal::kBodyReach,
+                       [&](CellBox* wanted) { answer = rule({view.voxels, view.scale, wanted}); });
+  return answer;
+}
 
 [[noreturn]] void throw_invalid_shape() {
   throw Error(
       "a shape must have sizes from 0 to 262144 voxels, start within 5e8, and move at most 1e9");
 }
 
-MoveResult move_and_clip(const VoxelTerrainCollider& terrain, const Shape& shape, const Path& path,
+MoveResult move_and_clip(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
                          const MoveOptions& options, Vec3& velocity) {
-  const internal::TerrainView& view = internal::view_of(terrain);
-  const internal::PlainMove moved = internal::move_one_shape(
-      view, internal::MoveLimits::of(options, view.scale),
-      {shape.half_extents, shape.radius, path.from, path.motion}, velocity);
+  const TerrainView& view = internal::view_of(terrain.get());
+  const auto limits = internal::MoveLimits::of(options, view.scale);
+  const internal::PlainMove moved = ask(terrain, path, [&](const TerrainView& loaded) {
+    return internal::move_one_shape(
+        loaded, limits, {shape.half_extents, shape.radius, path.from, path.motion}, velocity);
+  });
   const auto flags = static_cast<MoveFlags>(moved.flags);
   if (flags == MoveFlags::kInvalid) throw_invalid_shape();
   velocity = moved.velocity;
@@ -26,31 +42,32 @@ MoveResult move_and_clip(const VoxelTerrainCollider& terrain, const Shape& shape
 
 }  // namespace
 
-std::optional<Hit> cast_ray(const VoxelTerrainCollider& terrain, const Path& ray) {
+std::optional<Hit> cast_ray(VoxelTerrainRef terrain, const Path& ray) {
   const internal::DefaultFloatMode float_mode;
-  const internal::PlainHit hit = internal::cast_one_ray(internal::view_of(terrain), ray);
+  const internal::PlainHit hit =
+      ask(terrain, ray, [&](const TerrainView& view) { return internal::cast_one_ray(view, ray); });
   if (hit.has_status(HitStatus::kInvalid)) {
     throw Error("a ray must be finite, start within 1e12 voxels, and move at most 1e30");
   }
   return internal::to_public(hit);
 }
 
-bool ray_is_blocked(const VoxelTerrainCollider& terrain, const Path& ray) {
+bool ray_is_blocked(VoxelTerrainRef terrain, const Path& ray) {
   return cast_ray(terrain, ray).has_value();
 }
 
-std::optional<Hit> cast_shape(const VoxelTerrainCollider& terrain, const Shape& shape,
-                              const Path& path) {
+std::optional<Hit> cast_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path) {
   const internal::DefaultFloatMode float_mode;
-  const internal::TerrainView& view = internal::view_of(terrain);
-  internal::PlainHit hit =
-      internal::cast_one_shape(view, {shape.half_extents, shape.radius, path.from, path.motion});
+  internal::PlainHit hit = ask(terrain, path, [&](const TerrainView& view) {
+    return internal::cast_one_shape(view,
+                                    {shape.half_extents, shape.radius, path.from, path.motion});
+  });
   if (hit.has_status(HitStatus::kInvalid)) throw_invalid_shape();
-  if (hit.found()) hit.material = view.voxels.solid_material(hit.cell);
+  if (hit.found()) hit.material = internal::view_of(terrain.get()).voxels.solid_material(hit.cell);
   return internal::to_public(hit);
 }
 
-MoveResult move_shape(const VoxelTerrainCollider& terrain, const Shape& shape, const Path& path,
+MoveResult move_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
                       const MoveOptions& options) {
   const internal::DefaultFloatMode float_mode;
   Vec3 velocity;

@@ -26,16 +26,17 @@ void find_parts_on_rays(const BvhView& bvh, const PathBatch& rays, const PartBat
   internal::run_search(for_each_range, bvh, rays, parts, batch.isa);
 }
 
-void find_overlaps(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+void find_overlaps(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, std::span<OverlapStatus> overlaps,
                    const BatchOptions& batch) {
-  internal::run_contacts(for_each_range, {terrain, shapes, at}, overlaps, batch.isa);
+  internal::run_contacts(for_each_range, terrain, {terrain.get(), shapes, at}, overlaps, batch.isa);
 }
 
-void find_contacts(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+void find_contacts(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, const ContactBatch& contacts,
                    const ContactOptions& options, const BatchOptions& batch) {
-  internal::run_contacts(for_each_range, {terrain, shapes, at, options}, contacts, batch.isa);
+  internal::run_contacts(for_each_range, terrain, {terrain.get(), shapes, at, options}, contacts,
+                         batch.isa);
 }
 
 }  // namespace talus::parallel

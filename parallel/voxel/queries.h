@@ -8,14 +8,14 @@
 namespace talus::parallel {
 
 /// For line of sight, pass only the `status` column of `hits`.
-void cast_rays(const VoxelTerrainCollider& terrain, const PathBatch& rays, const HitBatch& hits,
+void cast_rays(VoxelTerrainRef terrain, const PathBatch& rays, const HitBatch& hits,
                const BatchOptions& batch = {});
 
-void cast_shapes(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
-                 const PathBatch& paths, const HitBatch& hits, const BatchOptions& batch = {});
+void cast_shapes(VoxelTerrainRef terrain, const ShapeBatch& shapes, const PathBatch& paths,
+                 const HitBatch& hits, const BatchOptions& batch = {});
 
-void move_shapes(const VoxelTerrainCollider& terrain, const MoveBatch& moves,
-                 const MoveOptions& options = {}, const BatchOptions& batch = {});
+void move_shapes(VoxelTerrainRef terrain, const MoveBatch& moves, const MoveOptions& options = {},
+                 const BatchOptions& batch = {});
 
 void step(VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
           const StepOptions& options = {}, const BatchOptions& batch = {});

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "talus/core/internal/float_mode.h"
@@ -24,36 +25,56 @@ constexpr float kCaveThreshold = 0.49F;
 constexpr int kBedrock = 3;
 constexpr int kCrust = 10;
 
+/// The hills are made this many columns an edge at a time.
+constexpr int kTile = kChunkSize;
+
+int floor_divide(int value, int divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
+
 float blend(float from, float to, float share) { return from + (to - from) * share; }
 
 /// How far `coordinate` is across its lattice cell, eased so that slopes join smoothly.
 float eased(int coordinate, int period) {
-  const float share = static_cast<float>(coordinate % period) / static_cast<float>(period);
+  const int within = coordinate - floor_divide(coordinate, period) * period;
+  const float share = static_cast<float>(within) / static_cast<float>(period);
   return share * share * (3 - 2 * share);
 }
 
-float lattice_value(int seed, int x, int y, int z) {
-  return 2 * unit_fraction(hash_of(seed, x, y, z)) - 1;
-}
+/// A value for each column of a tile, at `[z][x]`.
+using Field = std::array<std::array<float, kTile>, kTile>;
 
-/// Value noise from -1 to 1 over the ground plane. Each `layer` is unrelated to the others.
-float noise(int seed, int period, int x, int z, int layer = 0) {
+/// Value noise from -1 to 1 over the tile at `x`, `z`, constant across squares of `grain` columns.
+/// Each `layer` is unrelated to the others.
+Field noise(int seed, int period, int x, int z, int layer = 0, int grain = 1) {
+  const int first = floor_divide(x, period);
+  std::array<int, kTile> cells{};
+  std::array<float, kTile> shares{};
+  for (int i = 0; i < kTile; ++i) {
+    cells[i] = floor_divide((x + i) & -grain, period) - first;
+    shares[i] = eased((x + i) & -grain, period);
+  }
   const auto along_x = [&](int row) {
-    return blend(lattice_value(seed, x / period, layer, row),
-                 lattice_value(seed, x / period + 1, layer, row), eased(x, period));
+    std::array<float, kTile + 1> lattice{};
+    for (int i = 0; i <= cells.back() + 1; ++i) {
+      lattice[i] = 2 * unit_fraction(hash_of(seed, first + i, layer, row)) - 1;
+    }
+    std::array<float, kTile> line{};
+    for (int i = 0; i < kTile; ++i)
+      line[i] = blend(lattice[cells[i]], lattice[cells[i] + 1], shares[i]);
+    return line;
   };
-  return blend(along_x(z / period), along_x(z / period + 1), eased(z, period));
+  Field field;
+  int row = floor_divide(z, period);
+  std::array<float, kTile> near = along_x(row);
+  std::array<float, kTile> far = along_x(row + 1);
+  for (int j = 0; j < kTile; ++j) {
+    if (floor_divide((z + j) & -grain, period) > row) near = std::exchange(far, along_x(++row + 1));
+    const float share = eased((z + j) & -grain, period);
+    for (int i = 0; i < kTile; ++i) field[j][i] = blend(near[i], far[i], share);
+  }
+  return field;
 }
 
-int height_at(int x, int z) {
-  // The offsets keep the three lattices from lining up.
-  const float hills = 34 * noise(7, 112, x + 40, z + 25) + 15 * noise(2, 47, x + 11, z + 30) +
-                      4 * noise(3, 17, x, z);
-  return static_cast<int>(kMeanHeight + hills);
-}
-
-Material cover_at(int x, int z, int height) {
-  const float level = static_cast<float>(height) + 4 * noise(4, 9, x, z) + 2 * noise(5, 2, x, z);
+Material cover_at(float level) {
   if (level < 42) return kSand;
   if (level < 58) return kMeadow;
   if (level < 74) return kGrass;
@@ -61,36 +82,72 @@ Material cover_at(int x, int z, int height) {
   return level < 90 ? kStone : kSnow;
 }
 
-/// Fills one column, whose voxels are `kWidth` apart.
-void fill_column(int x, int z, Material* column) {
-  const int height = height_at(x, z);
-  const Material cover = cover_at(x, z, height);
-  const Material under_cover = cover == kSnow || cover == kStone ? kStone : kSoil;
-  // Strata rise and fall by whole bricks, so that each buried brick has one material.
-  constexpr std::array<Material, 5> kStrata = {kSlate, kStone, kSandstone, kStone, kStone};
-  const int strata_shift = static_cast<int>(3 * noise(6, 96, x & ~3, z & ~3) + 3);
+/// A tile's columns, as rows along x.
+struct Columns {
+  struct Row {
+    std::array<int, kTile> height;
+    std::array<Material, kTile> cover;
+    std::array<Material, kTile> under_cover;
+    std::array<std::uint8_t, kTile> strata_shift;
+  };
+  std::array<Row, kTile> rows;
+  int highest = 0;
 
-  float cave_below = 0;
-  float cave_above = noise(8, kCavePeriod, x, z);
-  for (int y = 0; y < height; ++y) {
-    if (y % kCavePeriod == 0) {
-      cave_below = cave_above;
-      cave_above = noise(8, kCavePeriod, x, z, y / kCavePeriod + 1);
+  Columns(int x, int z) {
+    // The offsets keep the three lattices from lining up.
+    const Field large = noise(7, 112, x + 40, z + 25);
+    const Field medium = noise(2, 47, x + 11, z + 30);
+    const Field small = noise(3, 17, x, z);
+    const Field patches = noise(4, 9, x, z);
+    const Field speckles = noise(5, 2, x, z);
+    // Strata rise and fall by whole bricks, so that each buried brick has one material.
+    const Field strata = noise(6, 96, x, z, 0, 4);
+    for (int j = 0; j < kTile; ++j) {
+      for (int i = 0; i < kTile; ++i) {
+        const float hills = 34 * large[j][i] + 15 * medium[j][i] + 4 * small[j][i];
+        const int height = static_cast<int>(kMeanHeight + hills);
+        const Material cover =
+            cover_at(static_cast<float>(height) + 4 * patches[j][i] + 2 * speckles[j][i]);
+        rows[j].height[i] = height;
+        rows[j].cover[i] = cover;
+        rows[j].under_cover[i] = cover == kSnow || cover == kStone ? kStone : kSoil;
+        rows[j].strata_shift[i] = static_cast<std::uint8_t>(3 * strata[j][i] + 3);
+        highest = std::max(highest, height);
+      }
     }
-    const int depth = height - 1 - y;
-    const float threshold =
-        kCaveThreshold + 0.04F * static_cast<float>(std::max(kCrust - depth, 0));
-    if (y >= kBedrock && blend(cave_below, cave_above, eased(y, kCavePeriod)) > threshold) continue;
-    column[y * kWidth] = depth < 2   ? cover
-                         : depth < 4 ? under_cover
-                                     : kStrata[(y / 4 + strata_shift) / 2 % kStrata.size()];
   }
-}
+};
 
-[[gnu::noinline]] void fill_slices(Range slices, Material* voxels) {
-  for (std::size_t z = slices.begin; z < slices.end; ++z) {
-    for (int x = 0; x < kWidth; ++x) {
-      fill_column(x, static_cast<int>(z), voxels + z * kWidth * kHeight + x);
+/// Fills `cells`, a tile wide and from the underside up, in an array of air with these strides.
+[[gnu::noinline]] void fill_tile(const CellBox& cells, Material* voxels, std::ptrdiff_t stride_y,
+                                 std::ptrdiff_t stride_z) {
+  constexpr std::array<Material, 5> kStrata = {kSlate, kStone, kSandstone, kStone, kStone};
+  const int x = cells.min.x + kWidth / 2;
+  const int z = cells.min.z + kWidth / 2;
+  const Columns columns(x, z);
+  Field cave_below{};
+  Field cave_above = noise(8, kCavePeriod, x, z, cells.min.y / kCavePeriod);
+  for (int y = cells.min.y; y < std::min(cells.max.y, columns.highest); ++y) {
+    if (y % kCavePeriod == 0) {
+      cave_below = std::exchange(cave_above, noise(8, kCavePeriod, x, z, y / kCavePeriod + 1));
+    }
+    const float share = eased(y, kCavePeriod);
+    std::array<Material, 7> strata{};
+    for (int shift = 0; shift < 7; ++shift)
+      strata[shift] = kStrata[(y / 4 + shift) / 2 % kStrata.size()];
+    for (int j = 0; j < kTile; ++j) {
+      const Columns::Row& row = columns.rows[j];
+      Material* const line = voxels + (y - cells.min.y) * stride_y + j * stride_z;
+      for (int i = 0; i < kTile; ++i) {
+        const int depth = row.height[i] - 1 - y;
+        if (depth < 0) continue;
+        const float threshold =
+            kCaveThreshold + 0.04F * static_cast<float>(std::max(kCrust - depth, 0));
+        if (y >= kBedrock && blend(cave_below[j][i], cave_above[j][i], share) > threshold) continue;
+        line[i] = depth < 2   ? row.cover[i]
+                  : depth < 4 ? row.under_cover[i]
+                              : strata[row.strata_shift[i]];
+      }
     }
   }
 }
@@ -102,13 +159,31 @@ VoxelOctree make_hills() {
   using internal::kHeight;
   using internal::kWidth;
   std::vector<Material> voxels(std::size_t{kWidth} * kHeight * kWidth);
-  internal::for_each_range(kWidth, 8, [&](internal::Range slices) {
+  constexpr int kTiles = kWidth / kChunkSize;
+  internal::for_each_range(std::size_t{kTiles} * kTiles, 1, [&](internal::Range tiles) {
     const internal::DefaultFloatMode float_mode;
-    internal::fill_slices(slices, voxels.data());
+    for (std::size_t tile = tiles.begin; tile < tiles.end; ++tile) {
+      const int x = static_cast<int>(tile) % kTiles * kChunkSize;
+      const int z = static_cast<int>(tile) / kTiles * kChunkSize;
+      const Cell corner = {x - kWidth / 2, 0, z - kWidth / 2};
+      constexpr std::ptrdiff_t kSlice = std::ptrdiff_t{kWidth} * kHeight;
+      internal::fill_tile({corner, corner + Cell{kChunkSize, kHeight, kChunkSize}},
+                          voxels.data() + x + z * kSlice, kWidth, kSlice);
+    }
   });
   VoxelOctree octree;
   octree.load_dense({{-kWidth / 2, 0, -kWidth / 2}, {kWidth / 2, kHeight, kWidth / 2}}, voxels);
   return octree;
+}
+
+StreamOptions make_endless() {
+  constexpr int kEdge = 1 << (kMaxOctreeDepth - 1);
+  const auto fill = [](const CellBox& chunk, std::span<Material> voxels) {
+    const internal::DefaultFloatMode float_mode;
+    if (chunk.min.y < 0) return;
+    internal::fill_tile(chunk, voxels.data(), kChunkSize, std::ptrdiff_t{kChunkSize} * kChunkSize);
+  };
+  return {.fill = fill, .bounds = CellBox{{-kEdge, 0, -kEdge}, {kEdge, internal::kHeight, kEdge}}};
 }
 
 }  // namespace talus

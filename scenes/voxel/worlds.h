@@ -2,6 +2,7 @@
 #pragma once
 
 #include "talus/core/voxel/octree.h"
+#include "talus/core/voxel/stream.h"
 #include "talus/io/image.h"
 
 namespace talus {
@@ -10,10 +11,13 @@ namespace talus {
 /// Made on the caller's oneTBB arena.
 VoxelOctree make_hills();
 
+/// The same hills, going on to the edges of the largest world, for a streamed collider.
+StreamOptions make_endless();
+
 /// A house of three storeys in a walled yard, 64 voxels wide, with doors, windows and stairs.
 VoxelOctree make_building();
 
-/// The colours of both worlds' materials. Those that neither uses are grey.
+/// The colours of these worlds' materials. Those that none uses are grey.
 Palette scene_palette();
 
 }  // namespace talus

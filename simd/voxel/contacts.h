@@ -11,11 +11,11 @@
 
 namespace talus::simd {
 
-void find_overlaps(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+void find_overlaps(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, std::span<OverlapStatus> overlaps,
                    const BatchOptions& batch = {});
 
-void find_contacts(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+void find_contacts(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, const ContactBatch& contacts,
                    const ContactOptions& options = {}, const BatchOptions& batch = {});
 

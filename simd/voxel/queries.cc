@@ -6,18 +6,18 @@ namespace talus::simd {
 
 using internal::in_one_range;
 
-void cast_rays(const VoxelTerrainCollider& terrain, const PathBatch& rays, const HitBatch& hits,
+void cast_rays(VoxelTerrainRef terrain, const PathBatch& rays, const HitBatch& hits,
                const BatchOptions& batch) {
   internal::run_rays(in_one_range, terrain, rays, hits, batch.isa);
 }
 
-void cast_shapes(const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
-                 const PathBatch& paths, const HitBatch& hits, const BatchOptions& batch) {
+void cast_shapes(VoxelTerrainRef terrain, const ShapeBatch& shapes, const PathBatch& paths,
+                 const HitBatch& hits, const BatchOptions& batch) {
   internal::run_casts(in_one_range, terrain, shapes, paths, hits, batch.isa);
 }
 
-void move_shapes(const VoxelTerrainCollider& terrain, const MoveBatch& moves,
-                 const MoveOptions& options, const BatchOptions& batch) {
+void move_shapes(VoxelTerrainRef terrain, const MoveBatch& moves, const MoveOptions& options,
+                 const BatchOptions& batch) {
   internal::run_moves(in_one_range, terrain, moves, options, batch.isa);
 }
 

@@ -66,6 +66,25 @@ TEST_P(Engine, ABallAndABoxCrossAHundredVoxelsOfSeamsWithNoBump) {
   EXPECT_GT(std::min(world->position(0).x, world->position(1).x), 555);
 }
 
+TEST_P(Engine, ABallRollsAcrossAStreamedWorldThatKeepsOnlyItsGround) {
+  const auto fill = [](const CellBox& /*chunk*/, std::span<Material> voxels) {
+    std::ranges::fill(voxels, 1);
+  };
+  terrain = VoxelTerrainCollider(
+      {.fill = fill, .bounds = CellBox{{-2000, -3, -2000}, {2000, 0, 2000}}, .memory_budget = 0});
+  start({{.position = {400, 0.5F, 8},
+          .velocity = {20, 0, 0},
+          .spin = {0, 0, -40},
+          .size = 0.5F,
+          .damping = 0}});
+  for (int step = 0; step < 900; ++step) {
+    run(1);
+    ASSERT_NEAR(world->position(0).y, 0.5, 0.03) << "at step " << step;
+  }
+  EXPECT_GT(world->position(0).x, 680);
+  EXPECT_GT(terrain.stream_stats().chunks_evicted, 8U);
+}
+
 TEST_P(Engine, AThousandMixedBodiesSettleAndNoneFallsThrough) {
   // A walled yard, with uneven ground on a floor one voxel thick.
   test::Random random(8);

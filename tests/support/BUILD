@@ -29,7 +29,10 @@ talus_library(
 talus_library(
     name = "rough_terrain",
     testonly = True,
-    hdrs = ["rough_terrain.h"],
+    hdrs = [
+        "rough_terrain.h",
+        "streamed_copy.h",
+    ],
     deps = [
         ":support",
         "//core/voxel",

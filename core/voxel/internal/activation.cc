@@ -44,6 +44,12 @@ void build_missing(ColliderState& state, std::span<const Wanted> wanted, RunRang
 }
 
 void activate(ColliderState& state, std::span<const CellBox> boxes, RunRanges run) {
+  if (state.stream) {
+    std::vector<CellBox> behind;
+    for (const CellBox& cells : boxes) behind.push_back(cells_behind_faces(state, cells));
+    state.stream->require(behind, run);
+    state.stream->pin(behind);
+  }
   std::vector<Wanted> wanted;
   for (const CellBox& cells : boxes) {
     for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
@@ -76,6 +82,19 @@ bool is_active(const ColliderState& state, const RegionId& id, const CachedRegio
   return active;
 }
 
+/// Only the voxels can tell whether a body touches a region.
+void load_around(ColliderState& state, std::span<const Aabb> bodies, RunRanges run) {
+  thread_local std::vector<CellBox> scratch;
+  std::vector<CellBox> boxes = std::move(scratch);
+  boxes.clear();
+  for (const Aabb& body : bodies) {
+    if (!is_ordered_and_finite(body)) continue;
+    boxes.push_back(cells_behind_faces(state, cells_touching(body, state.view.scale)));
+  }
+  state.stream->require(boxes, run);
+  scratch = std::move(boxes);
+}
+
 bool is_covered(const ColliderState& state, const Aabb& body) {
   if (!is_ordered_and_finite(body)) return true;
   const CellBox cells = cells_touching(body, state.view.scale);
@@ -99,6 +118,7 @@ bool activate_around(ColliderState& state, std::span<const Aabb> bodies, double 
                      RunRanges run) {
   const DefaultFloatMode float_mode;
   require_margin(margin);
+  if (state.stream) load_around(state, bodies, run);
   if (std::ranges::all_of(bodies, [&](const Aabb& body) { return is_covered(state, body); })) {
     return false;
   }

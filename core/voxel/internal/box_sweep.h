@@ -171,7 +171,8 @@ class BoxSweep {
       // Rounding blurs when a crossing falls, so look a little farther than the leap, and land
       // short.
       const double until = t + stride / largest(speed);
-      if (probe.any_solid(unmirrored(trail_, lead_at(until * (1 + 1e-6))), true)) {
+      const CellRange<L> ahead = unmirrored(trail_, lead_at(until * (1 + 1e-6)));
+      if (!probe.is_known_clear({ahead.first, ahead.last + Cell{1, 1, 1}})) {
         stride /= 2;
         continue;
       }

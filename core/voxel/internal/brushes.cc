@@ -70,6 +70,10 @@ CellBox height_map_bounds(const CellBox& world, const Cell& origin, int width,
 
 }  // namespace
 
+double count_cubes(const CellBox& cells, int level) {
+  return cells.empty() ? 0 : volume(cubes_reached(cells, level));
+}
+
 Coverage Brush::coverage(const CellBox& cube) const {
   const CellBox cells = intersect(cube, bounds_);
   const Coverage within = coverage_within(cells);
@@ -85,9 +89,7 @@ NodeCounts Brush::nodes_within(const CellBox& region) const {
           .bricks = cubes_cut(cells, kBrickLevel)};
 }
 
-double Brush::cubes_cut(const CellBox& cells, int level) const {
-  return volume(cubes_reached(cells, level));
-}
+double Brush::cubes_cut(const CellBox& cells, int level) const { return count_cubes(cells, level); }
 
 BoxBrush::BoxBrush(const CellBox& world, const CellBox& box, Material material)
     : Brush(intersect(world, box), material) {}

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "talus/core/geometry/bounds.h"
+#include "talus/core/voxel/edit.h"
 #include "talus/core/voxel/internal/nodes.h"
 
 namespace talus::internal {
@@ -130,5 +131,26 @@ class HeightBrush final : public Brush {
   int width_;
   std::span<const std::int32_t> heights_;
 };
+
+inline BoxBrush brush_for(const CellBox& world, const BoxEdit& edit) {
+  return {world, edit.box, edit.material};
+}
+
+inline BoxBrush brush_for(const CellBox& world, const PointEdit& edit) {
+  return {world, world.contains(edit.cell) ? cube_at(edit.cell, 0) : CellBox{}, edit.material};
+}
+
+inline SphereBrush brush_for(const CellBox& world, const SphereEdit& edit) {
+  return {world, edit.centre, edit.radius, edit.material};
+}
+
+/// Calls `visit` with the brush of an edit that is in voxels.
+template <class Visit>
+auto with_brush(const CellBox& world, const VoxelEdit& edit, const Visit& visit) {
+  return std::visit([&](const auto& kind) { return visit(brush_for(world, kind)); }, edit);
+}
+
+/// How many cubes of `level` the cells reach.
+double count_cubes(const CellBox& cells, int level);
 
 }  // namespace talus::internal

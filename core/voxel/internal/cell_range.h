@@ -7,6 +7,8 @@
 //   void for_each_solid(range, active, visit) calls visit(cell, lanes), in no particular order
 //   void focus(range, backward)               a hint: questions will be about this range, and then
 //                                             beyond it, down each axis that is `backward`
+//   Mask met_gap()                            whether a question has reached a gap in a streamed
+//                                             world, which makes the rule's result worthless
 #pragma once
 
 #include "talus/core/voxel/internal/axes.h"

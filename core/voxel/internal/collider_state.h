@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/internal/chunk_stream.h"
 #include "talus/core/voxel/internal/face_cache.h"
 #include "talus/core/voxel/internal/terrain_view.h"
 
@@ -20,6 +22,22 @@ struct ColliderState {
 
   /// Nothing until it is asked for, and again after an edit.
   std::optional<Bvh> region_bvh;
+
+  /// Null unless the world is streamed.
+  std::unique_ptr<ChunkStream> stream;
+};
+
+/// Keeps the view current across a scope that changes the octree, even by a change that is refused:
+/// that too may move its pools.
+class ChangingVoxels {
+ public:
+  explicit ChangingVoxels(ColliderState& state) : state_(state) {}
+  ~ChangingVoxels() { state_.view.voxels = occupancy_of(state_.octree); }
+  ChangingVoxels(const ChangingVoxels&) = delete;
+  ChangingVoxels& operator=(const ChangingVoxels&) = delete;
+
+ private:
+  ColliderState& state_;
 };
 
 }  // namespace talus::internal

@@ -61,6 +61,7 @@ class PressSearch {
     for (int index = 0; index < count; ++index) {
       presses_[index].clear();
       valid_[index] = place(query, state.view.scale, wave.begin + index, shapes_[index]);
+      wanted_[index] = {};
     }
     // A loop of its own, so that many of these loads are in flight at once.
     for (int index = 0; index < count; ++index) {
@@ -73,11 +74,17 @@ class PressSearch {
     search(cached_);
     meet_pairs();
     for (int index = 0; index < count; ++index) {
-      if (valid_[index] && buried_[index]) {
-        const Press way_out = find_way_out(state.view.voxels, shapes_[index]);
+      CellBox& wanted = wanted_[index];
+      if (valid_[index] && buried_[index] && wanted.empty()) {
+        const Press way_out = find_way_out(state.view.voxels, shapes_[index], wanted);
         if (way_out.depth > columns_.least_depth) presses_[index].push_back(way_out);
       }
-      visit(wave.begin + index, valid_[index] ? &shapes_[index] : nullptr, presses_[index]);
+      ListStatus status = valid_[index] ? ListStatus::kComplete : ListStatus::kInvalid;
+      if (!wanted.empty()) {
+        status = ListStatus::kNotLoaded;
+        if (query.wanted != nullptr) *query.wanted = wanted;
+      }
+      visit(wave.begin + index, status, shapes_[index], presses_[index]);
     }
   }
 
@@ -108,6 +115,13 @@ class PressSearch {
       columns_.half[axis][index] = shape.half[axis];
     });
     columns_.radius[index] = shape.radius;
+    if (state.stream) {
+      const CellBox behind = cells_behind_faces(state, cells);
+      if (!state.view.voxels.is_loaded(behind)) {
+        wanted_[index] = behind;
+        return;
+      }
+    }
 
     const auto probe = [&](const RegionCollisionData& region, bool is_cached) {
       RegionProbes& probes = is_cached ? cached_ : passing_;
@@ -161,6 +175,7 @@ class PressSearch {
   PlacedShape shapes_[QueryWave::kSize];
   bool valid_[QueryWave::kSize] = {};
   bool buried_[QueryWave::kSize] = {};
+  CellBox wanted_[QueryWave::kSize];
   std::vector<Press> presses_[QueryWave::kSize];
   QueryWave boxes_ = {};
   ShapeWave columns_ = {};
@@ -224,13 +239,13 @@ void answer(const ContactKernels& kernels, const ContactQuery& query, const Cont
   const VoxelScale& scale = view_of(query.terrain).scale;
   thread_local std::vector<Contact> scratch;
   std::vector<Contact>& found = scratch;
-  const auto finish = [&](std::size_t item, const PlacedShape* shape, std::vector<Press>& presses) {
+  const auto finish = [&](std::size_t item, ListStatus status, const PlacedShape& shape,
+                          std::vector<Press>& presses) {
     found.clear();
-    if (shape != nullptr) build_manifold(*shape, scale, presses, found);
+    if (status == ListStatus::kComplete) build_manifold(shape, scale, presses, found);
     const std::size_t kept = std::min(found.size(), capacity);
     for (std::size_t i = 0; i < kept; ++i) store(contacts, item * capacity + i, found[i]);
-    const ListStatus status = kept < found.size() ? ListStatus::kFull : ListStatus::kComplete;
-    contacts.status[item] = shape != nullptr ? status : ListStatus::kInvalid;
+    contacts.status[item] = kept < found.size() ? ListStatus::kFull : status;
     contacts.count[item] = static_cast<std::uint32_t>(kept);
   };
   find_presses(kernels, query, range, finish);
@@ -238,9 +253,11 @@ void answer(const ContactKernels& kernels, const ContactQuery& query, const Cont
 
 void answer(const ContactKernels& kernels, const ContactQuery& query,
             std::span<OverlapStatus> overlaps, Range range) {
-  const auto finish = [&](std::size_t item, const PlacedShape* shape, std::vector<Press>& presses) {
-    const auto status = presses.empty() ? OverlapStatus::kClear : OverlapStatus::kOverlapping;
-    overlaps[item] = shape != nullptr ? status : OverlapStatus::kInvalid;
+  const auto finish = [&](std::size_t item, ListStatus status, const PlacedShape& /*shape*/,
+                          std::vector<Press>& presses) {
+    overlaps[item] = presses.empty() ? OverlapStatus::kClear : OverlapStatus::kOverlapping;
+    if (status == ListStatus::kInvalid) overlaps[item] = OverlapStatus::kInvalid;
+    if (status == ListStatus::kNotLoaded) overlaps[item] = OverlapStatus::kNotLoaded;
   };
   find_presses(kernels, query, range, finish);
 }

@@ -18,13 +18,17 @@ struct ContactQuery {
   const ShapeBatch& shapes;
   Columns3<const double> at;
   ContactOptions options;
+  /// As in `TerrainView`.
+  CellBox* wanted = nullptr;
 };
 
 /// Throws `Error` unless the columns fit together and the options are in range.
 void check_query(const ContactQuery& query);
 
-/// Is given an item's index, its shape, or null if it is invalid, and what it presses on.
-using PressVisitor = FunctionRef<void(std::size_t, const PlacedShape*, std::vector<Press>&)>;
+/// Is given an item's index, `kComplete` or the reason that it has no answer, its shape, and what
+/// it presses on.
+using PressVisitor =
+    FunctionRef<void(std::size_t, ListStatus, const PlacedShape&, std::vector<Press>&)>;
 
 /// Calls `visit`, which must not search, for some items of a query that has been checked.
 void find_presses(const ContactKernels& kernels, const ContactQuery& query, Range range,

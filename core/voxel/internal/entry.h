@@ -27,13 +27,16 @@ constexpr int kChunkEntries = 1 << 3 * kChunkBits;
 constexpr int kTableEntries = 1 << 3 * kTableBits;
 
 /// Describes one cube, as `slot << 8 | material`. The slot is one of:
-///   - below `kSolidSlot`: the cube is all of one material that is not solid. The slot is the level
-///     of an aligned cube around it that has nothing solid, which rays cross in one step;
+///   - below `kNotLoadedSlot`: the cube is all of one material that is not solid. The slot is the
+///     level of an aligned cube around it that has nothing solid, which rays cross in one step;
+///   - `kNotLoadedSlot`: a gap in a streamed world, a chunk or more. It reads as air, but is never
+///     within a clear cube, and the queries that meet it stop;
 ///   - `kSolidSlot`: the cube is all of one solid material;
 ///   - from `kFirstNodeSlot`: a table, chunk or brick in its pool. A brick of air and one solid
 ///     material names that material; any other has `kMixed`, and a block of 64 materials.
 using Entry = std::uint32_t;
 
+constexpr std::int32_t kNotLoadedSlot = 30;
 constexpr std::int32_t kSolidSlot = 31;
 constexpr std::int32_t kFirstNodeSlot = 32;
 constexpr std::int32_t kSlotLimit = 1 << 24;
@@ -43,6 +46,8 @@ TALUS_INLINE constexpr Entry make_entry(std::int32_t slot, Material material) {
   return static_cast<Entry>(slot) << 8 | material;
 }
 
+constexpr Entry kGap = make_entry(kNotLoadedSlot, kAir);
+
 template <class Bits>
 TALUS_INLINE auto slot_of(Bits entry) {
   return to_int(entry >> 8);
@@ -50,7 +55,12 @@ TALUS_INLINE auto slot_of(Bits entry) {
 
 TALUS_INLINE Material material_of(Entry entry) { return static_cast<Material>(entry); }
 TALUS_INLINE bool is_node(Entry entry) { return slot_of(entry) >= kFirstNodeSlot; }
-TALUS_INLINE bool is_clear(Entry entry) { return slot_of(entry) < kSolidSlot; }
+TALUS_INLINE bool is_clear(Entry entry) { return slot_of(entry) < kNotLoadedSlot; }
+
+/// The entry of a cube of `level` that is filled as a uniform one is. A node stays itself.
+TALUS_INLINE Entry at_level(Entry entry, int level) {
+  return is_clear(entry) ? make_entry(level, material_of(entry)) : entry;
+}
 
 /// How much of a cube something fills.
 enum class Coverage : std::uint8_t { kNone, kPart, kWhole };

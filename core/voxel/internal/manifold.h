@@ -26,8 +26,9 @@ struct Press {
 };
 
 /// The shortest way along an axis for a shape whose centre is in solid: until its centre is in air,
-/// or all of it if all is buried. Of equal ways, up comes first.
-Press find_way_out(const Occupancy& voxels, const PlacedShape& shape);
+/// or all of it if all is buried. Of equal ways, up comes first. If a gap in a streamed world is in
+/// the way, `wanted` is set to cells there, and the answer is worthless.
+Press find_way_out(const Occupancy& voxels, const PlacedShape& shape, CellBox& wanted);
 
 /// Adds the contacts of `presses`, which it reorders and thins. The order that they
 /// came in makes no difference.

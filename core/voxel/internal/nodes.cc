@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::uint64_t kEveryVoxel = ~std::uint64_t{0};
 
+/// A mask and the index of a block.
+constexpr std::size_t kBrickBytes = sizeof(std::uint64_t) + sizeof(std::int32_t);
+
 int entry_count(int level) { return level == kChunkLevel ? kChunkEntries : kTableEntries; }
 
 bool is_mixed(Entry brick) { return is_node(brick) && material_of(brick) == kMixed; }
@@ -107,21 +110,25 @@ Nodes::Nodes(std::span<const Material> non_solid_materials)
   *masks_[kSolidSlot] = kEveryVoxel;
 }
 
-Entry Nodes::divide(Material material, int level) {
-  const std::int32_t run = level == kChunkLevel ? chunks_.take() : tables_.take();
+Entry Nodes::divide(Entry cube, int level) {
+  const std::int32_t run = [&] {
+    const auto lock = lock_pools();
+    return level == kChunkLevel ? chunks_.take() : tables_.take();
+  }();
   const Entry node = make_entry(run + kFirstNodeSlot, kAir);
   // Each eighth is alike throughout, so that is the clear level until it is settled.
-  std::fill_n(children(node, level), entry_count(level), uniform(material, level - 1));
+  std::fill_n(children(node, level), entry_count(level), at_level(cube, level - 1));
   return node;
 }
 
 Entry Nodes::settle(Entry node, int level, const CellBox& changed) {
   Entry* const entries = children(node, level);
-  const Material material = material_of(entries[0]);
-  if (std::all_of(entries, entries + entry_count(level),
-                  [&](Entry entry) { return !is_node(entry) && material_of(entry) == material; })) {
+  const Entry merged = at_level(entries[0], level);
+  if (!is_node(merged) && std::all_of(entries, entries + entry_count(level), [&](Entry entry) {
+        return at_level(entry, level) == merged;
+      })) {
     release(node, level);
-    return uniform(material, level);
+    return merged;
   }
   const int below = child_level(level);
   for_each_cube(changed, level - 1, [&](const Cell& octant) {
@@ -140,6 +147,7 @@ void Nodes::release(Entry entry, int level) {
   if (!is_node(entry)) return;
   const std::int32_t slot = slot_of(entry);
   if (level == kBrickLevel) {
+    const auto lock = lock_pools();
     if (is_mixed(entry)) materials_.give_back(*blocks_[slot]);
     masks_.give_back(slot);
     return;
@@ -147,6 +155,7 @@ void Nodes::release(Entry entry, int level) {
   for (const Entry child : std::span(children(entry, level), entry_count(level))) {
     release(child, child_level(level));
   }
+  const auto lock = lock_pools();
   if (level == kChunkLevel) {
     chunks_.give_back(slot - kFirstNodeSlot);
   } else {
@@ -201,11 +210,15 @@ Entry Nodes::write_brick(Entry old, std::uint64_t mask, Material material) {
     release(old, kBrickLevel);
     return uniform(mask == 0 ? kAir : material, kBrickLevel);
   }
-  const std::int32_t slot = is_node(old) ? slot_of(old) : masks_.take();
-  if (blocks_.runs() < masks_.runs()) blocks_.take();
+  std::int32_t slot = slot_of(old);
+  if (!is_node(old) || is_mixed(old) != (material == kMixed)) {
+    const auto lock = lock_pools();
+    if (!is_node(old)) slot = masks_.take();
+    if (blocks_.runs() < masks_.runs()) blocks_.take();
+    if (material == kMixed) *blocks_[slot] = materials_.take();
+    if (is_mixed(old)) materials_.give_back(*blocks_[slot]);
+  }
   *masks_[slot] = mask;
-  if (material == kMixed && !is_mixed(old)) *blocks_[slot] = materials_.take();
-  if (material != kMixed && is_mixed(old)) materials_.give_back(*blocks_[slot]);
   return make_entry(slot, material);
 }
 
@@ -229,15 +242,31 @@ Entry Nodes::pack(Entry old, const BrickMaterials& materials, std::uint64_t pres
 
 bool Nodes::has_room(const NodeCounts& more, std::size_t limit) const {
   const auto in_use = [](const auto& pool) { return static_cast<double>(pool.runs_in_use()); };
-  const double tables = in_use(tables_) + more.tables;
-  const double chunks = in_use(chunks_) + more.chunks;
-  const double bricks = in_use(masks_) + more.bricks;
-  const double blocks = in_use(materials_) + more.bricks;  // Any new brick may be mixed.
-  const double entries = tables * kTableEntries + chunks * kChunkEntries;
-  const double bytes = entries * sizeof(Entry) + blocks * kBrickVoxels +
-                       bricks * (sizeof(std::uint64_t) + sizeof(std::int32_t));
+  const double more_entries = more.tables * kTableEntries + more.chunks * kChunkEntries;
+  const double entries =
+      in_use(tables_) * kTableEntries + in_use(chunks_) * kChunkEntries + more_entries;
+  // Any new brick may be mixed.
+  const double bytes = static_cast<double>(bytes_in_use()) + more_entries * sizeof(Entry) +
+                       more.bricks * (kBrickBytes + kBrickVoxels);
   // Gathers index a pool with a signed 32-bit number.
-  return bytes <= static_cast<double>(limit) && bricks <= kSlotLimit && entries < 0x1p31;
+  return bytes <= static_cast<double>(limit) && in_use(masks_) + more.bricks <= kSlotLimit &&
+         entries < 0x1p31;
+}
+
+std::size_t Nodes::bytes_in_use() const {
+  const std::size_t entries =
+      tables_.runs_in_use() * kTableEntries + chunks_.runs_in_use() * kChunkEntries;
+  return entries * sizeof(Entry) + masks_.runs_in_use() * kBrickBytes +
+         materials_.runs_in_use() * kBrickVoxels;
+}
+
+void Nodes::share(const NodeCounts& more, std::mutex& lock) {
+  const auto bricks = static_cast<std::size_t>(more.bricks);
+  chunks_.reserve(chunks_.runs_in_use() + static_cast<std::size_t>(more.chunks));
+  masks_.reserve(masks_.runs_in_use() + bricks);
+  blocks_.reserve(masks_.runs_in_use() + bricks);
+  materials_.reserve(materials_.runs_in_use() + bricks);
+  lock_ = &lock;
 }
 
 void Nodes::shrink() {

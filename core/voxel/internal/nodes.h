@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <span>
 
 #include "talus/core/voxel/internal/entry.h"
@@ -45,8 +46,8 @@ class Nodes {
     return make_entry(is_solid(material) ? kSolidSlot : level, material);
   }
 
-  /// A new table or chunk of `level`, all `material`.
-  Entry divide(Material material, int level);
+  /// A new table or chunk of `level`, filled as a uniform cube is.
+  Entry divide(Entry cube, int level);
 
   /// A table's or chunk's entries. Making another node may move them.
   Entry* children(Entry node, int level) {
@@ -72,6 +73,15 @@ class Nodes {
   /// Whether `more` nodes fit within `limit` bytes in all, and within the entries' 24-bit slots.
   bool has_room(const NodeCounts& more, std::size_t limit) const;
 
+  /// What is in use, without the spare capacity.
+  std::size_t bytes_in_use() const;
+  std::size_t bricks_in_use() const { return masks_.runs_in_use(); }
+
+  /// Until `unshare`, threads may change different chunks at once. Between them they may add or
+  /// change `more` chunks and bricks, and no tables.
+  void share(const NodeCounts& more, std::mutex& lock);
+  void unshare() { lock_ = nullptr; }
+
   /// Gives back spare capacity.
   void shrink();
 
@@ -86,6 +96,12 @@ class Nodes {
   /// The same from its materials. `present` is those that are not air.
   Entry pack(Entry old, const BrickMaterials& materials, std::uint64_t present);
 
+  /// Held while taking from a pool or giving back.
+  std::unique_lock<std::mutex> lock_pools() const {
+    return lock_ != nullptr ? std::unique_lock(*lock_) : std::unique_lock<std::mutex>();
+  }
+
+  std::mutex* lock_ = nullptr;
   std::array<std::uint8_t, 256> solid_{};
   bool only_air_is_clear_;
 

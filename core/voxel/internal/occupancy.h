@@ -30,6 +30,9 @@ struct Occupancy {
   /// Holds every solid voxel. Clearing voxels does not shrink it.
   CellBox bounds;
 
+  /// It may have gaps. Then `bounds` holds the solid in those too.
+  bool streamed = false;
+
   template <class Int>
   TALUS_INLINE Int root_index(const Vector3<Int>& cell) const {
     const auto along = [&](int axis) TALUS_INLINE_LAMBDA {
@@ -107,6 +110,13 @@ struct Occupancy {
     return inside.empty() || for_each_cube(inside, root_level, [&](const Cell& corner) {
              return walk_cube(corner, root_level, root[root_index(corner)], inside, lowest, visit);
            });
+  }
+
+  /// Whether `box` reaches no gap.
+  bool is_loaded(const CellBox& box) const {
+    return !streamed ||
+           walk(box, kChunkLevel,
+                [](const Cell& /*corner*/, int /*level*/, Entry entry) { return entry != kGap; });
   }
 
   /// How much of the cube of `level` at `corner` is solid. It may say `kPart` of a cube that is

@@ -16,6 +16,7 @@ PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>&
   } else {
     cast_round<PreciseLanes>(probe, input, true, hit);
   }
+  if (probe.met_gap()) return stopped_by_gap(terrain, probe.gap());
   if (hit.found()) hit.point = point_of(terrain.scale, path.from, path.motion, hit);
   return hit;
 }

@@ -23,14 +23,21 @@ PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
   if (!input.valid) return {.position = path.from, .flags = static_cast<int>(MoveFlags::kInvalid)};
   TreeProbe probe(terrain.voxels);
   PlainMove result = {.position = input.centre, .velocity = velocity};
-  if (try_move(probe, input, limits, result)) {
-    const std::optional<Point> way_out = recover(probe, input, limits.recovery);
-    if (!way_out) return {.position = path.from, .flags = static_cast<int>(MoveFlags::kStuck)};
-    // Floats could still call it buried by a hair, for ever. Doubles agree with `recover`.
-    input.local = input.local && !input.round;
-    result.position = input.centre = input.centre + *way_out;
-    try_move(probe, input, limits, result);
+  bool stuck = try_move(probe, input, limits, result);
+  if (stuck && !probe.met_gap()) {
+    if (const std::optional<Point> way_out = recover(probe, input, limits.recovery)) {
+      // Floats could still call it buried by a hair, for ever. Doubles agree with `recover`.
+      input.local = input.local && !input.round;
+      result.position = input.centre = input.centre + *way_out;
+      try_move(probe, input, limits, result);
+      stuck = false;
+    }
   }
+  if (probe.met_gap()) {
+    terrain.want(probe.gap());
+    return {.position = path.from, .flags = static_cast<int>(MoveFlags::kNotLoaded)};
+  }
+  if (stuck) return {.position = path.from, .flags = static_cast<int>(MoveFlags::kStuck)};
   result.position = result.position * terrain.scale.size;
   return result;
 }

@@ -13,11 +13,15 @@ bool is_solid(const Occupancy& voxels, const Cell& cell) {
   return voxels.is_solid(voxels.brick_entry(cell), cell);
 }
 
+/// From a ray's first cell, the way back across the boundaries that it starts on.
+Cell step_back(const RayLanes<L>& ray) {
+  return per_axis(
+      [&](int axis) { return ray.leaves_boundary(axis) ? -(ray.mirror(axis) | 1) : 0; });
+}
+
 /// A ray that starts in solid `cell` is only on its surface if air touches its start from behind.
 /// Then this finds the face that it enters by, and may change `cell` to that face's.
-Masks<L> face_at_start(const Occupancy& voxels, const RayLanes<L>& ray, Cell& cell) {
-  const Cell back =
-      per_axis([&](int axis) { return ray.leaves_boundary(axis) ? -(ray.mirror(axis) | 1) : 0; });
+Masks<L> face_at_start(const Occupancy& voxels, const Cell& back, Cell& cell) {
   if (back == Cell{}) return {};
   // Bit `axis` of `behind` steps back on that axis. The nearest cells come first.
   for (const int behind : {0, 1, 4, 2, 5, 3, 6}) {
@@ -46,9 +50,16 @@ TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const R
     cell = ray.cell_after(crossing);
   }
   while (crossing.t <= t_end && is_in(voxels.bounds, cell)) {
-    const int level = clear_level(voxels, voxels.brick_entry(cell), cell);
+    const Entry brick = voxels.brick_entry(cell);
+    const int level = clear_level(voxels, brick, cell);
     if (level < 0) {
-      if (!on_any_axis(crossing.on)) crossing.on = face_at_start(voxels, ray, cell);
+      if (brick == kGap) return stopped_by_gap(terrain, cube_at(cell, 0));
+      if (!on_any_axis(crossing.on)) {
+        const Cell back = step_back(ray);
+        const CellBox touched = join(cube_at(cell, 0), cube_at(cell + back, 0));
+        if (!voxels.is_loaded(touched)) return stopped_by_gap(terrain, touched);
+        crossing.on = face_at_start(voxels, back, cell);
+      }
       PlainHit hit = {.t = crossing.t,
                       .normal = entry_normal<L>(crossing.on, input.motion),
                       .cell = cell,

@@ -20,11 +20,16 @@ class Pool {
       free_.pop_back();
       return run;
     }
+    reserve(runs() + 1);
+    values_.resize(values_.size() + kLength);
+    return static_cast<std::int32_t>(runs() - 1);
+  }
+
+  /// Keeps the array from moving until it has more than `count` runs.
+  void reserve(std::size_t count) {
     // A quarter more, not double: the first edit of a large world should not double its memory.
-    const std::size_t size = values_.size() + kLength;
+    const std::size_t size = count * kLength;
     if (size > values_.capacity()) values_.reserve(size + size / 4);
-    values_.resize(size);
-    return static_cast<std::int32_t>(size / kLength - 1);
   }
 
   void give_back(std::int32_t run) { free_.push_back(run); }

@@ -104,14 +104,15 @@ TALUS_INLINE auto is_in(const CellBox& bounds, const Vector3<Int>& cell) {
   return (margins.x | margins.y | margins.z) > -1;
 }
 
-/// The level of the largest clear cube known around `cell`, or -1 if the cell is solid.
+/// The level of the largest clear cube known around `cell`, or -1 if it is solid or in a gap.
 template <class Bits, class Int>
 TALUS_INLINE Int clear_level(const Occupancy& voxels, Bits brick, const Vector3<Int>& cell) {
   const Bits mask = voxels.half_mask(brick, cell.z);
   const Int voxel = voxel_index(cell) & 31;
   const auto block_is_clear = (mask >> (voxel & 0b01010) & 0x00330033U) == 0U;
   const Int in_brick = select(block_is_clear, Int(1), -to_int(mask >> voxel & 1U));
-  return select(slot_of(brick) < kSolidSlot, slot_of(brick), in_brick);
+  return select(slot_of(brick) < kNotLoadedSlot, slot_of(brick),
+                select(brick == kGap, Int(-1), in_brick));
 }
 
 /// A ray as the host gave it, in voxels.

@@ -1,5 +1,6 @@
 #include "talus/core/voxel/internal/region_search.h"
 
+#include "talus/core/voxel/internal/bounds_math.h"
 #include "talus/core/voxel/internal/region_cells.h"
 #include "talus/core/voxel/internal/survey.h"
 
@@ -14,7 +15,8 @@ using RegionVisitor = FunctionRef<void(const RegionId&, const CachedRegion*)>;
 using DataVisitor = FunctionRef<void(const RegionCollisionData&, bool)>;
 
 bool is_uniform(const ColliderState& state, const RegionId& id) {
-  return uniform_material(state.view.voxels, cells_of(id, state.octree_depth)) != kAir;
+  return !state.stream &&
+         uniform_material(state.view.voxels, cells_of(id, state.octree_depth)) != kAir;
 }
 
 /// `cells` is a whole number of regions.
@@ -71,6 +73,13 @@ void visit_data(const ColliderState& state, const RegionId& id, const CachedRegi
 }
 
 }  // namespace
+
+CellBox cells_behind_faces(const ColliderState& state, const CellBox& cells) {
+  const CellBox inside = intersect(cells, cells_of(RegionId{}, state.octree_depth));
+  if (inside.empty()) return {};
+  const RegionBounds regions = regions_over(inside, state.region_depth, state.octree_depth);
+  return intersect(grow(cells_of(regions, state.octree_depth), 1), state.view.voxels.bounds);
+}
 
 void for_each_region(const ColliderState& state, const CellBox& cells, RegionVisitor visit,
                      CubeFilter wanted) {

@@ -3,6 +3,8 @@
 // The voxels alone decide how the world is divided, so answers never depend on what is cached. A
 // region is a cube of the collider's region depth that holds solid, or else the largest cube of one
 // solid material around it. One with too many faces is split into pieces: its children, and theirs.
+// In a streamed world no region is larger than the region depth's, since that would depend on what
+// is loaded.
 #pragma once
 
 #include <optional>
@@ -17,6 +19,9 @@ namespace talus::internal {
 using CubeFilter = FunctionRef<bool(const CellBox&)>;
 
 inline constexpr auto kEveryCube = [](const CellBox&) { return true; };
+
+/// The cells that decide the faces of the regions over `cells`.
+CellBox cells_behind_faces(const ColliderState& state, const CellBox& cells);
 
 /// Visits each region that holds some of `cells`, unsplit, with its cache entry or null.
 void for_each_region(const ColliderState& state, const CellBox& cells,

@@ -56,13 +56,13 @@ void Root::rebuild(const CellBox& box, int new_level, Nodes& nodes) {
   if (kept.empty()) return;
   for_each_cube(kept, old.level(), [&](const Cell& corner) {
     const Entry entry = old[corner];
-    if (!is_node(entry) && material_of(entry) == kAir) return true;
+    if (is_clear(entry) && material_of(entry) == kAir) return true;
     Entry& place = (*this)[corner];
     if (new_level == old.level()) {
       place = entry;
       return true;
     }
-    if (!is_node(place)) place = nodes.divide(kAir, new_level);
+    if (!is_node(place)) place = nodes.divide(place, new_level);
     nodes.children(place, new_level)[child_index(corner, old.level(), kTableBits)] = entry;
     return true;
   });

@@ -38,10 +38,10 @@ struct BestSolid {
 template <class Score, class Bound>
 class CubeSearch {
  public:
-  CubeSearch(const Occupancy& voxels, const CellBox& box, Score& score, Bound& bound,
+  CubeSearch(const TreeProbe& probe, const CellBox& box, Score& score, Bound& bound,
              BestSolid<PreciseLanes>& best)
-      : voxels_(voxels),
-        box_(intersect(box, voxels.bounds)),
+      : probe_(probe),
+        box_(intersect(box, probe.voxels().bounds)),
         score_(score),
         bound_(bound),
         best_(best) {}
@@ -65,7 +65,7 @@ class CubeSearch {
     std::array<Cube, 8> cubes{};
     std::size_t count = 0;
     for_each_cube(part, level, [&](const Cell& corner) {
-      const Coverage coverage = voxels_.coverage(corner, level);
+      const Coverage coverage = probe_.voxels().coverage(corner, level);
       if (coverage == Coverage::kNone) return true;
       const Cube cube = {bound_(corner, 1 << level), corner, coverage == Coverage::kWhole};
       std::size_t place = count++;
@@ -75,8 +75,11 @@ class CubeSearch {
       return true;
     });
     for (const Cube& cube : std::span(cubes).first(count)) {
+      if (probe_.met_gap()) return;
       if (best_.found ? cube.bound >= best_.score : cube.bound > best_.score) return;
-      if (cube.solid) {
+      if (level == kChunkLevel && probe_.voxels().chunk_entry(cube.corner) == kGap) {
+        probe_.note_gap(cube_at(cube.corner, level));
+      } else if (cube.solid) {
         best_.offer(cube.corner, 1 << level, score_(cube.corner, 1 << level, true), true);
       } else {
         search(intersect(box_, cube_at(cube.corner, level)), level - 1);
@@ -84,7 +87,7 @@ class CubeSearch {
     }
   }
 
-  const Occupancy& voxels_;
+  const TreeProbe& probe_;
   CellBox box_;
   Score& score_;
   Bound& bound_;
@@ -98,8 +101,7 @@ TALUS_INLINE void search_solid(Probe& probe, const CellRange<L>& range, typename
                                Score score, Bound bound, BestSolid<L>& best) {
   if constexpr (std::is_same_v<L, PreciseLanes>) {
     if (active)
-      CubeSearch(probe.voxels(), {range.first, range.last + Cell{1, 1, 1}}, score, bound, best)
-          .run();
+      CubeSearch(probe, {range.first, range.last + Cell{1, 1, 1}}, score, bound, best).run();
   } else {
     probe.for_each_solid(range, active,
                          [&](const Ints<L>& cell, typename L::Mask lanes) TALUS_INLINE_LAMBDA {

@@ -31,11 +31,28 @@ VoxelStore::VoxelStore(const OctreeOptions& options)
 
 VoxelStore::VoxelStore(const VoxelStore& other)
     : world_(other.world_), memory_limit_(other.memory_limit_), tree_(other.tree_) {
+  if (const Occupancy& voxels = other.view_; voxels.streamed) {
+    voxels.walk(voxels.root_cells(), kChunkLevel, [&](const Cell& corner, int level, Entry entry) {
+      if (entry == kGap) set_cube(corner, level, make_entry(level, kAir));
+      return true;
+    });
+  }
   update_view();
 }
 
 std::size_t VoxelStore::memory_bytes() const {
   return sizeof *this + tree_.nodes.memory_bytes() + tree_.root.memory_bytes();
+}
+
+EditCost VoxelStore::cost_of(std::size_t count, FunctionRef<VoxelEdit(std::size_t)> edit_at) const {
+  EditCost cost;
+  for (std::size_t index = 0; index < count; ++index) {
+    with_brush(world_, edit_at(index), [&](const Brush& brush) {
+      cost.growth += brush.nodes_within(world_);
+      if (brush.material() != kAir) cost.filled = join(cost.filled, brush.bounds());
+    });
+  }
+  return cost;
 }
 
 void VoxelStore::reserve(const CellBox& box) {
@@ -49,8 +66,8 @@ void VoxelStore::require_room(const Brush& brush) const {
   // Most edits are small, and most octrees far from full.
   constexpr NodeCounts kMostWithinAChunksEdge = {.tables = 16, .chunks = 8, .bricks = 729};
   const bool small = largest(bounds.max - bounds.min) <= 1 << kChunkLevel;
-  if (small && tree_.nodes.has_room(kMostWithinAChunksEdge, memory_limit_)) return;
-  if (tree_.nodes.has_room(brush.nodes_within(world_), memory_limit_)) return;
+  if (small && has_room(kMostWithinAChunksEdge)) return;
+  if (has_room(brush.nodes_within(world_))) return;
 
   // Look closer: what already has the material, or is wholly covered, costs nothing.
   NodeCounts growth;
@@ -71,7 +88,7 @@ void VoxelStore::require_room(const Brush& brush) const {
 }
 
 void VoxelStore::require_room(const NodeCounts& more) const {
-  if (tree_.nodes.has_room(more, memory_limit_)) return;
+  if (has_room(more)) return;
   throw Error("the edit could pass the voxels' memory limit of " + std::to_string(memory_limit_) +
               " bytes or " + std::to_string(kSlotLimit) + " bricks, and was not made");
 }
@@ -86,9 +103,7 @@ CellBox VoxelStore::paint(const Brush& brush) {
   bool stale_levels = false;
   const auto finish = [&] {
     if (stale_levels) root.refresh(box);
-    if (brush.material() < 0 || is_solid(static_cast<Material>(brush.material()))) {
-      tree_.solid_bounds = join(tree_.solid_bounds, changed);
-    }
+    if (paints_solid(brush)) tree_.solid_bounds = join(tree_.solid_bounds, changed);
     update_view();
   };
   try {
@@ -121,7 +136,7 @@ Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner
   if (watch_limit_ && level == kChunkLevel) require_room(brush.nodes_within(cube));
   const CellBox cells = intersect(cube, brush.bounds());
   bool unsettled = !is_node(entry);
-  if (unsettled) entry = nodes.divide(material_of(entry), level);
+  if (unsettled) entry = nodes.divide(entry, level);
   if (level == kChunkLevel) {
     ChunkPainter chunk = {nodes, nodes.children(entry, level), changed, unsettled};
     brush.paint(chunk, cells);
@@ -140,7 +155,7 @@ Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner
 }
 
 CellBox VoxelStore::all_or_nothing(const NodeCounts& growth, FunctionRef<CellBox()> work) {
-  if (tree_.nodes.has_room(growth, memory_limit_)) return work();
+  if (has_room(growth)) return work();
   Tree before = tree_;
   try {
     watch_limit_ = true;
@@ -158,6 +173,10 @@ CellBox VoxelStore::all_or_nothing(const NodeCounts& growth, FunctionRef<CellBox
 void VoxelStore::shrink() {
   tree_.nodes.shrink();
   update_view();
+}
+
+bool VoxelStore::paints_solid(const Brush& brush) const {
+  return brush.material() < 0 || is_solid(static_cast<Material>(brush.material()));
 }
 
 void VoxelStore::update_view() {

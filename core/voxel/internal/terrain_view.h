@@ -36,6 +36,13 @@ struct VoxelScale {
 struct TerrainView {
   Occupancy voxels;
   VoxelScale scale;
+
+  /// Where a one-item rule that is stopped by a gap says which cells it wants, if not null.
+  CellBox* wanted = nullptr;
+
+  TALUS_INLINE void want(const CellBox& cells) const {
+    if (wanted != nullptr) *wanted = cells;
+  }
 };
 
 const Occupancy& occupancy_of(const VoxelOctree& octree);

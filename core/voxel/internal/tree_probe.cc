@@ -10,7 +10,7 @@ bool TreeProbe::any_solid_in(const CellBox& box) const {
   }
   const CellBox near = intersect(box, voxels_.bounds);
   return !voxels_.walk(near, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
-    const std::uint64_t mask = voxels_.mask(entry);
+    const std::uint64_t mask = mask_of(entry, near);
     return (level == kBrickLevel ? mask & brick_bits(corner, near) : mask) == 0;
   });
 }

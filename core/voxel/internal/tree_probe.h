@@ -37,13 +37,36 @@ class TreeProbe {
   /// Costs in proportion to the surface near `box`, not to its volume.
   bool any_solid_in(const CellBox& box) const;
 
+  /// Whether `box` has neither solid nor a gap. A gap here spoils nothing.
+  bool is_known_clear(const CellBox& box) const {
+    const TreeProbe scout(voxels_);
+    return !scout.any_solid_in(box);
+  }
+
+  bool met_gap() const { return !gap_.empty(); }
+
+  /// The cells of the first question that met one.
+  const CellBox& gap() const { return gap_; }
+
+  TALUS_INLINE void note_gap(const CellBox& box) const {
+    if (gap_.min.x == gap_.max.x) gap_ = box;
+  }
+
  private:
+  /// A gap counts as solid, so that no rule goes far into one.
+  TALUS_INLINE std::uint64_t mask_of(Entry entry, const CellBox& box) const {
+    if (entry != kGap) [[likely]]
+      return voxels_.mask(entry);
+    note_gap(box);
+    return ~std::uint64_t{0};
+  }
   TALUS_INLINE std::uint64_t solid_bits(const Cell& corner, const CellBox& box) const {
-    const std::uint64_t mask = voxels_.mask(voxels_.brick_entry(corner));
+    const std::uint64_t mask = mask_of(voxels_.brick_entry(corner), box);
     return mask == 0 ? 0 : mask & brick_bits(corner, box);
   }
 
   const Occupancy& voxels_;
+  mutable CellBox gap_;
 };
 
 }  // namespace talus::internal

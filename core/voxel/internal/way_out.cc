@@ -45,7 +45,7 @@ Cell solid_cell(const Occupancy& voxels, const CellBox& box, Cell cell) {
 
 /// Slides `cells` until a run of `length` of them is in air. Nothing if that is `limit` or deeper.
 std::optional<Press> slide_out(const Occupancy& voxels, const PlacedShape& shape, CellBox cells,
-                               int length, FaceDirection way, float limit) {
+                               int length, FaceDirection way, float limit, CellBox& wanted) {
   const int axis = axis_of(way);
   const int sign = sign_of(way);
   Press press = {.is_way_out = true};
@@ -57,6 +57,10 @@ std::optional<Press> slide_out(const Occupancy& voxels, const PlacedShape& shape
     if (press.depth >= limit) return std::nullopt;
     cells.min[axis] = sign > 0 ? plane : plane - length;
     cells.max[axis] = cells.min[axis] + length;
+    if (!voxels.is_loaded(cells)) {
+      wanted = cells;
+      return std::nullopt;
+    }
   }
   Cell cell = shape.cell;
   cells.min[axis] = cell[axis] = sign > 0 ? plane - 1 : plane;
@@ -69,7 +73,7 @@ std::optional<Press> slide_out(const Occupancy& voxels, const PlacedShape& shape
 
 }  // namespace
 
-Press find_way_out(const Occupancy& voxels, const PlacedShape& shape) {
+Press find_way_out(const Occupancy& voxels, const PlacedShape& shape, CellBox& wanted) {
   CellBox cells;
   Cell lengths;
   for (int axis = 0; axis < 3; ++axis) {
@@ -85,7 +89,9 @@ Press find_way_out(const Occupancy& voxels, const PlacedShape& shape) {
   using enum FaceDirection;
   Press best = {.depth = std::numeric_limits<float>::infinity()};
   for (const FaceDirection way : {kTop, kRight, kLeft, kFront, kBack, kBottom}) {
-    best = slide_out(voxels, shape, cells, lengths[axis_of(way)], way, best.depth).value_or(best);
+    best = slide_out(voxels, shape, cells, lengths[axis_of(way)], way, best.depth, wanted)
+               .value_or(best);
+    if (!wanted.empty()) break;
   }
   return best;
 }

@@ -21,7 +21,7 @@ TALUS_INLINE void store(const HitBatch& hits, Materials& materials, const Items<
   materials.note(items, select(hit.found(), hit.cell, {kNowhere, kNowhere, kNowhere}));
 }
 
-/// Answers the local items. Returns the others.
+/// Answers the local items that meet no gap. Returns the others.
 template <class L>
 TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const ShapePath<L>& path,
                                          const Items<L>& items, const HitBatch& hits,
@@ -35,7 +35,7 @@ TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const Shape
   if (any(local && input.round)) cast_round<L>(probe, input, local && input.round, hit);
   if (!hits.point.x.empty()) hit.point = point_of(terrain.scale, path.from, path.motion, hit);
   store(hits, materials, items, hit);
-  return !local;
+  return !local || probe.met_gap();
 }
 
 void cast(const TerrainView& terrain, const ShapeBatch& shapes, const PathBatch& paths,

@@ -6,6 +6,7 @@
 #include "talus/core/internal/ranges.h"
 #include "talus/core/voxel/internal/bvh_search.h"
 #include "talus/core/voxel/internal/contact_search.h"
+#include "talus/core/voxel/internal/streamed_items.h"
 #include "talus/simd/internal/dispatch.h"
 
 namespace talus::internal {
@@ -23,11 +24,23 @@ void run_search(RunRanges run, const BvhView& bvh, const Batch& items, const Par
       [&](Range range) { find_parts(table, bvh, items, parts, range); });
 }
 
+inline WaitingItems waiting_in(const ContactBatch& contacts) {
+  return WaitingItems(contacts.status);
+}
+inline WaitingItems waiting_in(std::span<OverlapStatus> overlaps) { return WaitingItems(overlaps); }
+
 template <class Answers>
-void run_contacts(RunRanges run, const ContactQuery& query, const Answers& answers, Isa isa) {
+void run_contacts(RunRanges run, VoxelTerrainRef terrain, const ContactQuery& query,
+                  const Answers& answers, Isa isa) {
   check_batch(query, answers);
   const auto table = kernels<ContactKernels>(isa);
   run(query.at.size(), kContactGrain, [&](Range range) { answer(table, query, answers, range); });
+  const StreamedItems items = {
+      .waiting = waiting_in(answers), .from = query.at, .reach = kContactReach};
+  answer_waiting(terrain, items, run, [&](std::size_t item, CellBox* wanted) {
+    answer(table, {query.terrain, query.shapes, query.at, query.options, wanted}, answers,
+           {item, item + 1});
+  });
 }
 
 }  // namespace talus::internal

@@ -39,7 +39,8 @@ struct Bodies {
   }
 };
 
-/// Moves the bodies that are local and free. Returns the others, which it leaves as they were.
+/// Moves the bodies that are local, free and loaded. Returns the others, which it leaves as they
+/// were.
 template <class L>
 TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJob& job,
                                          Materials& materials, const Items<L>& items) {
@@ -57,6 +58,7 @@ TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJ
   if (const Mask round = local && input.round; any(round)) {
     others = others || move_round<L>(probe, input, job.limits, round, result);
   }
+  others = others || probe.met_gap();
   result.position = result.position * terrain.scale.size;
   if (any(others)) {
     result.position = select(others, bodies.path.from, result.position);
@@ -76,8 +78,7 @@ void move(const TerrainView& terrain, const MoveJob& job, Range range) {
                      const Bodies<PlainLanes> body(job, item);
                      PlainMove result =
                          move_one_shape(terrain, job.limits, body.path, body.velocity);
-                     if (result.flags == static_cast<int>(MoveFlags::kInvalid))
-                       result.velocity = body.velocity_before;
+                     if ((result.flags & kRefusedMove) != 0) result.velocity = body.velocity_before;
                      store(job, materials, item, result);
                    });
                  });

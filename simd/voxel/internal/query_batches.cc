@@ -1,6 +1,7 @@
 #include "talus/simd/voxel/internal/query_batches.h"
 
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/streamed_items.h"
 #include "talus/simd/internal/dispatch.h"
 #include "talus/simd/voxel/internal/query_kernels.h"
 
@@ -28,53 +29,73 @@ void check(const ShapeBatch& shapes, std::size_t count) {
   allow_column("radius", shapes.radius, count);
 }
 
-void run_job(RunRanges run, const VoxelTerrainCollider& terrain, MoveJob job,
-             const MoveOptions& options, Isa isa) {
+/// Runs `kernel(table, view, range)` over the items, and again for each that a gap has stopped.
+template <class Table, class Kernel>
+void run_kernel(RunRanges run, VoxelTerrainRef terrain, Isa isa, std::size_t grain,
+                const StreamedItems& items, const Kernel& kernel) {
+  const TerrainView& view = view_of(terrain.get());
+  const Table table = kernels<Table>(isa);
+  run(items.from.size(), grain, [&](Range range) {
+    const DefaultFloatMode float_mode;
+    kernel(table, view, range);
+  });
+  answer_waiting(terrain, items, run, [&](std::size_t item, CellBox* wanted) {
+    kernel(kernels<Table>(Isa::kScalar), {view.voxels, view.scale, wanted}, {item, item + 1});
+  });
+}
+
+StreamedItems streamed(const PathBatch& paths, const HitBatch& hits) {
+  return {.waiting = WaitingItems(hits.status),
+          .from = paths.from,
+          .motion = paths.motion,
+          .t = hits.t};
+}
+
+void run_job(RunRanges run, VoxelTerrainRef terrain, MoveJob job, const MoveOptions& options,
+             Isa isa) {
   const std::size_t count = job.moves.size();
   check(job.moves.shapes, count);
   require_column("position", job.moves.position, count);
   require_column("flags", job.moves.flags, count);
   allow_column("ground_material", job.moves.ground_material, count);
-  job.limits = MoveLimits::of(options, view_of(terrain).scale);
+  job.limits = MoveLimits::of(options, view_of(terrain.get()).scale);
   job.limits.finds_ground_cell = !job.moves.ground_material.empty();
-  const auto kernel = kernels<MoveKernels>(isa).move;
-  run(count, kShapeGrain, [&](Range range) {
-    const DefaultFloatMode float_mode;
-    kernel(view_of(terrain), job, range);
-  });
+  run_kernel<MoveKernels>(run, terrain, isa, kShapeGrain,
+                          {.waiting = WaitingItems(job.moves.flags), .from = job.moves.position},
+                          [&](const MoveKernels& table, const TerrainView& view, Range range) {
+                            table.move(view, job, range);
+                          });
 }
 
 }  // namespace
 
-void run_rays(RunRanges run, const VoxelTerrainCollider& terrain, const PathBatch& rays,
-              const HitBatch& hits, Isa isa) {
+void run_rays(RunRanges run, VoxelTerrainRef terrain, const PathBatch& rays, const HitBatch& hits,
+              Isa isa) {
   check(rays, hits);
-  const auto kernel = kernels<RayKernels>(isa).cast;
-  run(rays.size(), kRayGrain, [&](Range range) {
-    const DefaultFloatMode float_mode;
-    kernel(view_of(terrain), rays, hits, range);
-  });
+  run_kernel<RayKernels>(run, terrain, isa, kRayGrain, streamed(rays, hits),
+                         [&](const RayKernels& table, const TerrainView& view, Range range) {
+                           table.cast(view, rays, hits, range);
+                         });
 }
 
-void run_casts(RunRanges run, const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+void run_casts(RunRanges run, VoxelTerrainRef terrain, const ShapeBatch& shapes,
                const PathBatch& paths, const HitBatch& hits, Isa isa) {
   check(paths, hits);
   check(shapes, paths.size());
-  const auto kernel = kernels<CastKernels>(isa).cast;
-  run(paths.size(), kShapeGrain, [&](Range range) {
-    const DefaultFloatMode float_mode;
-    kernel(view_of(terrain), shapes, paths, hits, range);
-  });
+  run_kernel<CastKernels>(run, terrain, isa, kShapeGrain, streamed(paths, hits),
+                          [&](const CastKernels& table, const TerrainView& view, Range range) {
+                            table.cast(view, shapes, paths, hits, range);
+                          });
 }
 
-void run_moves(RunRanges run, const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+void run_moves(RunRanges run, VoxelTerrainRef terrain, const MoveBatch& moves,
                const MoveOptions& options, Isa isa) {
   const DefaultFloatMode float_mode;
   require_column("motion", moves.motion, moves.size());
   run_job(run, terrain, {.moves = moves}, options, isa);
 }
 
-void run_step(RunRanges run, const VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
+void run_step(RunRanges run, VoxelTerrainRef terrain, const VoxelBodyBatch& bodies,
               const StepOptions& options, Isa isa) {
   const DefaultFloatMode float_mode;
   require_column("velocity", bodies.velocity, bodies.size());

@@ -7,16 +7,16 @@
 
 namespace talus::internal {
 
-void run_rays(RunRanges run, const VoxelTerrainCollider& terrain, const PathBatch& rays,
-              const HitBatch& hits, Isa isa);
+void run_rays(RunRanges run, VoxelTerrainRef terrain, const PathBatch& rays, const HitBatch& hits,
+              Isa isa);
 
-void run_casts(RunRanges run, const VoxelTerrainCollider& terrain, const ShapeBatch& shapes,
+void run_casts(RunRanges run, VoxelTerrainRef terrain, const ShapeBatch& shapes,
                const PathBatch& paths, const HitBatch& hits, Isa isa);
 
-void run_moves(RunRanges run, const VoxelTerrainCollider& terrain, const MoveBatch& moves,
+void run_moves(RunRanges run, VoxelTerrainRef terrain, const MoveBatch& moves,
                const MoveOptions& options, Isa isa);
 
-void run_step(RunRanges run, const VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
+void run_step(RunRanges run, VoxelTerrainRef terrain, const VoxelBodyBatch& bodies,
               const StepOptions& options, Isa isa);
 
 }  // namespace talus::internal

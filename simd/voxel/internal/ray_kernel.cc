@@ -196,7 +196,8 @@ class Wave {
     for (int hit = 0, count = hit_count_; hit < count; ++hit) {
       const int slot = hit_slots_.values[hit];
       const int ray = places_.tag.values[slot] >> 3;
-      ends_.tag.values[ray] = places_.tag.values[slot] & 7;
+      const bool in_gap = places_.entry.values[slot] == kGap;
+      ends_.tag.values[ray] = in_gap ? kLeftToOneItemRule : places_.tag.values[slot] & 7;
       ends_.t.values[ray] = places_.t.values[slot];
       ends_.entry.values[ray] = places_.entry.values[slot];
       for_each_axis(TALUS_AXIS(axis) {

@@ -27,6 +27,7 @@ class WindowProbe {
 
   TALUS_INLINE Mask any_solid(const CellRange<L>& range, Mask active) {
     if (!any(active && !holds(range))) [[likely]] {
+      if (near_gap_) note_gaps(range, active);
       return active && any_in_window(from_origin(range));
     }
     return any_solid_elsewhere(range, active);
@@ -39,6 +40,8 @@ class WindowProbe {
       return lanes;
     });
   }
+
+  TALUS_INLINE Mask met_gap() const { return met_gap_; }
 
  private:
   /// Word `h + 2z` is 8 cells along x by 4 along y, as bit `y + 4x`, at `h` bricks up and `z` cells
@@ -93,6 +96,13 @@ class WindowProbe {
     Bits entries[kWords];
 #pragma GCC unroll 8
     for (int word = 0; word < kWords; ++word) entries[word] = voxels.chunk_entry(corner(word));
+    if (voxels.streamed) {
+      gaps_ = 0;
+      for (int word = 0; word < kWords; ++word) {
+        gaps_ = gaps_ | zero_unless(entries[word] == kGap, Int(1 << word));
+      }
+      near_gap_ = any(gaps_ != 0);
+    }
 #pragma GCC unroll 8
     for (int word = 0; word < kWords; ++word)
       entries[word] = voxels.brick_entry(entries[word], corner(word));
@@ -106,6 +116,18 @@ class WindowProbe {
       words_[word] = (left & 0xFFFFU) | right << 16;
       words_[word + 2] = left >> 16 | (right & 0xFFFF0000U);
     }
+  }
+
+  /// Only a gap that a question reaches counts. Any in the window would stop a sixth of all
+  /// walkers.
+  [[gnu::noinline]] void note_gaps(const CellRange<L>& range, Mask active) {
+    const CellRange<L> local = from_origin(range);
+    const auto reached = [&](int axis, int low_halves) TALUS_INLINE_LAMBDA {
+      return zero_unless(local.first[axis] < part(axis), Int(low_halves)) |
+             zero_unless(local.last[axis] >= part(axis), Int(~low_halves));
+    };
+    const Int gaps = gaps_ & reached(kY, 0x55) & reached(kX, 0x33) & reached(kZ, 0x0F);
+    met_gap_ = met_gap_ || (active && gaps != 0);
   }
 
   TALUS_INLINE static RangeMasks masks_of(const CellRange<L>& local) {
@@ -150,6 +172,7 @@ class WindowProbe {
     const Mask outside = !holds(range);
     const Ints<L> first = origin_;
     while (true) {
+      if (near_gap_) note_gaps(range, active);
       active = visit(active) && outside;
       if (!any(active)) return;
       Ints<L> next = origin_;
@@ -199,6 +222,10 @@ class WindowProbe {
   Masks<L> backward_;
   Ints<L> origin_;
   Bits words_[kWords] = {};
+
+  Int gaps_ = 0;  // A bit for each half of a brick, as `load` orders them.
+  Mask met_gap_ = false;
+  bool near_gap_ = false;
 };
 
 }  // namespace talus::internal

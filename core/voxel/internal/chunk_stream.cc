@@ -1,0 +1,196 @@
+// Loading and evicting. chunk_stream_edits.cc has the rest.
+#include "talus/core/voxel/internal/chunk_stream.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "talus/core/error.h"
+#include "talus/core/voxel/internal/collider_state.h"
+#include "talus/core/voxel/internal/dense_brush.h"
+#include "talus/core/voxel/internal/store.h"
+
+namespace talus::internal {
+namespace {
+
+/// The budget is checked between waves, and the pools first make room for the worst: 5 MB.
+constexpr std::size_t kChunksAWave = 128;
+
+void remove_repeats(std::vector<ChunkKey>& keys) {
+  std::ranges::sort(keys);
+  keys.erase(std::ranges::unique(keys).begin(), keys.end());
+}
+
+/// Visits the chunks that `cells` reach. Those outside the root are air, and never gaps.
+template <class Visit>
+void for_each_key(const Occupancy& voxels, const CellBox& cells, const Visit& visit) {
+  const CellBox inside = intersect(cells, voxels.root_cells());
+  if (inside.empty()) return;
+  for_each_cube(inside, kChunkLevel, [&](const Cell& corner) {
+    visit(chunk_key(corner));
+    return true;
+  });
+}
+
+}  // namespace
+
+void throw_too_many_chunks() {
+  throw Error("this needs more than " + std::to_string(kMaxChunksAtOnce) +
+              " chunks of a streamed world at once");
+}
+
+ChunkStream::ChunkStream(ColliderState& state, StreamOptions options)
+    : state_(state),
+      options_(std::move(options)),
+      bounds_(intersect(store().world(), options_.bounds.value_or(store().world()))) {
+  if (!options_.fill) throw Error("a streamed world needs a fill function");
+  if (bounds_.empty()) throw Error("a streamed world's bounds must hold some of its cells");
+  const ChangingVoxels changing(state_);
+  store().start_streaming(bounds_);
+}
+
+VoxelStore& ChunkStream::store() const { return state_.octree.store(); }
+
+StreamStats ChunkStream::stats() const {
+  return {.loaded_chunks = loaded_.size(),
+          .loaded_bytes = store().nodes().bytes_in_use() + loaded_.memory_bytes(),
+          .kept_chunks = kept_.size(),
+          .kept_bytes = kept_bytes_,
+          .chunks_loaded = chunks_loaded_,
+          .chunks_evicted = chunks_evicted_};
+}
+
+std::uint64_t ChunkStream::begin_use() {
+  loaded_.begin_use();
+  return loaded_.present_use();
+}
+
+void ChunkStream::touch(const CellBox& cells) {
+  for_each_key(store().view(), cells, [&](ChunkKey key) { loaded_.use(key); });
+}
+
+bool ChunkStream::find_gaps(const CellBox& cells, std::vector<ChunkKey>& gaps) const {
+  const CellBox inside = intersect(cells, store().view().root_cells());
+  if (count_cubes(inside, kChunkLevel) > kMaxChunksAtOnce) return false;
+  for_each_key(store().view(), inside, [&](ChunkKey key) {
+    if (store().view().chunk_entry(chunk_corner(key)) == kGap) gaps.push_back(key);
+  });
+  if (gaps.size() <= 2 * kMaxChunksAtOnce) return true;
+  remove_repeats(gaps);
+  return gaps.size() <= kMaxChunksAtOnce;
+}
+
+bool ChunkStream::load(std::vector<ChunkKey>& gaps, RunRanges run, bool may_stop,
+                       FunctionRef<void()> before_evicting) {
+  remove_repeats(gaps);
+  const ChangingVoxels changing(state_);
+  for (std::span<const ChunkKey> left = gaps; !left.empty();) {
+    const std::size_t count = std::min(left.size(), kChunksAWave);
+    load_wave(left.first(count), run);
+    left = left.subspan(count);
+    if (!is_over(16)) continue;
+    before_evicting();
+    // A little more than needed, so that `before_evicting` is seldom called.
+    while (is_over(15) && loaded_.oldest() != nullptr) evict(*loaded_.oldest());
+    if (may_stop && is_over(16)) return false;
+  }
+  return true;
+}
+
+void ChunkStream::require(std::span<const CellBox> boxes, RunRanges run) {
+  std::vector<ChunkKey> gaps;
+  for (const CellBox& cells : boxes) {
+    if (!find_gaps(cells, gaps)) throw_too_many_chunks();
+  }
+  remove_repeats(gaps);
+  if (gaps.size() > kMaxChunksAtOnce) throw_too_many_chunks();
+  begin_use();
+  for (const CellBox& cells : boxes) touch(cells);
+  load(gaps, run, false, [] {});
+}
+
+void ChunkStream::pin(std::span<const CellBox> boxes) {
+  loaded_.unpin_all();
+  for (const CellBox& cells : boxes) {
+    for_each_key(store().view(), cells, [&](ChunkKey key) { loaded_.pin(key); });
+  }
+}
+
+bool ChunkStream::build(VoxelStore& nodes, LooseChunk& chunk) const {
+  const CellBox cube = cube_at(chunk.corner, kChunkLevel);
+  const auto found = kept_.find(chunk_key(chunk.corner));
+  const Kept* const kept = found != kept_.end() ? &found->second : nullptr;
+  const bool packed = kept != nullptr && !kept->voxels.empty();
+  const CellBox& within = packed ? nodes.world() : bounds_;
+  DenseChunk voxels{};
+  if (packed) {
+    unpack_chunk(kept->voxels, voxels);
+  } else if (!intersect(cube, within).empty()) {
+    options_.fill(cube, voxels);
+  }
+  chunk.entry = nodes.nodes().uniform(kAir, kChunkLevel);
+  nodes.paint(chunk, DenseBrush(within, cube, voxels));
+  if (kept == nullptr) return false;
+  chunk.changed = {};
+  for (const VoxelEdit& edit : kept->edits) {
+    with_brush(nodes.world(), edit, [&](const Brush& brush) { nodes.paint(chunk, brush); });
+  }
+  return packed || !chunk.changed.empty();
+}
+
+void ChunkStream::load_wave(std::span<const ChunkKey> keys, RunRanges run) {
+  const auto count = static_cast<double>(keys.size());
+  const NodeCounts most = {.tables = 2 * count, .chunks = count, .bricks = count * kChunkEntries};
+  if (!store().has_room(most)) {
+    throw Error("the chunks that are needed at once could pass the voxels' memory limit");
+  }
+  std::vector<LooseChunk> chunks;
+  for (const ChunkKey key : keys) chunks.push_back({.corner = chunk_corner(key)});
+  std::vector<std::uint8_t> edited(keys.size());
+  const auto record = [&] {
+    state_.region_bvh.reset();
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+      if (chunks[index].entry == kGap) continue;
+      loaded_.add(keys[index]).edited = edited[index] != 0;
+      forget(keys[index]);
+      ++chunks_loaded_;
+    }
+  };
+  try {
+    store().change_chunks(chunks, most.bricks, run, 1, [&](std::size_t index) {
+      edited[index] = build(store(), chunks[index]) ? 1 : 0;
+    });
+  } catch (...) {
+    record();  // The chunks that were filled before one failed are in the tree.
+    throw;
+  }
+  record();
+}
+
+bool ChunkStream::is_over(std::size_t sixteenths) const {
+  const std::size_t bytes = stats().loaded_bytes + state_.cache.stats().cached_bytes;
+  // However large the budget, bricks are numbered in 24 bits.
+  constexpr std::size_t kBrickBudget = std::size_t{kSlotLimit} / 4 * 3;
+  return bytes > options_.memory_budget / 16 * sixteenths ||
+         store().nodes().bricks_in_use() > kBrickBudget / 16 * sixteenths;
+}
+
+void ChunkStream::evict(const LoadedChunks::Chunk& chunk) {
+  const ChunkKey key = chunk.key;
+  const CellBox cube = cube_at(chunk_corner(key), kChunkLevel);
+  if (chunk.edited) {
+    DenseChunk voxels;
+    store().read_chunk(store().view().chunk_entry(cube.min), voxels);
+    if (options_.store) {
+      options_.store(cube, voxels);
+    } else {
+      keep(key, [&](Kept& kept) { kept.voxels = pack_chunk(voxels); });
+    }
+  }
+  store().unload(cube.min);
+  state_.cache.drop(cube);
+  loaded_.remove(key);
+  ++chunks_evicted_;
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,147 @@
+// Edits to a streamed world, and what is kept of them.
+#include <algorithm>
+
+#include "talus/core/error.h"
+#include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/collider_state.h"
+#include "talus/core/voxel/internal/edits_by_chunk.h"
+
+namespace talus::internal {
+namespace {
+
+/// Bounds the memory that dividing a list takes, however often it covers the same chunks.
+constexpr std::size_t kMostParts = std::size_t{1} << 24;
+
+/// The edits' parts, sorted. Throws `Error` if there are too many.
+std::vector<EditPart> parts_of(const CellBox& world, std::span<const VoxelEdit> edits) {
+  double reached = 0;
+  for (const VoxelEdit& edit : edits) {
+    const double chunks = with_brush(
+        world, edit, [](const Brush& brush) { return count_cubes(brush.bounds(), kChunkLevel); });
+    reached += chunks;
+    if (chunks > kMaxChunksAtOnce || reached > kMostParts) throw_too_many_chunks();
+  }
+  std::vector<EditPart> parts;
+  for (const VoxelEdit& edit : edits) {
+    with_brush(world, edit, [&](const Brush& brush) { divide_edit(edit, brush, parts); });
+  }
+  sort_parts(parts);
+  return parts;
+}
+
+std::vector<CellBox> chunks_of(std::span<const EditPart> parts) {
+  std::vector<CellBox> chunks;
+  for (const EditPart& part : parts) {
+    const CellBox chunk = cube_at(chunk_corner(part.chunk), kChunkLevel);
+    if (chunks.empty() || chunks.back() != chunk) chunks.push_back(chunk);
+  }
+  return chunks;
+}
+
+}  // namespace
+
+CellBox ChunkStream::apply(std::span<const VoxelEdit> edits, RunRanges run, Loading loading) {
+  VoxelStore& voxels = store();
+  std::vector<EditPart> parts = parts_of(voxels.world(), edits);
+  const EditCost cost =
+      voxels.cost_of(edits.size(), [&](std::size_t index) { return edits[index]; });
+  require_storable(cost.filled);
+  if (loading == Loading::kFirst) {
+    const std::vector<CellBox> chunks = chunks_of(parts);
+    if (chunks.size() > kMaxChunksAtOnce) throw_too_many_chunks();
+    require(chunks, run);
+  }
+
+  const auto is_loaded = [&](const EditPart& part) {
+    return voxels.view().chunk_entry(chunk_corner(part.chunk)) != kGap;
+  };
+  const std::span<const EditPart> later = std::ranges::stable_partition(parts, is_loaded);
+  const std::span<const EditPart> now = std::span(parts).first(parts.size() - later.size());
+  const auto chunks = static_cast<double>(chunks_of(now).size());
+  voxels.require_room(NodeCounts{.tables = std::min(cost.growth.tables, 2 * chunks),
+                                 .chunks = std::min(cost.growth.chunks, chunks),
+                                 .bricks = std::min(cost.growth.bricks, chunks * kChunkEntries)});
+  voxels.expect_solid(cost.filled);
+
+  CellBox changed;
+  for (const EditPart& part : later) {
+    keep(part.chunk, [&](Kept& kept) { kept.edits.push_back(*part.edit); });
+    changed = join(changed, cube_at(chunk_corner(part.chunk), kChunkLevel));
+  }
+  paint_parts(voxels, now, run, [&](const LooseChunk& chunk) {
+    loaded_.add(chunk_key(chunk.corner)).edited = true;
+    changed = join(changed, chunk.changed);
+  });
+  return changed;
+}
+
+void ChunkStream::visit_edited(
+    FunctionRef<void(const CellBox&, std::span<const Material>)> visit) const {
+  const DefaultFloatMode float_mode;
+  std::vector<ChunkKey> keys;
+  for (const auto& [key, kept] : kept_) keys.push_back(key);
+  loaded_.for_each([&](const LoadedChunks::Chunk& chunk) {
+    if (chunk.edited) keys.push_back(chunk.key);
+  });
+  std::ranges::sort(keys);
+  DenseChunk voxels;
+  for (const ChunkKey key : keys) {
+    LooseChunk chunk = {.corner = chunk_corner(key)};
+    if (kept_.contains(key)) {
+      VoxelStore scratch({.depth = state_.octree_depth});
+      if (!build(scratch, chunk)) continue;
+      scratch.read_chunk(chunk.entry, voxels);
+    } else {
+      store().read_chunk(store().view().chunk_entry(chunk.corner), voxels);
+    }
+    visit(cube_at(chunk.corner, kChunkLevel), voxels);
+  }
+}
+
+void ChunkStream::restore(const CellBox& chunk, std::span<const Material> voxels) {
+  const CellBox cells = intersect(chunk, store().world());
+  if (cells.empty() || chunk != cube_at(corner_of(cells.min, kChunkLevel), kChunkLevel)) {
+    throw Error("these cells are not a chunk of the world");
+  }
+  if (voxels.size() != DenseChunk().size())
+    throw_wrong_length("voxels", voxels.size(), DenseChunk().size());
+  CellBox filled;
+  for_each_cube(cells, 0, [&](const Cell& cell) {
+    if (!filled.contains(cell) && voxels[dense_index(cell - chunk.min)] != kAir) {
+      filled = join(filled, cube_at(cell, 0));
+    }
+    return true;
+  });
+  require_storable(filled);
+  const ChunkKey key = chunk_key(chunk.min);
+  keep(key, [&](Kept& kept) { kept = {.voxels = pack_chunk(voxels)}; });
+  store().reserve(cells);
+  store().expect_solid(filled);
+  store().unload(chunk.min);
+  loaded_.remove(key);
+}
+
+std::size_t ChunkStream::Kept::memory_bytes() const {
+  constexpr std::size_t kOverhead = 112;  // A table's node and bucket, and the allocator's headers.
+  return kOverhead + voxels.capacity() + edits.capacity() * sizeof(VoxelEdit);
+}
+
+void ChunkStream::keep(ChunkKey key, FunctionRef<void(Kept&)> change) {
+  const auto [place, added] = kept_.try_emplace(key);
+  const std::size_t before = place->second.memory_bytes();
+  if (added) kept_bytes_ += before;
+  change(place->second);
+  kept_bytes_ += place->second.memory_bytes() - before;
+}
+
+void ChunkStream::forget(ChunkKey key) {
+  if (const auto node = kept_.extract(key)) kept_bytes_ -= node.mapped().memory_bytes();
+}
+
+void ChunkStream::require_storable(const CellBox& cells) const {
+  if (options_.store && join(bounds_, cells) != bounds_) {
+    throw Error("a streamed world with a store takes no material outside its bounds");
+  }
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,109 @@
+// The store's work on whole chunks, for threads and for streaming. store.cc has the rest.
+#include <mutex>
+
+#include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/chunk.h"
+#include "talus/core/voxel/internal/store.h"
+
+namespace talus::internal {
+
+void VoxelStore::change_chunks(std::span<LooseChunk> chunks, double bricks, RunRanges run,
+                               std::size_t grain, FunctionRef<void(std::size_t)> change) {
+  const auto entry_at = [&](const Cell& corner) {
+    return at_level(view_.chunk_entry(corner), kChunkLevel);
+  };
+  NodeCounts more = {.bricks = bricks};
+  for (LooseChunk& chunk : chunks) {
+    chunk.entry = entry_at(chunk.corner);
+    if (!is_node(chunk.entry)) ++more.chunks;
+  }
+  const auto put_back = [&] {
+    tree_.nodes.unshare();
+    update_view();
+    for (const LooseChunk& chunk : chunks) {
+      tree_.solid_bounds = join(tree_.solid_bounds, chunk.filled);
+      if (chunk.entry != entry_at(chunk.corner)) set_cube(chunk.corner, kChunkLevel, chunk.entry);
+    }
+    update_view();
+  };
+  std::mutex lock;
+  try {
+    tree_.nodes.share(more, lock);
+    run(chunks.size(), grain, [&](Range range) {
+      const DefaultFloatMode float_mode;
+      for (std::size_t index = range.begin; index < range.end; ++index) change(index);
+    });
+  } catch (...) {
+    put_back();
+    throw;
+  }
+  put_back();
+}
+
+void VoxelStore::paint(LooseChunk& chunk, const Brush& brush) {
+  if (intersect(brush.bounds(), cube_at(chunk.corner, kChunkLevel)).empty()) return;
+  CellBox changed;
+  chunk.entry = paint_cube(brush, chunk.entry, chunk.corner, kChunkLevel, changed);
+  chunk.changed = join(chunk.changed, changed);
+  if (paints_solid(brush)) chunk.filled = join(chunk.filled, changed);
+}
+
+void VoxelStore::read_chunk(Entry chunk, std::span<Material> materials) const {
+  Occupancy pools;
+  tree_.nodes.describe(pools);
+  for_each_cube(cube_at({}, kChunkLevel), kBrickLevel, [&](const Cell& corner) {
+    const BrickMaterials brick = tree_.nodes.materials_of(pools.brick_entry(chunk, corner));
+    for (int voxel = 0; voxel < kBrickVoxels; ++voxel) {
+      materials[dense_index(voxel_cell(corner, voxel))] = brick[voxel];
+    }
+    return true;
+  });
+}
+
+void VoxelStore::start_streaming(const CellBox& bounds) {
+  view_.streamed = true;
+  if (bounds.empty()) return;
+  expect_solid(bounds);
+  Root& root = tree_.root;
+  for_each_cube(bounds, root.level(), [&](const Cell& corner) {
+    root[corner] = kGap;
+    return true;
+  });
+  root.refresh(root.cells());
+}
+
+void VoxelStore::expect_solid(const CellBox& box) {
+  tree_.solid_bounds = join(tree_.solid_bounds, box);
+  reserve(box);
+}
+
+void VoxelStore::unload(const Cell& corner) {
+  const Entry chunk = view_.chunk_entry(corner);
+  if (chunk == kGap) return;
+  set_cube(corner, kChunkLevel, kGap);
+  tree_.nodes.release(chunk, kChunkLevel);
+}
+
+void VoxelStore::set_cube(const Cell& corner, int level, Entry cube) {
+  Root& root = tree_.root;
+  const Entry before = root[corner];
+  root[corner] = with_cube(before, root.level(), corner, level, cube);
+  if (changed_kind(before, root[corner])) root.refresh(cube_at(corner, level));
+  update_view();
+}
+
+Entry VoxelStore::with_cube(Entry entry, int entry_level, const Cell& corner, int level,
+                            Entry cube) {
+  if (entry_level == level) return cube;
+  Nodes& nodes = tree_.nodes;
+  const Entry table = is_node(entry) ? entry : nodes.divide(entry, entry_level);
+  const int below = child_level(entry_level);
+  const int index = child_index(corner, below, kTableBits);
+  const Entry before = nodes.children(table, entry_level)[index];
+  const Entry after = with_cube(before, below, corner, level, cube);
+  nodes.children(table, entry_level)[index] = after;
+  const bool unsettled = table != entry || changed_kind(before, after);
+  return unsettled ? nodes.settle(table, entry_level, cube_at(corner, level)) : table;
+}
+
+}  // namespace talus::internal

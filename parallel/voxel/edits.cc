@@ -1,0 +1,23 @@
+#include "talus/parallel/voxel/edits.h"
+
+#include "talus/core/voxel/internal/collider_edits.h"
+#include "talus/parallel/internal/for_each_range.h"
+
+namespace talus::parallel {
+
+using internal::for_each_range;
+using internal::Loading;
+
+CellBox apply(VoxelTerrainCollider& terrain, std::span<const VoxelEdit> edits) {
+  return internal::apply_edits(terrain.state(), edits, for_each_range, Loading::kFirst);
+}
+
+void apply_lazily(VoxelTerrainCollider& terrain, std::span<const VoxelEdit> edits) {
+  internal::apply_edits(terrain.state(), edits, for_each_range, Loading::kOnceNeeded);
+}
+
+void load(VoxelTerrainCollider& terrain, const CellBox& cells) {
+  if (const auto& stream = terrain.state().stream) stream->require({&cells, 1}, for_each_range);
+}
+
+}  // namespace talus::parallel

@@ -1,0 +1,53 @@
+// A streamed world with the voxels of one that is held whole, which is then its oracle.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "talus/core/voxel/collider.h"
+
+namespace talus::test {
+
+/// Calls `visit(cell, index)` in the order of a dense array.
+template <class Visit>
+void for_each_cell(const CellBox& box, const Visit& visit) {
+  std::size_t index = 0;
+  for (int z = box.min.z; z < box.max.z; ++z) {
+    for (int y = box.min.y; y < box.max.y; ++y) {
+      for (int x = box.min.x; x < box.max.x; ++x) visit(Cell{x, y, z}, index++);
+    }
+  }
+}
+
+inline std::vector<Material> voxels_in(const VoxelOctree& octree, const CellBox& box) {
+  std::vector<Material> voxels;
+  for_each_cell(box,
+                [&](const Cell& cell, std::size_t) { voxels.push_back(octree.material_at(cell)); });
+  return voxels;
+}
+
+/// `source` is air outside `content`.
+inline StreamOptions stream_of(const VoxelOctree& source, const CellBox& content,
+                               std::size_t budget) {
+  const auto voxels = std::make_shared<const std::vector<Material>>(voxels_in(source, content));
+  const auto fill = [voxels, content](const CellBox& chunk, std::span<Material> out) {
+    const CellBox part = intersect(chunk, content);
+    if (part.empty()) return;
+    const Cell size = content.max - content.min;
+    for (int z = part.min.z; z < part.max.z; ++z) {
+      for (int y = part.min.y; y < part.max.y; ++y) {
+        const Cell from = Cell{part.min.x, y, z} - content.min;
+        const Cell to = Cell{part.min.x, y, z} - chunk.min;
+        std::copy_n(voxels->begin() + (from.x + size.x * (from.y + size.y * from.z)),
+                    part.max.x - part.min.x,
+                    out.begin() + (to.x + kChunkSize * (to.y + kChunkSize * to.z)));
+      }
+    }
+  };
+  return {.fill = fill, .memory_budget = budget};
+}
+
+}  // namespace talus::test
