@@ -86,7 +86,7 @@ ArchiveWriter::ArchiveWriter(const std::filesystem::path& path)
     : file_(path), size_(sizeof(FileHeader)) {}
 
 void ArchiveWriter::write(std::string_view tag, FunctionRef<void(SectionWriter&)> fill) {
-  SectionWriter section(file_, size_ + sizeof(SectionHeader));
+  SectionWriter section(file_, size_ + sizeof(SectionHeader), source_);
   fill(section);
   const SectionExtent extent = section.finish();
   SectionHeader header = {.stored_size = extent.stored_size, .content_size = extent.content_size};
@@ -108,7 +108,8 @@ void ArchiveWriter::commit() {
   file_.commit();
 }
 
-ArchiveReader::ArchiveReader(const std::filesystem::path& path) : file_(path) {
+ArchiveReader::ArchiveReader(const std::filesystem::path& path, ColumnFilter filter)
+    : file_(path), filter_(std::move(filter)) {
   const std::uint64_t size = file_.size();
   check_header(file_, size);
   for (std::uint64_t offset = sizeof(FileHeader); offset < size;) {
@@ -141,7 +142,7 @@ void ArchiveReader::require_kind(TerrainKind wanted) const {
 void ArchiveReader::read(std::string_view tag, FunctionRef<void(SectionReader&)> parse) const {
   const auto found = sections_.find(tag);
   if (found == sections_.end()) throw_corrupt("it has no " + std::string(tag) + " section");
-  SectionReader section(file_, tag, found->second);
+  SectionReader section(file_, tag, found->second, filter_);
   parse(section);
   section.finish();
 }

@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "talus/core/error.h"
 #include "talus/core/function_ref.h"
@@ -39,6 +40,8 @@ class ArchiveWriter {
  public:
   explicit ArchiveWriter(const std::filesystem::path& path);
 
+  void take_columns_from(ColumnSource source) { source_ = std::move(source); }
+
   void write(std::string_view tag, FunctionRef<void(SectionWriter&)> fill);
 
   /// The host's name for the world, which takes a section unless it is empty.
@@ -50,12 +53,13 @@ class ArchiveWriter {
  private:
   ReplacementFile file_;
   std::uint64_t size_;
+  ColumnSource source_;
 };
 
 class ArchiveReader {
  public:
   /// Checks the header and the checksum, and lists the sections.
-  explicit ArchiveReader(const std::filesystem::path& path);
+  explicit ArchiveReader(const std::filesystem::path& path, ColumnFilter filter = {});
 
   TerrainKind kind() const;
   void require_kind(TerrainKind wanted) const;
@@ -69,6 +73,7 @@ class ArchiveReader {
 
  private:
   OpenFile file_;
+  ColumnFilter filter_;
   std::map<std::string, SectionExtent, std::less<>> sections_;
 };
 
@@ -77,9 +82,10 @@ void write_archive(const std::filesystem::path& path, FunctionRef<void(ArchiveWr
 
 /// Returns `parse(archive)`. Any `Error` is given the file's name.
 template <class Parse>
-auto read_archive(const std::filesystem::path& path, const Parse& parse) {
+auto read_archive(const std::filesystem::path& path, const Parse& parse,
+                  const ColumnFilter& filter = {}) {
   try {
-    return parse(ArchiveReader(path));
+    return parse(ArchiveReader(path, filter));
   } catch (const Error& error) {
     throw_file_error(path, error.what());
   }

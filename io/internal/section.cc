@@ -1,6 +1,7 @@
 #include "talus/io/internal/section.h"
 
 #include <new>
+#include <utility>
 
 #include <zstd.h>
 
@@ -22,8 +23,9 @@ std::string past_the_limit(std::uint64_t count, std::uint64_t limit) {
 
 }  // namespace
 
-SectionWriter::SectionWriter(ReplacementFile& file, std::uint64_t offset)
+SectionWriter::SectionWriter(ReplacementFile& file, std::uint64_t offset, ColumnSource source)
     : file_(&file),
+      source_(std::move(source)),
       extent_{.offset = offset},
       zstd_(ZSTD_createCCtx(), &ZSTD_freeCCtx),
       packed_(kBufferSize) {
@@ -72,8 +74,9 @@ void SectionWriter::store(std::span<const std::byte> bytes) {
 }
 
 SectionReader::SectionReader(const OpenFile& file, std::string_view tag,
-                             const SectionExtent& extent)
+                             const SectionExtent& extent, ColumnFilter filter)
     : file_(&file),
+      filter_(std::move(filter)),
       tag_(tag),
       offset_(extent.offset),
       stored_left_(extent.stored_size),
@@ -98,6 +101,13 @@ void SectionReader::get_bytes(std::span<std::byte> bytes) {
     std::copy_n(content_.begin(), count, bytes.begin());
     content_ = content_.subspan(count);
     bytes = bytes.subspan(count);
+  }
+}
+
+void SectionReader::skip(std::size_t bytes) {
+  for (std::vector<std::byte> unwanted; bytes > 0; bytes -= unwanted.size()) {
+    unwanted.resize(std::min(bytes, kBufferSize));
+    get_bytes(unwanted);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <ranges>
 #include <span>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "talus/core/geometry/vector.h"
+#include "talus/core/internal/columns.h"
 #include "talus/io/internal/bytes.h"
 
 struct ZSTD_CCtx_s;
@@ -33,9 +35,16 @@ struct SectionExtent {
   std::uint64_t content_size = 0;
 };
 
+class SectionWriter;
+
+/// For bodies that several processes hold between them. A source writes the whole list of a column,
+/// given the address of this process's part. A filter chooses the part to keep, given the length.
+using ColumnSource = std::function<void(SectionWriter&, const void* column)>;
+using ColumnFilter = std::function<Range(std::size_t length)>;
+
 class SectionWriter {
  public:
-  SectionWriter(ReplacementFile& file, std::uint64_t offset);
+  SectionWriter(ReplacementFile& file, std::uint64_t offset, ColumnSource source);
 
   void put_bytes(std::span<const std::byte> bytes);
   void put(Storable auto value) { put_bytes(std::as_bytes(std::span(&value, 1))); }
@@ -55,6 +64,9 @@ class SectionWriter {
     put_bytes(std::as_bytes(std::span(list)));
   }
 
+  /// A list with a value for each body.
+  void put_column(const auto& column) { source_ ? source_(*this, &column) : put_list(column); }
+
   SectionExtent finish();
 
  private:
@@ -62,6 +74,7 @@ class SectionWriter {
   void store(std::span<const std::byte> bytes);
 
   ReplacementFile* file_;
+  ColumnSource source_;
   SectionExtent extent_;
   std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> zstd_;
   std::vector<std::byte> content_;
@@ -71,7 +84,8 @@ class SectionWriter {
 /// Every call throws `Error` if the section does not hold what is asked for.
 class SectionReader {
  public:
-  SectionReader(const OpenFile& file, std::string_view tag, const SectionExtent& extent);
+  SectionReader(const OpenFile& file, std::string_view tag, const SectionExtent& extent,
+                ColumnFilter filter);
 
   bool at_end() const { return content_left_ == 0; }
 
@@ -95,7 +109,28 @@ class SectionReader {
   template <class List>
     requires Storable<typename List::value_type>
   void get_list(List& list, std::uint64_t limit = kMaxListItems) {
-    const std::size_t count = get_count(sizeof list[0], limit);
+    get_items(list, get_count(sizeof list[0], limit));
+  }
+
+  /// A list with a value for each body.
+  template <Storable T>
+  void get_column(std::vector<T>& column) {
+    const std::size_t count = get_count(sizeof(T));
+    const Range kept = filter_ ? filter_(count) : Range{0, count};
+    skip(kept.begin * sizeof(T));
+    get_items(column, kept.end - kept.begin);
+    skip((count - kept.end) * sizeof(T));
+  }
+
+  /// Checks that nothing is left.
+  void finish();
+
+  /// Throws `Error` about this section, which `complaint` follows: "has no tile 7".
+  [[noreturn]] void reject(const std::string& complaint) const;
+
+ private:
+  template <class List>
+  void get_items(List& list, std::size_t count) {
     list.clear();
     list.reserve(count);
     // In steps, so that a count with nothing behind it touches no memory.
@@ -106,17 +141,13 @@ class SectionReader {
     }
   }
 
-  /// Checks that nothing is left.
-  void finish();
+  void skip(std::size_t bytes);
 
-  /// Throws `Error` about this section, which `complaint` follows: "has no tile 7".
-  [[noreturn]] void reject(const std::string& complaint) const;
-
- private:
   /// Refills `content_`. Returns false at the end of the frame.
   bool decompress();
 
   const OpenFile* file_;
+  ColumnFilter filter_;
   std::string tag_;
   std::uint64_t offset_;
   std::uint64_t stored_left_;

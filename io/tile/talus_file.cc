@@ -130,7 +130,7 @@ void write_tiles(ArchiveWriter& archive, const TileMap& map, const TileSaveOptio
   archive.write_name(options.name);
   if (options.bodies == nullptr) return;
   archive.write(tag::kTileBodies, [&](SectionWriter& out) {
-    visit_columns(*options.bodies, [&](const auto& column) { out.put_list(column); });
+    visit_columns(*options.bodies, [&](const auto& column) { out.put_column(column); });
   });
 }
 
@@ -144,7 +144,7 @@ SavedTiles read_tiles(const ArchiveReader& archive, const TileOpenOptions& optio
   archive.read(tag::kSwitchLines, [&](SectionReader& in) { read_switch_lines(in, saved.map); });
   if (options.bodies && archive.has(tag::kTileBodies)) {
     archive.read(tag::kTileBodies, [&](SectionReader& in) {
-      visit_columns(saved.bodies.emplace(0), [&](auto& column) { in.get_list(column); });
+      visit_columns(saved.bodies.emplace(0), [&](auto& column) { in.get_column(column); });
     });
   }
   return saved;

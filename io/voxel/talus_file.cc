@@ -52,14 +52,14 @@ void visit_columns(auto& bodies, const auto& visit) {
 void write_bodies(SectionWriter& section, const VoxelBodies& bodies) {
   section.put(bodies.shape.half_extents);
   section.put(bodies.shape.radius);
-  visit_columns(bodies, [&](const auto& column) { section.put_list(column); });
+  visit_columns(bodies, [&](const auto& column) { section.put_column(column); });
 }
 
 VoxelBodies read_bodies(SectionReader& section) {
   VoxelBodies bodies(0, {});
   bodies.shape.half_extents = section.get_vector<float>();
   bodies.shape.radius = section.get<float>();
-  visit_columns(bodies, [&](auto& column) { section.get_list(column); });
+  visit_columns(bodies, [&](auto& column) { section.get_column(column); });
   return bodies;
 }
 

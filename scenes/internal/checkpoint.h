@@ -20,7 +20,7 @@ void write_crowd(ArchiveWriter& archive, std::string_view tag, const State& crow
     out.put(std::uint64_t{crowd.options.seed});
     out.put(std::int32_t{crowd.options.craters});
     out.put(std::uint64_t{crowd.steps});
-    out.put_list(crowd.ids);
+    out.put_column(crowd.ids);
     write_rest(out);
   });
 }
@@ -37,10 +37,14 @@ void read_crowd(const ArchiveReader& archive, std::string_view tag, World& world
     crowd.options.seed = in.get<std::uint64_t>();
     crowd.options.craters = in.get<std::int32_t>();
     crowd.steps = in.get<std::uint64_t>();
-    in.get_list(crowd.ids);
+    in.get_column(crowd.ids);
     read_rest(in);
   });
   require_resumable(crowd);
+}
+
+inline ColumnFilter filter_of(const CrowdShare& share) {
+  return [share](std::size_t length) { return range_of(share, length); };
 }
 
 }  // namespace talus::internal

@@ -57,16 +57,22 @@ void require_resumable(const State& state) {
   }
 }
 
+/// A share's part of `total` items.
+inline Range range_of(const CrowdShare& share, std::size_t total) {
+  if (share.index >= share.count) throw Error("a share's index must be less than its count");
+  const auto start_of = [&](std::size_t index) {
+    return total / share.count * index + std::min(index, total % share.count);
+  };
+  return {start_of(share.index), start_of(share.index + 1)};
+}
+
 /// Gives an empty state a body for each id of a share.
 template <class State>
 void add_bodies(State& state, const CrowdShare& share) {
   require_valid_options(state.options);
-  if (share.index >= share.count) throw Error("a share's index must be less than its count");
-  const std::size_t each = state.options.bodies / share.count;
-  const std::size_t spare = state.options.bodies % share.count;
-  for_each_column(state, [&](auto& column) { column.resize(each + (share.index < spare)); });
-  std::iota(state.ids.begin(), state.ids.end(),
-            static_cast<BodyId>(share.index * each + std::min(share.index, spare)));
+  const Range ids = range_of(share, state.options.bodies);
+  for_each_column(state, [&](auto& column) { column.resize(ids.end - ids.begin); });
+  std::iota(state.ids.begin(), state.ids.end(), static_cast<BodyId>(ids.begin));
 }
 
 /// Shares `count` bodies among threads. `work` does its arithmetic in a function not inlined.

@@ -5,25 +5,31 @@
 
 namespace talus {
 
-void write_checkpoint(const std::filesystem::path& path, const TileMap& map,
-                      const TileCrowdState& crowd, TileSaveOptions options) {
+void internal::write_checkpoint(ArchiveWriter& archive, const TileMap& map,
+                                const TileCrowdState& crowd, TileSaveOptions options) {
   options.bodies = &crowd.bodies;
-  internal::write_archive(path, [&](internal::ArchiveWriter& archive) {
-    write_tiles(archive, map, options);
-    write_crowd(archive, internal::tag::kTileCrowd, crowd, [&](internal::SectionWriter& out) {
-      out.put_count(crowd.places.size());
-      for (const TileCrowdState::Place& place : crowd.places) {
-        out.put(place.at.x);
-        out.put(place.at.y);
-        out.put(place.layer);
-      }
-    });
+  write_tiles(archive, map, options);
+  write_crowd(archive, tag::kTileCrowd, crowd, [&](SectionWriter& out) {
+    out.put_count(crowd.places.size());
+    for (const TileCrowdState::Place& place : crowd.places) {
+      out.put(place.at.x);
+      out.put(place.at.y);
+      out.put(place.layer);
+    }
   });
 }
 
-TileCheckpoint read_tile_checkpoint(const std::filesystem::path& path, TileOpenOptions options) {
+void write_checkpoint(const std::filesystem::path& path, const TileMap& map,
+                      const TileCrowdState& crowd, const TileSaveOptions& options) {
+  internal::write_archive(path, [&](internal::ArchiveWriter& archive) {
+    internal::write_checkpoint(archive, map, crowd, options);
+  });
+}
+
+TileCheckpoint read_tile_checkpoint(const std::filesystem::path& path, TileOpenOptions options,
+                                    const CrowdShare& share) {
   options.bodies = true;
-  return internal::read_archive(path, [&](const internal::ArchiveReader& archive) {
+  const auto read = [&](const internal::ArchiveReader& archive) {
     TileCheckpoint checkpoint = {read_tiles(archive, options)};
     TileCrowdState& crowd = checkpoint.crowd;
     const auto read_rest = [&](internal::SectionReader& in) {
@@ -33,7 +39,8 @@ TileCheckpoint read_tile_checkpoint(const std::filesystem::path& path, TileOpenO
     };
     read_crowd(archive, internal::tag::kTileCrowd, checkpoint.world, crowd, read_rest);
     return checkpoint;
-  });
+  };
+  return internal::read_archive(path, read, internal::filter_of(share));
 }
 
 }  // namespace talus

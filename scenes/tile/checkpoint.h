@@ -10,7 +10,7 @@ namespace talus {
 
 /// `write_talus` with the crowd's bodies in place of those of `options`, and the rest of its state.
 void write_checkpoint(const std::filesystem::path& path, const TileMap& map,
-                      const TileCrowdState& crowd, TileSaveOptions options = {});
+                      const TileCrowdState& crowd, const TileSaveOptions& options = {});
 
 struct TileCheckpoint {
   /// Its bodies have moved to `crowd`.
@@ -19,8 +19,15 @@ struct TileCheckpoint {
   TileCrowdState crowd;
 };
 
-/// Throws `Error` as `read_talus_tiles` does, and if the file has no crowd.
-TileCheckpoint read_tile_checkpoint(const std::filesystem::path& path,
-                                    TileOpenOptions options = {});
+/// Throws `Error` as `read_talus_tiles` does, and if the file has no crowd. Only `share` of
+/// its bodies are kept.
+TileCheckpoint read_tile_checkpoint(const std::filesystem::path& path, TileOpenOptions options = {},
+                                    const CrowdShare& share = {});
+
+namespace internal {
+class ArchiveWriter;
+void write_checkpoint(ArchiveWriter& archive, const TileMap& map, const TileCrowdState& crowd,
+                      TileSaveOptions options);
+}  // namespace internal
 
 }  // namespace talus

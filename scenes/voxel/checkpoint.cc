@@ -5,33 +5,39 @@
 
 namespace talus {
 
-void write_checkpoint(const std::filesystem::path& path, const VoxelTerrainCollider& terrain,
-                      const VoxelCrowdState& crowd, VoxelSaveOptions options) {
+void internal::write_checkpoint(ArchiveWriter& archive, const VoxelTerrainCollider& terrain,
+                                const VoxelCrowdState& crowd, VoxelSaveOptions options) {
   options.bodies = &crowd.bodies;
-  internal::write_archive(path, [&](internal::ArchiveWriter& archive) {
-    write_voxels(archive, terrain, options);
-    write_crowd(archive, internal::tag::kVoxelCrowd, crowd, [&](internal::SectionWriter& out) {
-      out.put_list(crowd.wish_x);
-      out.put_list(crowd.wish_z);
-      out.put(crowd.bounds.min);
-      out.put(crowd.bounds.max);
-      out.put_count(crowd.places.size());
-      for (const Cell& place : crowd.places) {
-        out.put(place.x);
-        out.put(place.z);
-      }
-    });
+  write_voxels(archive, terrain, options);
+  write_crowd(archive, tag::kVoxelCrowd, crowd, [&](SectionWriter& out) {
+    out.put_column(crowd.wish_x);
+    out.put_column(crowd.wish_z);
+    out.put(crowd.bounds.min);
+    out.put(crowd.bounds.max);
+    out.put_count(crowd.places.size());
+    for (const Cell& place : crowd.places) {
+      out.put(place.x);
+      out.put(place.z);
+    }
   });
 }
 
-VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path, VoxelOpenOptions options) {
+void write_checkpoint(const std::filesystem::path& path, const VoxelTerrainCollider& terrain,
+                      const VoxelCrowdState& crowd, const VoxelSaveOptions& options) {
+  internal::write_archive(path, [&](internal::ArchiveWriter& archive) {
+    internal::write_checkpoint(archive, terrain, crowd, options);
+  });
+}
+
+VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path, VoxelOpenOptions options,
+                                      const CrowdShare& share) {
   options.bodies = true;
-  return internal::read_archive(path, [&](const internal::ArchiveReader& archive) {
+  const auto read = [&](const internal::ArchiveReader& archive) {
     VoxelCheckpoint checkpoint = {read_voxels(archive, options)};
     VoxelCrowdState& crowd = checkpoint.crowd;
     const auto read_rest = [&](internal::SectionReader& in) {
-      in.get_list(crowd.wish_x);
-      in.get_list(crowd.wish_z);
+      in.get_column(crowd.wish_x);
+      in.get_column(crowd.wish_z);
       crowd.bounds = {in.get_vector<std::int32_t>(), in.get_vector<std::int32_t>()};
       for (std::size_t left = in.get_count(2 * sizeof(std::int32_t)); left > 0; --left) {
         crowd.places.push_back(
@@ -41,7 +47,8 @@ VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path, VoxelOp
     read_crowd(archive, internal::tag::kVoxelCrowd, checkpoint.world, crowd, read_rest);
     crowd.options.shape = crowd.bodies.shape;
     return checkpoint;
-  });
+  };
+  return internal::read_archive(path, read, internal::filter_of(share));
 }
 
 }  // namespace talus

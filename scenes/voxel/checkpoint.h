@@ -10,7 +10,7 @@ namespace talus {
 
 /// `write_talus` with the crowd's bodies in place of those of `options`, and the rest of its state.
 void write_checkpoint(const std::filesystem::path& path, const VoxelTerrainCollider& terrain,
-                      const VoxelCrowdState& crowd, VoxelSaveOptions options = {});
+                      const VoxelCrowdState& crowd, const VoxelSaveOptions& options = {});
 
 struct VoxelCheckpoint {
   /// Its bodies have moved to `crowd`.
@@ -19,8 +19,15 @@ struct VoxelCheckpoint {
   VoxelCrowdState crowd;
 };
 
-/// Throws `Error` as `read_talus_voxels` does, and if the file has no crowd.
+/// Throws `Error` as `read_talus_voxels` does, and if the file has no crowd. Only `share` of
+/// its bodies are kept.
 VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path,
-                                      VoxelOpenOptions options = {});
+                                      VoxelOpenOptions options = {}, const CrowdShare& share = {});
+
+namespace internal {
+class ArchiveWriter;
+void write_checkpoint(ArchiveWriter& archive, const VoxelTerrainCollider& terrain,
+                      const VoxelCrowdState& crowd, VoxelSaveOptions options);
+}  // namespace internal
 
 }  // namespace talus
