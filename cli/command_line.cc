@@ -1,4 +1,6 @@
-// The `talus` command's flags. docs/command.md describes them.
+// The flags of `talus` and `talus-mpi`. docs/command.md describes them.
+
+#include "talus/cli/command_line.h"
 
 #include <algorithm>
 #include <charconv>
@@ -27,7 +29,7 @@ constexpr int kUsageError = 2;
 constexpr const char* kDefaultWorld = "hills";
 
 struct Arguments {
-  WorldOptions world = {.threads = tbb::info::default_concurrency()};
+  WorldOptions world;
   std::string isa{isa_name(best_isa())};
   SimulateOptions simulate;
   PictureOptions picture;
@@ -154,9 +156,11 @@ void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
   add_picture_flags(command, options.picture);
 }
 
-void add_commands(CLI::App& app, Arguments& arguments) {
+void add_commands(CLI::App& app, Arguments& arguments, const Job& job) {
+  app.require_subcommand(0, 1);
   add_simulate_flags(add_command(app, "simulate", "Have a crowd roam the terrain", arguments),
                      arguments.simulate);
+  if (job.is_mpi()) return;
   add_command(app, "query", "Answer queries, one JSON object a line", arguments)
       .add_option("FILE", arguments.query_file, "The queries, or - for standard input");
   add_command(app, "info", "Show size, contents and memory", arguments)
@@ -170,41 +174,41 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       .add_option("FILE", arguments.talus_file, "The .talus file to write")
       ->required()
       ->check(name_ending(".talus"));
-  app.require_subcommand(0, 1);
 }
 
-int fail(std::string message, int status) {
+int fail(const Job& job, std::string message, int status) {
   std::ranges::replace(message, '\n', ' ');
-  std::cerr << "talus: " << message << '\n';
+  if (job.is_leader()) std::cerr << "talus: " + message + '\n';
   return status;
 }
 
-int run_command(const std::string& command, const Arguments& arguments) {
-  if (command == "simulate") run_simulate(arguments.world, arguments.simulate);
+int run_command(const std::string& command, const Arguments& arguments, Job& job) {
+  if (command == "simulate") run_simulate(arguments.world, arguments.simulate, job);
   if (command == "info") run_info(arguments.world, arguments.json);
   if (command == "render") run_render(arguments.world, arguments.picture);
   if (command == "convert") run_convert(arguments.world, arguments.talus_file);
   const std::size_t bad_lines =
       command == "query" ? run_query(arguments.world, arguments.query_file) : 0;
-  if (!std::cout.flush()) return fail("standard output cannot be written", kFailure);
+  if (!std::cout.flush()) return fail(job, "standard output cannot be written", kFailure);
   if (bad_lines == 0) return 0;
   const std::string source = arguments.query_file == "-" ? "standard input" : arguments.query_file;
-  return fail(source + ": " + std::to_string(bad_lines) +
+  return fail(job,
+              source + ": " + std::to_string(bad_lines) +
                   (bad_lines == 1 ? " line was" : " lines were") + " answered with an error",
               kFailure);
 }
 
-int run(int argc, char** argv) {
-  CLI::App app("Terrain collision for large simulations.", "talus");
-  Arguments arguments;
-  add_commands(app, arguments);
+int run(int argc, char** argv, Job& job) {
+  CLI::App app("Terrain collision for large simulations.", job.is_mpi() ? "talus-mpi" : "talus");
+  Arguments arguments = {{.threads = job.default_threads(tbb::info::default_concurrency())}};
+  add_commands(app, arguments, job);
   try {
     app.parse(argc, argv);
     if (app.get_subcommands().empty()) throw CLI::RequiredError::Subcommand(1);
   } catch (const CLI::Success& help) {
-    return app.exit(help);
+    return job.is_leader() ? app.exit(help) : 0;
   } catch (const CLI::ParseError& error) {
-    return fail(std::string(error.what()) + " (see --help)", kUsageError);
+    return fail(job, std::string(error.what()) + " (see --help)", kUsageError);
   }
 
   // `bazel run` starts a program in a folder of its own.
@@ -218,22 +222,25 @@ int run(int argc, char** argv) {
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                   arguments.world.threads);
   return tbb::task_arena(arguments.world.threads).execute([&] {
-    return run_command(app.get_subcommands().front()->get_name(), arguments);
+    return run_command(app.get_subcommands().front()->get_name(), arguments, job);
   });
 }
 
 }  // namespace
-}  // namespace talus::cli
 
-int main(int argc, char** argv) {
+int run_command_line(int argc, char** argv, Job& job) {
   std::ios::sync_with_stdio(false);
   // A write past `ulimit -f` then fails like any other, rather than ending the process.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return talus::cli::run(argc, argv);
+    int status = 0;
+    job.run([&] { status = run(argc, argv, job); });
+    return status;
   } catch (const std::bad_alloc&) {
-    return talus::cli::fail("out of memory", talus::cli::kFailure);
+    return fail(job, "out of memory", kFailure);
   } catch (const std::exception& error) {
-    return talus::cli::fail(error.what(), talus::cli::kFailure);
+    return fail(job, error.what(), kFailure);
   }
 }
+
+}  // namespace talus::cli

@@ -6,7 +6,6 @@
 #include <format>
 #include <fstream>
 #include <iostream>
-#include <iterator>
 
 #include <indicators/progress_bar.hpp>
 #include <unistd.h>
@@ -25,13 +24,15 @@ void print_report(const Json& report, bool json) {
     std::cout << report.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
     return;
   }
+  std::size_t width = 22;
+  for (const auto& item : report.items()) width = std::max(width, item.key().size());
   for (const auto& [key, value] : report.items()) {
     std::string label = key;
     std::ranges::replace(label, '_', ' ');
     const std::string text = value.is_string()         ? value.get<std::string>()
                              : value.is_number_float() ? std::format("{:.3f}", value.get<double>())
                                                        : value.dump();
-    std::cout << std::format("{:<22} {}\n", label, text);
+    std::cout << std::format("{:<{}} {}\n", label, width, text);
   }
 }
 
@@ -89,23 +90,39 @@ std::uint64_t peak_memory_bytes() {
   return kibibytes * 1024;
 }
 
-void write_csv(const std::string& file, const std::vector<std::vector<double>>& columns) {
-  std::string text = columns.size() == 2 ? "x,y\n" : "x,y,z\n";
-  for (std::size_t row = 0; row < columns.front().size(); ++row) {
-    for (const std::vector<double>& column : columns) {
-      std::format_to(std::back_inserter(text), "{},", column[row]);
-    }
-    text.back() = '\n';
-  }
-  internal::write_file(file, text);
+void write_csv(const std::string& file, Crowd& crowd, const Job& job) {
+  std::ofstream stream;
+  if (job.is_leader()) stream.open(file, std::ios::binary);
+  crowd.print_centres([&](std::string_view text) {
+    if (job.is_leader() && !(stream << text).flush()) internal::throw_system_error(file);
+  });
 }
 
-/// Returns the seconds spent in the steps themselves.
-double run_steps(Crowd& crowd, std::size_t steps) {
+/// What one process spent.
+struct Usage {
+  double seconds = 0;
+  Traffic traffic;
+  std::uint64_t peak_memory_bytes = 0;
+};
+
+/// For the leader: the most time and memory of any process, and the bytes of them all.
+Usage combine(const Usage& mine, Job& job) {
+  Usage all = {.traffic = {.rebalances = mine.traffic.rebalances}};
+  for (const Usage& each : job.gather<Usage>({mine})) {
+    all.seconds = std::max(all.seconds, each.seconds);
+    all.traffic.bytes_received += each.traffic.bytes_received;
+    all.peak_memory_bytes = std::max(all.peak_memory_bytes, each.peak_memory_bytes);
+  }
+  return all;
+}
+
+/// Returns the time and traffic of the steps themselves.
+Usage run_steps(Crowd& crowd, std::size_t steps, const Job& job) {
   namespace option = indicators::option;
   indicators::ProgressBar bar(option::BarWidth{40}, option::ShowPercentage{true},
                               option::ShowRemainingTime{true}, option::Stream{std::cerr});
-  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  const bool on_terminal = job.is_leader() && isatty(STDERR_FILENO) != 0;
+  const Traffic before = job.traffic();
   std::chrono::duration<double> elapsed{};
   for (std::size_t step = 0; step < steps; ++step) {
     const auto start = std::chrono::steady_clock::now();
@@ -114,35 +131,52 @@ double run_steps(Crowd& crowd, std::size_t steps) {
     const std::size_t percent = (step + 1) * 100 / steps;
     if (on_terminal && percent > bar.current()) bar.set_progress(percent);
   }
-  return elapsed.count();
+  const Traffic after = job.traffic();
+  return {elapsed.count(),
+          {after.bytes_received - before.bytes_received, after.rebalances - before.rebalances}};
 }
 
 }  // namespace
 
-void run_simulate(const WorldOptions& world, const SimulateOptions& options) {
-  check_outputs(world, options);
-  const std::unique_ptr<World> terrain = open_world(world, options);
-  const std::unique_ptr<Crowd> crowd = terrain->make_crowd(options);
-  const double seconds = run_steps(*crowd, options.steps);
-  const double body_steps = static_cast<double>(crowd->size()) * static_cast<double>(options.steps);
+void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job& job) {
+  job.run([&] {
+    if (job.is_leader()) check_outputs(world, options);
+  });
+  std::unique_ptr<World> terrain;
+  job.run([&] { terrain = open_world(world, options, job.share()); });
+  const std::unique_ptr<Crowd> crowd = terrain->make_crowd(options, job);
+  // Counting also has the processes start their clocks together.
+  const std::size_t bodies = job.sum(crowd->bodies_held());
+  Usage usage = run_steps(*crowd, options.steps, job);
 
   if (!options.save.empty()) crowd->save(options.save);
-  if (!options.out.empty()) write_csv(options.out, crowd->centres());
-  if (!options.picture.file.empty())
-    write_png(options.picture.file, crowd->render(options.picture));
+  if (!options.out.empty()) write_csv(options.out, *crowd, job);
+  if (!options.picture.file.empty()) crowd->draw(options.picture);
   const std::size_t inside_solid = crowd->count_inside_solid();
-  print_report({{"world", options.resume.empty() ? world.name : options.resume},
-                {"isa", isa_name(world.batch.isa)},
-                {"threads", world.threads},
-                {"bodies", crowd->size()},
-                {"steps", options.steps},
-                {"total_steps", crowd->steps_taken()},
-                {"seconds", seconds},
-                {"body_steps_per_second", std::llround(seconds > 0 ? body_steps / seconds : 0)},
-                {"peak_memory_bytes", peak_memory_bytes()},
-                {"inside_solid", inside_solid},
-                {"checksum", std::format("{:016x}", crowd->checksum())}},
-               options.json);
+  const std::uint64_t checksum = crowd->checksum();
+  usage.peak_memory_bytes = peak_memory_bytes();
+  const auto [seconds, traffic, peak_memory] = combine(usage, job);
+  if (!job.is_leader()) return;
+
+  const double body_steps = static_cast<double>(bodies) * static_cast<double>(options.steps);
+  Json report = {{"world", options.resume.empty() ? world.name : options.resume},
+                 {"isa", isa_name(world.batch.isa)}};
+  if (job.is_mpi()) report["ranks"] = job.share().count;
+  report.update({{"threads", world.threads},
+                 {"bodies", bodies},
+                 {"steps", options.steps},
+                 {"total_steps", crowd->steps_taken()},
+                 {"seconds", seconds},
+                 {"body_steps_per_second", std::llround(seconds > 0 ? body_steps / seconds : 0)}});
+  if (job.is_mpi()) {
+    report["bytes_exchanged_per_step"] =
+        traffic.bytes_received / std::max<std::size_t>(options.steps, 1);
+    report["rebalances"] = traffic.rebalances;
+  }
+  report.update({{"peak_memory_bytes", peak_memory},
+                 {"inside_solid", inside_solid},
+                 {"checksum", std::format("{:016x}", checksum)}});
+  print_report(report, options.json);
 }
 
 void run_info(const WorldOptions& world, bool json) {

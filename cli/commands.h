@@ -3,11 +3,12 @@
 
 #include <string>
 
+#include "talus/cli/job.h"
 #include "talus/cli/options.h"
 
 namespace talus::cli {
 
-void run_simulate(const WorldOptions& world, const SimulateOptions& options);
+void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job& job);
 
 /// Answers the lines of `file`, or of standard input if that is "-". Returns the number of bad
 /// ones.

@@ -1,4 +1,4 @@
-// What the command line says. main.cc fills these in, and docs/command.md describes each flag.
+// What the command line says. command_line.cc fills these in, and docs/command.md describes them.
 #pragma once
 
 #include <cstddef>

@@ -57,10 +57,12 @@ std::unique_ptr<World> open_world(const WorldOptions& options) {
                                                ") nor a known kind of file (" + extensions + ")");
 }
 
-std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options) {
+std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options,
+                                  const CrowdShare& share) {
   if (options.resume.empty()) return open_world(world);
-  return read_talus_kind(options.resume) == TerrainKind::kVoxels ? resume_voxels(world, options)
-                                                                 : resume_tiles(world, options);
+  return read_talus_kind(options.resume) == TerrainKind::kVoxels
+             ? resume_voxels(world, options, share)
+             : resume_tiles(world, options, share);
 }
 
 }  // namespace talus::cli

@@ -1,11 +1,11 @@
 #include "talus/adapters/mpi/crowd.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 #include <vector>
 
-#include "talus/adapters/mpi/internal/rows.h"
+#include "talus/adapters/mpi/internal/pages.h"
+#include "talus/io/internal/archive.h"
 
 namespace talus::mpi {
 namespace {
@@ -13,8 +13,6 @@ namespace {
 /// Bodies do not meet, so one that strays from its rank's part costs only the terrain under it. In
 /// this many steps it walks 2.3 voxels.
 constexpr std::uint64_t kStepsAMigration = 32;
-
-constexpr std::size_t kBodiesAPage = 65536;
 
 void migrate(Domain& domain, VoxelCrowdState& state) {
   domain.migrate(state.bodies.position.x, state.bodies.position.z, state);
@@ -32,23 +30,17 @@ auto share(Domain& domain, const std::vector<TileCrowd::Crater>& craters) {
   return domain.share(craters);
 }
 
-/// The indices of `ids`, in order of id.
-std::vector<std::size_t> order_of(const std::vector<BodyId>& ids) {
-  std::vector<std::size_t> order(ids.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t index) { return ids[index]; });
-  return order;
-}
-
 }  // namespace
 
 template <class Local>
-Crowd<Local>::Crowd(Domain& domain, Local local) : domain_(&domain), local_(std::move(local)) {}
+Crowd<Local>::Crowd(Domain& domain, Terrain& terrain, Local local)
+    : domain_(&domain), terrain_(&terrain), local_(std::move(local)) {}
 
 template <class Local>
 Crowd<Local>::Crowd(Domain& domain, Terrain& terrain, const Options& options,
                     const BatchOptions& batch)
     : domain_(&domain),
+      terrain_(&terrain),
       local_(
           terrain, options,
           {static_cast<std::size_t>(domain.rank()), static_cast<std::size_t>(domain.size())},
@@ -57,7 +49,7 @@ Crowd<Local>::Crowd(Domain& domain, Terrain& terrain, const Options& options,
 template <class Local>
 Crowd<Local> Crowd<Local>::resume(Domain& domain, Terrain& terrain, State state,
                                   const BatchOptions& batch) {
-  Crowd crowd(domain, Local::resume(terrain, std::move(state), batch));
+  Crowd crowd(domain, terrain, Local::resume(terrain, std::move(state), batch));
   migrate(domain, crowd.local_.state());
   return crowd;
 }
@@ -88,21 +80,40 @@ std::size_t Crowd<Local>::count_inside_solid() const {
 template <class Local>
 void Crowd<Local>::collect(FunctionRef<void(const State&)> visit, std::size_t end) {
   State& state = local_.state();
-  end = std::min(end, state.options.bodies);
-  const std::vector<std::size_t> order = order_of(state.ids);
-  auto next = order.begin();
-  for (std::size_t first_id = 0; first_id < end; first_id += kBodiesAPage) {
-    const std::size_t end_id = std::min(first_id + kBodiesAPage, end);
-    const auto first = next;
-    while (next != order.end() && state.ids[*next] < end_id) ++next;
-    const std::vector<std::byte> rows = domain_->gather(internal::pack_rows(state, {first, next}));
-    if (domain_->rank() != 0) continue;
-    State by_rank;
-    internal::append_rows(by_rank, rows);
+  internal::Pages pages(*domain_, state.ids, std::min(end, state.options.bodies));
+  pages.fetch(BodyColumns(state).list(), [&](std::span<const std::byte> rows) {
     State page;
-    internal::append_rows(page, internal::pack_rows(by_rank, order_of(by_rank.ids)));
+    internal::append_rows(BodyColumns(page).list(), rows);
     visit(page);
-  }
+  });
+}
+
+// The file has one column after another, so rank 0 asks for each as it comes to it.
+template <class Local>
+void Crowd<Local>::save(const std::filesystem::path& path, const SaveOptions& options) {
+  domain_->run([&] {
+    State& state = local_.state();
+    const BodyColumns all(state);
+    const internal::ColumnList columns = all.list();
+    internal::Pages pages(*domain_, state.ids, state.options.bodies);
+    const std::uint64_t count = domain_->sum(state.ids.size());
+    if (domain_->rank() != 0) {
+      for (std::size_t wanted = 0; (wanted = domain_->sum(0)) < columns.size();) {
+        pages.fetch(columns.subspan(wanted, 1), [](std::span<const std::byte>) {});
+      }
+      return;
+    }
+    internal::write_archive(path, [&](internal::ArchiveWriter& archive) {
+      archive.take_columns_from([&](internal::SectionWriter& out, const void* column) {
+        const auto found = std::ranges::find(columns, column, &internal::BodyColumn::container);
+        out.put_count(count);
+        domain_->sum(found - columns.begin());
+        pages.fetch({found, 1}, [&](std::span<const std::byte> values) { out.put_bytes(values); });
+      });
+      internal::write_checkpoint(archive, *terrain_, state, options);
+    });
+    domain_->sum(columns.size());
+  });
 }
 
 template class Crowd<VoxelCrowd>;

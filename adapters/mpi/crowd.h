@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <type_traits>
 
 #include "talus/adapters/mpi/domain.h"
-#include "talus/scenes/tile/crowd.h"
-#include "talus/scenes/voxel/crowd.h"
+#include "talus/scenes/tile/checkpoint.h"
+#include "talus/scenes/voxel/checkpoint.h"
 
 namespace talus::mpi {
 
@@ -21,12 +23,15 @@ class Crowd {
   using Terrain = typename Local::Terrain;
   using Options = typename Local::Options;
   using State = typename Local::State;
+  using SaveOptions =
+      std::conditional_t<std::is_same_v<Local, VoxelCrowd>, VoxelSaveOptions, TileSaveOptions>;
 
   /// Each rank makes a share of the bodies, and sends them to their owners to be dropped.
   Crowd(Domain& domain, Terrain& terrain, const Options& options = {},
         const BatchOptions& batch = {});
 
-  /// Goes on from a state on each rank. Between them they have each body once, divided in any way.
+  /// Goes on from a state on each rank. Between them they have each body once, divided in any way:
+  /// each rank may read its own share of a checkpoint, for one.
   static Crowd resume(Domain& domain, Terrain& terrain, State state,
                       const BatchOptions& batch = {});
 
@@ -40,13 +45,17 @@ class Crowd {
   /// at a time. A page is a state in which only the columns are filled.
   void collect(FunctionRef<void(const State& page)> visit, std::size_t end = SIZE_MAX);
 
+  /// Has rank 0 write the checkpoint that one process would, fetching the bodies a page at a time.
+  void save(const std::filesystem::path& path, const SaveOptions& options = {});
+
   /// This rank's bodies. Some may have left its part since the last migration.
   const Local& local() const { return local_; }
 
  private:
-  Crowd(Domain& domain, Local local);
+  Crowd(Domain& domain, Terrain& terrain, Local local);
 
   Domain* domain_;
+  Terrain* terrain_;
   Local local_;
 };
 

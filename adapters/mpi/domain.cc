@@ -115,12 +115,12 @@ void Domain::run(FunctionRef<void()> work) {
 
 void Domain::migrate(std::span<const double> x, std::span<const double> z,
                      const BodyColumns& columns) {
-  internal::migrate(*state_, x, z, columns);
+  internal::migrate(*state_, x, z, columns.list());
 }
 
 void Domain::migrate(std::span<const float> x, std::span<const float> z,
                      const BodyColumns& columns) {
-  internal::migrate(*state_, x, z, columns);
+  internal::migrate(*state_, x, z, columns.list());
 }
 
 std::vector<VoxelEdit> Domain::share_edits(std::span<const VoxelEdit> mine,

@@ -19,61 +19,75 @@ namespace {
 constexpr std::size_t kTrailedBodies = 18;
 constexpr std::size_t kTrailFrames = 600;
 
-class RunningCrowd : public Crowd {
+/// Where a body that leaves a trail was at the end of a frame.
+struct Sighting {
+  std::uint64_t frame = 0;
+  BodyId id = 0;
+  Vec2 at;
+  /// It is about to be dropped somewhere else.
+  bool ends_trail = false;
+};
+
+std::vector<std::vector<Vec2>> join_trails(std::vector<Sighting> sightings, std::size_t bodies) {
+  std::ranges::sort(sightings, {},
+                    [](const Sighting& seen) { return std::pair(seen.frame, seen.id); });
+  std::vector<std::vector<Vec2>> trails(std::min(bodies, kTrailedBodies));
+  for (const Sighting& seen : sightings) {
+    trails[seen.id].push_back(seen.at);
+    if (seen.ends_trail) trails.push_back(std::exchange(trails[seen.id], {}));
+  }
+  return trails;
+}
+
+class RunningCrowd : public CrowdOf<TileJobCrowd> {
  public:
-  RunningCrowd(const TileMap& map, std::string label, TileCrowd crowd,
+  RunningCrowd(const TileMap& map, Job& job, TileJobCrowd::Start start, TileSaveOptions saving,
                const SimulateOptions& options)
-      : map_(map),
-        label_(std::move(label)),
-        crowd_(std::move(crowd)),
-        frames_left_(options.steps),
-        trails_(options.picture.file.empty() ? 0
-                                             : std::min(crowd_.bodies().size(), kTrailedBodies)) {}
+      : CrowdOf(job, std::move(start), std::move(saving)),
+        map_(map),
+        leaves_trails_(!options.picture.file.empty()),
+        frames_left_(options.steps) {}
 
   void step() override {
-    crowd_.step();
-    if (--frames_left_ >= kTrailFrames) return;
-    const TileBodies& bodies = crowd_.bodies();
-    for (std::size_t id = 0; id < trails_.size(); ++id) {
-      trails_[id].push_back({bodies.x[id], bodies.y[id]});
-      // It is about to be dropped somewhere else.
-      if (has(bodies.events[id], TileEvents::kLeftMap | TileEvents::kStuck)) {
-        ended_trails_.push_back(std::exchange(trails_[id], {}));
-      }
+    CrowdOf::step();
+    if (!leaves_trails_ || --frames_left_ >= kTrailFrames) return;
+    const TileCrowdState& state = held().state();
+    for (std::size_t i = 0; i < state.ids.size(); ++i) {
+      if (state.ids[i] >= kTrailedBodies) continue;
+      const bool ends = has(state.bodies.events[i], TileEvents::kLeftMap | TileEvents::kStuck);
+      sightings_.push_back(
+          {state.steps, state.ids[i], {state.bodies.x[i], state.bodies.y[i]}, ends});
     }
   }
 
-  std::size_t size() const override { return crowd_.bodies().size(); }
-  std::uint64_t steps_taken() const override { return crowd_.state().steps; }
-  std::uint64_t checksum() const override { return crowd_.checksum(); }
-  std::size_t count_inside_solid() const override { return crowd_.count_inside_solid(); }
-
-  std::vector<std::vector<double>> centres() const override {
-    const TileBodies& bodies = crowd_.bodies();
-    return {{bodies.x.begin(), bodies.x.end()}, {bodies.y.begin(), bodies.y.end()}};
+  void print_centres(FunctionRef<void(std::string_view)> print) override {
+    print("x,y\n");
+    held().visit_all(
+        [&](const TileCrowdState& page) { print_rows(print, page.bodies.x, page.bodies.y); });
   }
 
-  Image render(const PictureOptions& picture) const override {
-    std::vector<std::vector<Vec2>> trails = trails_;
-    trails.insert(trails.end(), ended_trails_.begin(), ended_trails_.end());
+  void draw(const PictureOptions& picture) override {
+    std::vector<float> x;
+    std::vector<float> y;
+    held().visit_drawn([&](const TileCrowdState& page) {
+      x.insert(x.end(), page.bodies.x.begin(), page.bodies.x.end());
+      y.insert(y.end(), page.bodies.y.begin(), page.bodies.y.end());
+    });
+    const std::vector<std::vector<Vec2>> trails =
+        join_trails(job().gather(sightings_), held().state().options.bodies);
+    if (!job().is_leader()) return;
     TilePictureOptions options = picture.tiles;
-    options.body_x = crowd_.bodies().x;
-    options.body_y = crowd_.bodies().y;
+    options.body_x = x;
+    options.body_y = y;
     options.trails = trails;
-    return talus::render(map_, options);
-  }
-
-  void save(const std::string& file) const override {
-    write_checkpoint(file, map_, crowd_.state(), {.name = label_});
+    write_png(picture.file, talus::render(map_, options));
   }
 
  private:
   const TileMap& map_;
-  std::string label_;
-  TileCrowd crowd_;
+  bool leaves_trails_;
   std::size_t frames_left_;
-  std::vector<std::vector<Vec2>> trails_;
-  std::vector<std::vector<Vec2>> ended_trails_;
+  std::vector<Sighting> sightings_;
 };
 
 class TileWorld : public World {
@@ -102,13 +116,13 @@ class TileWorld : public World {
 
   Operations operations() override { return tile_operations(map_, options_.batch); }
 
-  std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options) override {
+  std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options, Job& job) override {
     try {
       if (options.shape) throw Error("--shape is for voxel worlds, and this one has tiles");
-      TileCrowd crowd =
-          resumed_ ? TileCrowd::resume(map_, *std::exchange(resumed_, {}), options_.batch)
-                   : TileCrowd(map_, crowd_options<TileCrowdOptions>(options), options_.batch);
-      return std::make_unique<RunningCrowd>(map_, label_, std::move(crowd), options);
+      TileJobCrowd::Start start = {map_, crowd_options<TileCrowdOptions>(options),
+                                   std::exchange(resumed_, {}), options_.batch};
+      return std::make_unique<RunningCrowd>(map_, job, std::move(start),
+                                            TileSaveOptions{.name = label_}, options);
     } catch (const Error& error) {
       internal::throw_file_error(options_.name, error.what());
     }
@@ -144,8 +158,9 @@ std::unique_ptr<World> open_saved_tiles(const WorldOptions& options) {
                                      options);
 }
 
-std::unique_ptr<World> resume_tiles(WorldOptions world, const SimulateOptions& options) {
-  TileCheckpoint checkpoint = read_tile_checkpoint(options.resume);
+std::unique_ptr<World> resume_tiles(WorldOptions world, const SimulateOptions& options,
+                                    const CrowdShare& share) {
+  TileCheckpoint checkpoint = read_tile_checkpoint(options.resume, {}, share);
   require_agreement(world, options, checkpoint.world.name, checkpoint.crowd.options);
   world.name = options.resume;
   return std::make_unique<TileWorld>(std::move(checkpoint), std::move(world));

@@ -59,13 +59,9 @@ class VoxelWorld : public World {
     write_talus(file, terrain_, {.palette = palette_});
   }
 
-  void save(const std::string& file, const VoxelCrowdState& crowd) const {
-    write_checkpoint(file, terrain_, crowd, {.name = label_, .palette = palette_});
-  }
-
   Operations operations() override { return voxel_operations(terrain_, options_.batch); }
 
-  std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options) override;
+  std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options, Job& job) override;
 
  private:
   VoxelTerrainCollider terrain_;
@@ -75,45 +71,44 @@ class VoxelWorld : public World {
   std::optional<VoxelCrowdState> resumed_;
 };
 
-class RoamingCrowd : public Crowd {
+class RoamingCrowd : public CrowdOf<VoxelJobCrowd> {
  public:
-  RoamingCrowd(const VoxelWorld& world, VoxelCrowd crowd)
-      : world_(world), crowd_(std::move(crowd)) {}
+  RoamingCrowd(VoxelWorld& world, Job& job, VoxelJobCrowd::Start start, VoxelSaveOptions saving)
+      : CrowdOf(job, std::move(start), std::move(saving)), world_(world) {}
 
-  void step() override { crowd_.step(); }
-  std::size_t size() const override { return crowd_.bodies().size(); }
-  std::uint64_t steps_taken() const override { return crowd_.state().steps; }
-  std::uint64_t checksum() const override { return crowd_.checksum(); }
-  std::size_t count_inside_solid() const override { return crowd_.count_inside_solid(); }
-
-  std::vector<std::vector<double>> centres() const override {
-    const Array3<double>& position = crowd_.bodies().position;
-    return {position.x, position.y, position.z};
+  void print_centres(FunctionRef<void(std::string_view)> print) override {
+    print("x,y,z\n");
+    held().visit_all([&](const VoxelCrowdState& page) {
+      print_rows(print, page.bodies.position.x, page.bodies.position.y, page.bodies.position.z);
+    });
   }
 
-  Image render(const PictureOptions& picture) const override {
+  void draw(const PictureOptions& picture) override {
+    Array3<double> centres;
+    held().visit_drawn([&](const VoxelCrowdState& page) {
+      for (std::size_t i = 0; i < page.ids.size(); ++i) centres.push_back(page.bodies.position[i]);
+    });
+    if (!job().is_leader()) return;
     PictureOptions with_bodies = picture;
-    with_bodies.voxels.bodies = crowd_.bodies().position;
-    with_bodies.voxels.body_shape = crowd_.bodies().shape;
-    return world_.render(with_bodies);
+    with_bodies.voxels.bodies = centres;
+    with_bodies.voxels.body_shape = held().state().options.shape;
+    write_png(picture.file, world_.render(with_bodies));
   }
-
-  void save(const std::string& file) const override { world_.save(file, crowd_.state()); }
 
  private:
-  const VoxelWorld& world_;
-  VoxelCrowd crowd_;
+  VoxelWorld& world_;
 };
 
-std::unique_ptr<Crowd> VoxelWorld::make_crowd(const SimulateOptions& options) {
+std::unique_ptr<Crowd> VoxelWorld::make_crowd(const SimulateOptions& options, Job& job) {
   auto crowd = crowd_options<VoxelCrowdOptions>(options);
   for (const auto& [name, shape] : kShapes) {
     if (options.shape == name) crowd.shape = shape;
   }
   try {
     return std::make_unique<RoamingCrowd>(
-        *this, resumed_ ? VoxelCrowd::resume(terrain_, *std::exchange(resumed_, {}), options_.batch)
-                        : VoxelCrowd(terrain_, crowd, options_.batch));
+        *this, job,
+        VoxelJobCrowd::Start{terrain_, crowd, std::exchange(resumed_, {}), options_.batch},
+        VoxelSaveOptions{.name = label_, .palette = palette_});
   } catch (const Error& error) {
     internal::throw_file_error(options_.name, error.what());
   }
@@ -144,8 +139,9 @@ std::unique_ptr<World> open_saved_voxels(const WorldOptions& options) {
   return std::make_unique<VoxelWorld>(std::move(saved), options);
 }
 
-std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options) {
-  auto [saved, crowd] = read_voxel_checkpoint(options.resume);
+std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,
+                                     const CrowdShare& share) {
+  auto [saved, crowd] = read_voxel_checkpoint(options.resume, {}, share);
   require_agreement(world, options, saved.name, crowd.options);
   require_flag(options.resume, "--shape", options.shape, name_of(crowd.options.shape));
   world.name = options.resume;

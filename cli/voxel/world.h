@@ -10,6 +10,7 @@ std::unique_ptr<World> open_empty_voxels(const WorldOptions& options);
 std::unique_ptr<World> open_vox(const WorldOptions& options);
 std::unique_ptr<World> open_saved_voxels(const WorldOptions& options);
 
-std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options);
+std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,
+                                     const CrowdShare& share);
 
 }  // namespace talus::cli

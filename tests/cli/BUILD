@@ -13,10 +13,23 @@ talus_library(
 
 talus_tests(
     name = "cli",
-    srcs = glob(["*_test.cc"]),
+    srcs = glob(
+        ["*_test.cc"],
+        exclude = ["mpi_test.cc"],
+    ),
     data = ["//tests/io:data"],
     deps = [
         ":run_talus",
         "//tests/io/voxel:vox_bytes",
+    ],
+)
+
+talus_tests(
+    name = "mpi",
+    srcs = ["mpi_test.cc"],
+    data = ["//cli:talus-mpi"],
+    deps = [
+        ":run_talus",
+        "//tests/adapters/mpi:mpirun",
     ],
 )

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "talus/adapters/mpi/internal/rows.h"
 #include "talus/core/internal/columns.h"
 #include "talus/core/internal/float_mode.h"
 #include "talus/io/internal/hash.h"
@@ -101,7 +100,7 @@ template <class T>
 }
 
 template <class T>
-void move_bodies(DomainState& domain, const Places<T>& places, const mpi::BodyColumns& columns) {
+void move_bodies(DomainState& domain, const Places<T>& places, ColumnList columns) {
   const DefaultFloatMode float_mode;
   Mail mail;
   {
@@ -123,8 +122,7 @@ void move_bodies(DomainState& domain, const Places<T>& places, const mpi::BodyCo
 }  // namespace
 
 template <class T>
-void migrate(DomainState& domain, std::span<const T> x, std::span<const T> z,
-             const mpi::BodyColumns& columns) {
+void migrate(DomainState& domain, std::span<const T> x, std::span<const T> z, ColumnList columns) {
   domain.messenger.collective(
       [&] {
         require_column("z", z, x.size());
@@ -135,9 +133,7 @@ void migrate(DomainState& domain, std::span<const T> x, std::span<const T> z,
       [&] { move_bodies<T>(domain, {x, z}, columns); });
 }
 
-template void migrate(DomainState&, std::span<const float>, std::span<const float>,
-                      const mpi::BodyColumns&);
-template void migrate(DomainState&, std::span<const double>, std::span<const double>,
-                      const mpi::BodyColumns&);
+template void migrate(DomainState&, std::span<const float>, std::span<const float>, ColumnList);
+template void migrate(DomainState&, std::span<const double>, std::span<const double>, ColumnList);
 
 }  // namespace talus::internal

@@ -5,6 +5,7 @@
 #include "talus/adapters/mpi/domain.h"
 #include "talus/adapters/mpi/internal/messenger.h"
 #include "talus/adapters/mpi/internal/partition.h"
+#include "talus/adapters/mpi/internal/rows.h"
 
 namespace talus::internal {
 
@@ -20,7 +21,6 @@ struct DomainState {
 
 /// `Domain::migrate`, for `float` and `double`.
 template <class T>
-void migrate(DomainState& domain, std::span<const T> x, std::span<const T> z,
-             const mpi::BodyColumns& columns);
+void migrate(DomainState& domain, std::span<const T> x, std::span<const T> z, ColumnList columns);
 
 }  // namespace talus::internal

@@ -10,12 +10,6 @@
 namespace talus::internal {
 namespace {
 
-std::size_t row_size(const mpi::BodyColumns& columns) {
-  std::size_t size = 0;
-  for (const BodyColumn& column : columns.list()) size += column.value_size;
-  return size;
-}
-
 std::size_t length_of(const BodyColumn& column) {
   return column.bytes(column.container).size() / column.value_size;
 }
@@ -35,10 +29,16 @@ void copy_value(std::byte* to, const std::byte* from, std::size_t size) {
 
 }  // namespace
 
-void require_rows(const mpi::BodyColumns& columns, std::size_t count) {
-  if (columns.list().empty()) throw Error("bodies need at least one column");
+std::size_t row_size(ColumnList columns) {
+  std::size_t size = 0;
+  for (const BodyColumn& column : columns) size += column.value_size;
+  return size;
+}
+
+void require_rows(ColumnList columns, std::size_t count) {
+  if (columns.empty()) throw Error("bodies need at least one column");
   std::set<const void*> seen;
-  for (const BodyColumn& column : columns.list()) {
+  for (const BodyColumn& column : columns) {
     if (!seen.insert(column.container).second) throw Error("a column is listed twice");
     if (length_of(column) != count) {
       throw Error("a column has " + std::to_string(length_of(column)) + " values for " +
@@ -47,18 +47,17 @@ void require_rows(const mpi::BodyColumns& columns, std::size_t count) {
   }
 }
 
-std::uint64_t layout_of(const mpi::BodyColumns& columns) {
+std::uint64_t layout_of(ColumnList columns) {
   std::uint64_t layout = 0;
-  for (const BodyColumn& column : columns.list()) layout = hash_of(layout, column.value_size);
+  for (const BodyColumn& column : columns) layout = hash_of(layout, column.value_size);
   return layout;
 }
 
-std::vector<std::byte> pack_rows(const mpi::BodyColumns& columns,
-                                 std::span<const std::size_t> indices) {
+std::vector<std::byte> pack_rows(ColumnList columns, std::span<const std::size_t> indices) {
   const std::size_t stride = row_size(columns);
   std::vector<std::byte> rows(indices.size() * stride);
   std::size_t offset = 0;
-  for (const BodyColumn& column : columns.list()) {
+  for (const BodyColumn& column : columns) {
     const std::byte* values = column.bytes(column.container).data();
     const std::size_t size = column.value_size;
     for (std::size_t row = 0; row < indices.size(); ++row) {
@@ -69,11 +68,11 @@ std::vector<std::byte> pack_rows(const mpi::BodyColumns& columns,
   return rows;
 }
 
-void append_rows(const mpi::BodyColumns& columns, std::span<const std::byte> rows) {
+void append_rows(ColumnList columns, std::span<const std::byte> rows) {
   const std::size_t stride = row_size(columns);
   const std::size_t count = rows.size() / stride;
   std::size_t offset = 0;
-  for (const BodyColumn& column : columns.list()) {
+  for (const BodyColumn& column : columns) {
     const std::size_t first = length_of(column);
     column.resize(column.container, first + count);
     std::byte* values = column.bytes(column.container).data();
@@ -85,8 +84,8 @@ void append_rows(const mpi::BodyColumns& columns, std::span<const std::byte> row
   }
 }
 
-void remove_rows(const mpi::BodyColumns& columns, std::span<const std::size_t> indices) {
-  for (const BodyColumn& column : columns.list()) {
+void remove_rows(ColumnList columns, std::span<const std::size_t> indices) {
+  for (const BodyColumn& column : columns) {
     std::byte* values = column.bytes(column.container).data();
     const std::size_t size = column.value_size;
     std::size_t length = length_of(column);

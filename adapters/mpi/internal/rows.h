@@ -10,18 +10,21 @@
 
 namespace talus::internal {
 
+using ColumnList = std::span<const BodyColumn>;
+
+std::size_t row_size(ColumnList columns);
+
 /// Throws `Error` unless each column has `count` values and is listed once.
-void require_rows(const mpi::BodyColumns& columns, std::size_t count);
+void require_rows(ColumnList columns, std::size_t count);
 
 /// The same for any two lists whose values have the same sizes, in the same order.
-std::uint64_t layout_of(const mpi::BodyColumns& columns);
+std::uint64_t layout_of(ColumnList columns);
 
-std::vector<std::byte> pack_rows(const mpi::BodyColumns& columns,
-                                 std::span<const std::size_t> indices);
+std::vector<std::byte> pack_rows(ColumnList columns, std::span<const std::size_t> indices);
 
-void append_rows(const mpi::BodyColumns& columns, std::span<const std::byte> rows);
+void append_rows(ColumnList columns, std::span<const std::byte> rows);
 
 /// `indices` ascend. The last rows move into the gaps, so the cost is that of the rows removed.
-void remove_rows(const mpi::BodyColumns& columns, std::span<const std::size_t> indices);
+void remove_rows(ColumnList columns, std::span<const std::size_t> indices);
 
 }  // namespace talus::internal

@@ -1,0 +1,48 @@
+#include "talus/adapters/mpi/internal/pages.h"
+
+#include <cstring>
+#include <numeric>
+
+namespace talus::internal {
+namespace {
+
+constexpr std::size_t kIdsAPage = 65536;
+
+/// A counting sort of rows that start with an id, which it leaves out.
+std::vector<std::byte> sort_page(std::span<const std::byte> rows, std::size_t row_bytes) {
+  const std::size_t stride = sizeof(BodyId) + row_bytes;
+  const auto slot_at = [&](std::size_t offset) {
+    BodyId id = 0;
+    std::memcpy(&id, &rows[offset], sizeof(id));
+    return id % kIdsAPage;
+  };
+  std::vector<std::size_t> places(kIdsAPage);
+  for (std::size_t offset = 0; offset < rows.size(); offset += stride) ++places[slot_at(offset)];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
+  std::vector<std::byte> sorted(rows.size() / stride * row_bytes);
+  for (std::size_t offset = 0; offset < rows.size(); offset += stride) {
+    std::memcpy(&sorted[places[slot_at(offset)]++ * row_bytes], &rows[offset + sizeof(BodyId)],
+                row_bytes);
+  }
+  return sorted;
+}
+
+}  // namespace
+
+Pages::Pages(mpi::Domain& domain, std::vector<BodyId>& ids, std::size_t end)
+    : domain_(&domain), ids_(ids), pages_((end + kIdsAPage - 1) / kIdsAPage) {
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (ids[i] < end) pages_[ids[i] / kIdsAPage].push_back(i);
+  }
+}
+
+void Pages::fetch(ColumnList columns, FunctionRef<void(std::span<const std::byte>)> visit) {
+  std::vector<BodyColumn> with_ids = {ids_.list().front()};
+  with_ids.insert(with_ids.end(), columns.begin(), columns.end());
+  for (const std::vector<std::size_t>& page : pages_) {
+    const std::vector<std::byte> rows = domain_->gather(pack_rows(with_ids, page));
+    if (domain_->rank() == 0) visit(sort_page(rows, row_size(columns)));
+  }
+}
+
+}  // namespace talus::internal
