@@ -4,6 +4,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/queries.h"
 #include "talus/scenes/voxel/crowd.h"
 #include "talus/scenes/voxel/worlds.h"
 #include "talus/tests/support/crowds.h"
