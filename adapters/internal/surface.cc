@@ -278,7 +278,8 @@ WayOut Surface::way_out(const Point& point) const {
   const TerrainView& view = view_of(*terrain_);
   PlacedShape shape = {.cell = cells_under({point, point}, view.scale).min};
   shape.centre = vector_cast<float>(point * view.scale.inverse - vector_cast<double>(shape.cell));
-  const Face face = find_way_out(view.voxels, shape).face;
+  CellBox not_loaded;
+  const Face face = find_way_out(view.voxels, shape, not_loaded).face;
   return {face.direction(), face.min[axis_of(face.direction())] * voxel_size_};
 }
 

@@ -26,8 +26,8 @@ struct Press {
 };
 
 /// The shortest way along an axis for a shape whose centre is in solid: until its centre is in air,
-/// or all of it if all is buried. Of equal ways, up comes first. If a gap in a streamed world is in
-/// the way, `wanted` is set to cells there, and the answer is worthless.
+/// or all of it if all is buried. Of equal ways, up comes first. A gap in a streamed world counts
+/// as air, and `wanted` is set to the cells of the first that is met.
 Press find_way_out(const Occupancy& voxels, const PlacedShape& shape, CellBox& wanted);
 
 /// Adds the contacts of `presses`, which it reorders and thins. The order that they

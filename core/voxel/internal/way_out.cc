@@ -57,10 +57,7 @@ std::optional<Press> slide_out(const Occupancy& voxels, const PlacedShape& shape
     if (press.depth >= limit) return std::nullopt;
     cells.min[axis] = sign > 0 ? plane : plane - length;
     cells.max[axis] = cells.min[axis] + length;
-    if (!voxels.is_loaded(cells)) {
-      wanted = cells;
-      return std::nullopt;
-    }
+    if (wanted.empty() && !voxels.is_loaded(cells)) wanted = cells;
   }
   Cell cell = shape.cell;
   cells.min[axis] = cell[axis] = sign > 0 ? plane - 1 : plane;
@@ -91,7 +88,6 @@ Press find_way_out(const Occupancy& voxels, const PlacedShape& shape, CellBox& w
   for (const FaceDirection way : {kTop, kRight, kLeft, kFront, kBack, kBottom}) {
     best = slide_out(voxels, shape, cells, lengths[axis_of(way)], way, best.depth, wanted)
                .value_or(best);
-    if (!wanted.empty()) break;
   }
   return best;
 }
