@@ -5,8 +5,10 @@
 #include <cmath>
 #include <mutex>
 #include <numeric>
+#include <optional>
 #include <utility>
 
+#include "talus/parallel/voxel/edits.h"
 #include "talus/parallel/voxel/queries.h"
 #include "talus/scenes/internal/crowd_rules.h"
 #include "talus/scenes/voxel/internal/footprint.h"
@@ -27,6 +29,9 @@ constexpr float kStepHeight = 1.1F;
 constexpr double kDropHeight = 2;
 /// A body this far below the lowest voxel has left the terrain.
 constexpr double kLostDepth = 4;
+
+/// On a streamed world, bodies and craters start this near the origin along x and z.
+constexpr int kStreamedReach = 2048;
 
 /// Each body picks a heading once in this many steps.
 constexpr BodyId kStepsATurn = 128;
@@ -102,7 +107,7 @@ std::vector<VoxelEdit> VoxelCrowd::aim_craters(FunctionRef<bool(double, double)>
 void VoxelCrowd::step(std::span<const Crater> craters) {
   const internal::DefaultFloatMode float_mode;
   internal::require_even_columns(state_);
-  if (!craters.empty()) terrain_->apply(craters);
+  if (!craters.empty()) parallel::apply_lazily(*terrain_, craters);
   ++state_.steps;
 
   lost_.clear();
@@ -140,6 +145,16 @@ std::size_t VoxelCrowd::count_inside_solid() const {
 }
 
 void VoxelCrowd::find_places() {
+  if (const std::optional<CellBox> world = terrain_->streamed_bounds()) {
+    state_.bounds = intersect(*world, {{-kStreamedReach, world->min.y, -kStreamedReach},
+                                       {kStreamedReach, world->max.y, kStreamedReach}});
+    if (state_.bounds.empty()) {
+      throw Error(
+          "the streamed world has no column within 2048 voxels of the origin for a crowd to start "
+          "in");
+    }
+    return;
+  }
   state_.bounds = terrain_->octree().solid_bounds();
   if (state_.bounds.empty()) throw Error("the terrain has no solid voxel for a crowd to stand on");
   state_.places = internal::solid_columns(*terrain_, state_.bounds, batch_);

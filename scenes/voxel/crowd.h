@@ -60,6 +60,8 @@ void for_each_column(internal::MaybeConst<VoxelCrowdState> auto& state, auto&& v
 
 /// Bodies that are dropped on terrain and roam it: they walk, turn now and then, climb steps and
 /// jump at walls. One that falls off is dropped on again. Speeds and heights scale with the voxels.
+/// On a streamed world they fall within 2,048 voxels of the origin along x and z, from the top of
+/// its bounds, so those should be no taller than the terrain.
 ///
 /// A body's choices depend only on the seed, its id and the step, so an object may hold any of the
 /// crowd's bodies, in any order. The work runs on the caller's oneTBB arena, with one result for

@@ -1,7 +1,13 @@
 #include "talus/adapters/mpi/crowd.h"
 
-#include <gtest/gtest.h>
+#include <algorithm>
+#include <mutex>
+#include <set>
+#include <stdexcept>
 
+#include <gmock/gmock.h>
+
+#include "talus/core/error.h"
 #include "talus/scenes/tile/worlds.h"
 #include "talus/scenes/voxel/worlds.h"
 #include "talus/tests/adapters/mpi/mpirun.h"
@@ -43,6 +49,58 @@ TEST(MpiCrowd, OnVoxelsHasTheChecksumOfOneProcess) {
 
 TEST(MpiCrowd, OnTilesHasTheChecksumOfOneProcess) {
   on_ranks(4, [] { expect_the_checksum_of_one_process<TileCrowd>(make_loops); });
+}
+
+TEST(MpiCrowd, OnAStreamedWorldLoadsOnlyTheTerrainNearItsOwnPart) {
+  on_ranks(4, [] {
+    constexpr VoxelCrowdOptions kOptions = {.bodies = 2000, .craters = 3};
+    std::mutex mutex;
+    std::set<std::pair<int, int>> columns_loaded;
+    const auto fill = [&](const CellBox& chunk, std::span<Material> voxels) {
+      if (chunk.min.y == 0) std::ranges::fill(voxels, 1);
+      const std::scoped_lock lock(mutex);
+      columns_loaded.emplace(chunk.min.x, chunk.min.z);
+    };
+    const StreamOptions plain = {.fill = fill, .bounds = CellBox{{-512, 0, -512}, {512, 64, 512}}};
+    VoxelTerrainCollider terrain(plain);
+    Domain domain(MPI_COMM_WORLD, {.imbalance = 1.5});
+    mpi::Crowd<VoxelCrowd> crowd(domain, terrain, kOptions);
+    // Too soon for a body to walk off the edge, and be dropped again in another rank's part.
+    run(crowd, 70);
+    for (const auto& [x, z] : columns_loaded) {
+      bool near = false;
+      for (const int across : {-8, kChunkSize + 8}) {
+        for (const int along : {-8, kChunkSize + 8}) {
+          near |= domain.owner(x + across, z + along) == domain.rank();
+        }
+      }
+      EXPECT_TRUE(near) << x << ", " << z;
+    }
+    const std::size_t loaded_here = columns_loaded.size();
+
+    VoxelTerrainCollider own_terrain(plain);
+    VoxelCrowd alone(own_terrain, kOptions);
+    run(alone, 70);
+    EXPECT_EQ(crowd.checksum(), alone.checksum());
+    EXPECT_GT(loaded_here, columns_loaded.size() / 5);
+    EXPECT_LT(loaded_here, columns_loaded.size() / 3);
+  });
+}
+
+TEST(MpiCrowd, TellsEveryRankWhenOneCannotFillAChunk) {
+  on_ranks(3, [] {
+    const auto fill = [](const CellBox& chunk, std::span<Material>) {
+      if (chunk.min == Cell{224, 0, 224}) throw std::runtime_error("no such chunk");
+    };
+    VoxelTerrainCollider terrain({.fill = fill, .bounds = CellBox{{}, {256, 32, 256}}});
+    Domain domain(MPI_COMM_WORLD, {.patience_seconds = 100});
+    const auto simulate = [&] {
+      mpi::Crowd<VoxelCrowd> crowd(domain, terrain, {.bodies = 1000});
+      crowd.checksum();
+    };
+    EXPECT_THAT([&] { domain.run(simulate); },
+                testing::ThrowsMessage<Error>(testing::StrEq("rank 2: no such chunk")));
+  });
 }
 
 TEST(MpiCrowd, IsRebalancedAsItsGroundIsTakenAway) {

@@ -173,6 +173,31 @@ TEST(Crowd, RefusesAnUnsoundState) {
                                                   [](Cell& place) { place.x = 1000; });
 }
 
+TEST(Crowd, OnAStreamedWorldStartsNearTheOriginAndIgnoresTheBudget) {
+  const auto checksum_with = [](std::size_t budget) {
+    StreamOptions endless = make_endless();
+    endless.bounds->max.x = -2000;
+    endless.memory_budget = budget;
+    VoxelTerrainCollider terrain(std::move(endless));
+    VoxelCrowd crowd(terrain, {.bodies = 30, .craters = 1});
+    EXPECT_EQ(crowd.state().bounds, (CellBox{{-2048, 0, -2048}, {-2000, 128, 2048}}));
+    run(crowd, 45);
+    EXPECT_EQ(crowd.count_inside_solid(), 0);
+    EXPECT_LT(std::ranges::count(crowd.bodies().ground_material, kAir), 20);
+    EXPECT_GT(std::ranges::max(crowd.bodies().position.z), 1024);
+    EXPECT_EQ(terrain.stream_stats().chunks_evicted > 0, budget < 1'000'000);
+    return crowd.checksum();
+  };
+  EXPECT_EQ(checksum_with(400'000), checksum_with(std::size_t{1} << 30));
+}
+
+TEST(Crowd, RefusesAStreamedWorldFarFromTheOrigin) {
+  StreamOptions endless = make_endless();
+  endless.bounds->min.z = 2048;
+  VoxelTerrainCollider terrain(std::move(endless));
+  EXPECT_THROW(VoxelCrowd(terrain, {.bodies = 1}), Error);
+}
+
 TEST(Crowd, RefusesEmptyTerrainAndImpossibleOptions) {
   VoxelTerrainCollider empty{VoxelOctree()};
   VoxelTerrainCollider building(make_building());
