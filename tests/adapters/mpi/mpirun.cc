@@ -34,8 +34,21 @@ std::string mpirun(int ranks) {
          std::to_string(ranks) + " ";
 }
 
+bool is_rank() { return std::getenv("OMPI_COMM_WORLD_RANK") != nullptr; }
+
+JobOutcome run_this_test(int ranks) {
+  const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+  const std::string log = temporary_path("job.log");
+  const std::string command = mpirun(ranks) + "'" +
+                              std::filesystem::canonical("/proc/self/exe").string() +
+                              "' --gtest_filter=" + test.test_suite_name() + "." + test.name() +
+                              " </dev/null >'" + log + "' 2>&1";
+  const int status = std::system(command.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(log)};
+}
+
 JobOutcome run_job(int ranks, const std::function<void()>& work) {
-  if (std::getenv("OMPI_COMM_WORLD_RANK") != nullptr) {
+  if (is_rank()) {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     work();
@@ -45,14 +58,7 @@ JobOutcome run_job(int ranks, const std::function<void()>& work) {
     std::fflush(nullptr);
     std::_Exit(testing::Test::HasFailure() ? EXIT_FAILURE : EXIT_SUCCESS);
   }
-  const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-  const std::string log = temporary_path("job.log");
-  const std::string command = mpirun(ranks) + "'" +
-                              std::filesystem::canonical("/proc/self/exe").string() +
-                              "' --gtest_filter=" + test.test_suite_name() + "." + test.name() +
-                              " </dev/null >'" + log + "' 2>&1";
-  const int status = std::system(command.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(log)};
+  return run_this_test(ranks);
 }
 
 void on_ranks(int ranks, const std::function<void()>& work) {

@@ -15,8 +15,12 @@ struct JobOutcome {
   std::string output;
 };
 
-/// Runs the current test again under mpirun. There, this calls `work` between `MPI_Init` and
-/// `MPI_Finalize`, and ends the process, with a failure if an expectation was not met.
+/// Runs the current test again under mpirun, where `is_rank` is true.
+JobOutcome run_this_test(int ranks);
+bool is_rank();
+
+/// The same. On each rank, it calls `work` between `MPI_Init` and `MPI_Finalize`, and ends the
+/// process, with a failure if an expectation was not met.
 JobOutcome run_job(int ranks, const std::function<void()>& work);
 
 /// The same, for a job that must succeed.
