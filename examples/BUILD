@@ -15,3 +15,16 @@ talus_binary(
     srcs = ["bullet.cc"],
     deps = ["//adapters/bullet"],
 )
+
+[
+    talus_binary(
+        name = name,
+        srcs = [name + ".cc"],
+        deps = ["//:talus"],
+    )
+    for name in [
+        "crowd",
+        "lidar",
+        "platformer",
+    ]
+]

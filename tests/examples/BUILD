@@ -1,0 +1,12 @@
+load("//tools/bazel:rules.bzl", "talus_tests")
+
+talus_tests(
+    name = "examples",
+    srcs = ["examples_test.cc"],
+    data = [
+        "//examples:crowd",
+        "//examples:lidar",
+        "//examples:platformer",
+    ],
+    deps = ["//tests/support"],
+)
