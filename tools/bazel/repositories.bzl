@@ -1,4 +1,4 @@
-"""Talus's dependencies, taken from the environment that tools/env installs."""
+"""Talus's dependencies, taken from installed copies. docs/integration.md shows their use."""
 
 # Repository names and targets are those of the Bazel Central Registry, where it has the library.
 # Each gives its entries under include/, and for each target the shared libraries it links.
@@ -33,16 +33,23 @@ cc_library(
 )
 """
 
+_MISSING = (
+    "Talus needs {library}, and there is no {installed}. Install it there, give " +
+    "talus_repositories() the prefix that has it, or declare @{library} before that call."
+)
+
 def _installed_library_impl(repository):
-    prefix = repository.getenv("TALUS_ENV")
-    if not prefix:
-        fail("TALUS_ENV is not set: run Bazel through ./bazelw")
+    prefix = (repository.attr.prefix or repository.getenv("TALUS_ENV") or
+              repository.getenv("CONDA_PREFIX") or "/usr")
     for entry in repository.attr.headers:
-        repository.symlink("{}/include/{}".format(prefix, entry), "include/" + entry)
+        installed = "{}/include/{}".format(prefix, entry)
+        if not repository.path(installed).exists:
+            fail(_MISSING.format(library = repository.attr.library, installed = installed))
+        repository.symlink(installed, "include/" + entry)
 
     # Bullet's headers include each other from inside their own folder.
     includes = ["include/bullet"] if repository.attr.headers == ["bullet"] else ["include"]
-    search = ["-L{}/lib".format(prefix), "-Wl,-rpath,{}/lib".format(prefix)]
+    search = [] if prefix == "/usr" else ["-L{}/lib".format(prefix), "-Wl,-rpath,{}/lib".format(prefix)]
     repository.file("BUILD", "".join([
         _TARGET.format(
             name = name,
@@ -54,12 +61,43 @@ def _installed_library_impl(repository):
 
 _installed_library = repository_rule(
     implementation = _installed_library_impl,
-    attrs = {"headers": attr.string_list(), "targets": attr.string_list_dict()},
+    attrs = {
+        "headers": attr.string_list(),
+        "library": attr.string(),
+        "prefix": attr.string(),
+        "targets": attr.string_list_dict(),
+    },
     local = True,
 )
 
-def talus_repositories(name = None):  # buildifier: disable=unused-variable
-    """Declares each library that Talus uses and the workspace has not declared itself."""
-    for library, (headers, targets) in _LIBRARIES.items():
+def _declare(library, prefix):
+    headers, targets = _LIBRARIES[library]
+    _installed_library(
+        name = library,
+        headers = headers,
+        library = library,
+        prefix = prefix,
+        targets = targets,
+    )
+
+def talus_repositories(name = None, prefix = ""):  # buildifier: disable=unused-variable
+    """Declares each library that Talus uses and the workspace has not declared itself.
+
+    A library is looked for only when a target that needs it is built.
+
+    Args:
+      name: Unused.
+      prefix: The absolute path of the folder whose include/ and lib/ have the libraries. By
+        default $TALUS_ENV, which ./bazelw sets; or else $CONDA_PREFIX; or else /usr.
+    """
+    if prefix and not prefix.startswith("/"):
+        fail("talus_repositories: prefix must be an absolute path, not " + prefix)
+    for library in _LIBRARIES:
         if not native.existing_rule(library):
-            _installed_library(name = library, headers = headers, targets = targets)
+            _declare(library, prefix)
+
+def _installed_impl(_module):
+    for library in _LIBRARIES:
+        _declare(library, "")
+
+installed = module_extension(implementation = _installed_impl)

@@ -7,7 +7,11 @@ def talus_library(name, copts = [], **arguments):
     """A cc_library whose headers are included as "talus/<path from the root>"."""
     cc_library(
         name = name,
-        copts = COPTS + copts,
+        # Bazel's default mode does not optimize, and a workspace that uses Talus may not say -c opt.
+        copts = COPTS + select({
+            "//tools/bazel:fastbuild": ["-O2"],
+            "//conditions:default": [],
+        }) + copts,
         include_prefix = "talus",
         strip_include_prefix = "/" if native.package_name() else None,
         **arguments

@@ -1,0 +1,89 @@
+"""Follows docs/integration.md in a workspace of its own, with plain Bazel."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = (ROOT / "docs/integration.md").read_text()
+WORKSPACE, BUILD, OWN_LIBRARIES = re.findall(r"```starlark\n(.*?)```", PAGE, re.DOTALL)
+(PROGRAM,) = re.findall(r"```cpp\n(.*?)```", PAGE, re.DOTALL)
+ENVIRONMENT = Path(os.environ["TALUS_ENV"])
+
+
+def link_headers(folder, *patterns):
+    (folder / "include").mkdir(parents=True)
+    for pattern in patterns:
+        for entry in (ENVIRONMENT / "include").glob(pattern):
+            (folder / "include" / entry.name).symlink_to(entry)
+
+
+def add_own_library(folder, target, headers, linkopts):
+    link_headers(folder, *headers)
+    (folder / "WORKSPACE").touch()
+    (folder / "BUILD").write_text(
+        f"cc_library(name = {target!r}, hdrs = glob(['include/**']), includes = ['include'],"
+        f" linkopts = {linkopts}, visibility = ['//visibility:public'])"
+    )
+
+
+@pytest.fixture(scope="module")
+def workspace(repository, tmp_path_factory):
+    """It has its own oneTBB and xsimd, and a prefix that has only the libraries for files."""
+    folder = tmp_path_factory.mktemp("game")
+    prefix = tmp_path_factory.mktemp("prefix")
+    link_headers(prefix, "nlohmann", "png*.h", "pugi*", "zconf.h", "zlib.h", "zstd*.h")
+    (prefix / "lib").symlink_to(ENVIRONMENT / "lib")
+    add_own_library(folder / "third_party/xsimd", "xsimd", ["xsimd"], [])
+    tbb = [str(ENVIRONMENT / "lib/libtbb.so")]
+    add_own_library(folder / "third_party/onetbb", "tbb", ["oneapi"], tbb)
+
+    talus = WORKSPACE.replace("file:///path/to/talus", repository.as_uri())
+    (folder / "WORKSPACE").write_text(OWN_LIBRARIES + talus)
+    (folder / "BUILD").write_text(BUILD)
+    (folder / "game.cc").write_text(PROGRAM)
+    (folder / ".bazelrc").write_text(
+        "common --noenable_bzlmod --incompatible_strict_action_env\n"
+        f"common --repo_env=TALUS_ENV= '--repo_env=CONDA_PREFIX={prefix}'\n"
+    )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def bazel(run, workspace, tmp_path_factory):
+    # This launcher adds nothing but Bazel's own rules, which it would otherwise download.
+    command = [ROOT / "tools/bazel/launch", f"--output_base={tmp_path_factory.mktemp('output')}"]
+    yield lambda *arguments: run(*command, *arguments, cwd=workspace)
+    run(*command, "clean", "--expunge", cwd=workspace)
+
+
+def test_the_program_gets_the_commands_checksum(run, bazel):
+    # Optimizing would take CI minutes, and must change no result. Kernels need it.
+    printed = bazel("run", "--per_file_copt=.*,-_kernel\\.cc@-O0", ":game")
+    flags = re.search(r"`talus (simulate [^`]*)`", PAGE)[1].split()
+    report = run(ROOT / "bazelw", "run", "//cli:talus", "--", *flags, "--json", cwd=ROOT)
+    assert printed.strip() == json.loads(report)["checksum"]
+
+
+def test_talus_is_optimized_in_the_default_mode(bazel):
+    query = "mnemonic(CppCompile, deps(:game) except :game)"
+    actions = json.loads(bazel("aquery", "--output=jsonproto", query))["actions"]
+    sources = [a["arguments"] for a in actions if "external/talus/" in " ".join(a["arguments"])]
+    assert sources
+    assert all("-O2" in arguments for arguments in sources)
+
+
+def test_a_missing_library_is_named_with_what_to_do(bazel):
+    with pytest.raises(AssertionError, match=r"Talus needs jolt, .* or declare @jolt"):
+        bazel("build", "@talus//adapters/jolt")
+
+
+def test_the_module_names_every_repository_that_a_build_file_uses(repository):
+    files = [*repository.rglob("BUILD"), *repository.rglob("*.bzl")]
+    used = {name for file in files for name in re.findall(r'"@(\w+)', file.read_text())}
+    named = re.findall(r'"(\w+)"', (repository / "MODULE.bazel").read_text())
+    assert "onetbb" in used
+    assert used - {"bazel_tools"} <= set(named)
