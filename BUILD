@@ -15,6 +15,11 @@ talus_library(
     ],
 )
 
+exports_files(
+    ["README.md"],
+    visibility = ["//tests:__subpackages__"],
+)
+
 # The layers, from the top. A layer is visible to the group named after it: itself and those above.
 package_group(
     name = "programs",
