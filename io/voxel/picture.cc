@@ -164,6 +164,11 @@ void require_valid(const VoxelPictureOptions& options) {
 
 Image render(const VoxelTerrainCollider& terrain, const Palette& palette,
              const VoxelPictureOptions& options, const BatchOptions& batch) {
+  if (terrain.streamed_bounds()) {
+    // In a copy, rays cross what is not loaded.
+    const VoxelTerrainCollider loaded(terrain.octree(), {.world_size = terrain.world_size()});
+    return render(loaded, palette, options, batch);
+  }
   const internal::DefaultFloatMode float_mode;
   internal::require_valid(options);
   Image image(options.width, options.height);

@@ -28,7 +28,7 @@ struct VoxelPictureOptions {
 
 /// A picture of the solid voxels under a sun and sky, ray-cast on the caller's oneTBB arena. It is
 /// the same for every instruction set and thread count. Throws `Error` if an option is out of
-/// range.
+/// range. Of a streamed world, it shows what is loaded.
 Image render(const VoxelTerrainCollider& terrain, const Palette& palette,
              const VoxelPictureOptions& options = {}, const BatchOptions& batch = {});
 

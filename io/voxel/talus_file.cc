@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "talus/core/internal/columns.h"
+#include "talus/core/voxel/internal/chunk.h"
 #include "talus/io/voxel/internal/cube_tree.h"
 #include "talus/io/voxel/internal/sections.h"
 
@@ -63,13 +64,57 @@ VoxelBodies read_bodies(SectionReader& section) {
   return bodies;
 }
 
-VoxelTerrainCollider read_terrain(const ArchiveReader& archive, const VoxelOpenOptions& options) {
+void write_stream(SectionWriter& section, const VoxelTerrainCollider& terrain,
+                  const std::string& source) {
+  section.put_list(source, kMaxTextBytes);
+  terrain.visit_edited_chunks([&](const CellBox& chunk, std::span<const Material> voxels) {
+    section.put(chunk.min);
+    write_chunk_tree(section, voxels);
+  });
+}
+
+void read_edited_chunks(SectionReader& section, std::size_t memory_limit,
+                        VoxelTerrainCollider& terrain) {
+  DenseChunk voxels;
+  // A world smaller than a chunk has chunks that reach beyond it.
+  const CellBox world = join(terrain.octree().world_cells(), cube_at({-32, -32, -32}, 6));
+  for (ChunkKey last = 0; !section.at_end();) {
+    const Cell corner = section.get_vector<std::int32_t>();
+    if (!world.contains(corner) || chunk_key(corner) <= last) {
+      section.reject("has a chunk that is outside the world or out of order");
+    }
+    last = chunk_key(corner);
+    read_chunk_tree(section, voxels);
+    terrain.restore_chunk(cube_at(corner, kChunkLevel), voxels);
+    if (terrain.stream_stats().kept_bytes > memory_limit) {
+      throw Error("the edited chunks pass the voxels' memory limit of " +
+                  std::to_string(memory_limit) + " bytes");
+    }
+  }
+}
+
+SavedVoxels read_terrain(const ArchiveReader& archive, const VoxelOpenOptions& options) {
   WorldSettings settings = {{.memory_limit = options.memory_limit},
                             {.cache_budget = options.cache_budget}};
   archive.read(tag::kVoxelWorld, [&](SectionReader& in) { read_settings(in, settings); });
-  VoxelOctree octree(settings.octree);
-  archive.read(tag::kVoxelTree, [&](SectionReader& in) { read_world_tree(in, octree); });
-  return VoxelTerrainCollider(std::move(octree), settings.collider);
+  if (!archive.has(tag::kStream)) {
+    VoxelOctree octree(settings.octree);
+    archive.read(tag::kVoxelTree, [&](SectionReader& in) { read_world_tree(in, octree); });
+    return {VoxelTerrainCollider(std::move(octree), settings.collider)};
+  }
+  std::optional<SavedVoxels> saved;
+  archive.read(tag::kStream, [&](SectionReader& in) {
+    std::string source;
+    in.get_list(source, kMaxTextBytes);
+    if (!options.stream) {
+      throw Error("the world is streamed from '" + source + "', and no `stream` was given for it");
+    }
+    saved = {
+        .terrain = VoxelTerrainCollider(options.stream(source), settings.octree, settings.collider),
+        .source = source};
+    read_edited_chunks(in, options.memory_limit, saved->terrain);
+  });
+  return *std::move(saved);
 }
 
 }  // namespace
@@ -77,8 +122,13 @@ VoxelTerrainCollider read_terrain(const ArchiveReader& archive, const VoxelOpenO
 void write_voxels(ArchiveWriter& archive, const VoxelTerrainCollider& terrain,
                   const VoxelSaveOptions& options) {
   archive.write(tag::kVoxelWorld, [&](SectionWriter& out) { write_settings(out, terrain); });
-  archive.write(tag::kVoxelTree,
-                [&](SectionWriter& out) { write_world_tree(out, terrain.octree()); });
+  if (terrain.streamed_bounds()) {
+    archive.write(tag::kStream,
+                  [&](SectionWriter& out) { write_stream(out, terrain, options.source); });
+  } else {
+    archive.write(tag::kVoxelTree,
+                  [&](SectionWriter& out) { write_world_tree(out, terrain.octree()); });
+  }
   archive.write_name(options.name);
   if (options.palette) {
     archive.write(tag::kPalette, [&](SectionWriter& out) {
@@ -93,7 +143,8 @@ void write_voxels(ArchiveWriter& archive, const VoxelTerrainCollider& terrain,
 
 SavedVoxels read_voxels(const ArchiveReader& archive, const VoxelOpenOptions& options) {
   archive.require_kind(TerrainKind::kVoxels);
-  SavedVoxels saved = {read_terrain(archive, options), archive.read_name()};
+  SavedVoxels saved = read_terrain(archive, options);
+  saved.name = archive.read_name();
   if (archive.has(tag::kPalette)) {
     archive.read(tag::kPalette, [&](SectionReader& in) {
       in.get_bytes(std::as_writable_bytes(std::span(saved.palette.emplace())));

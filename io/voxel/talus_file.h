@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -16,13 +17,16 @@ namespace talus {
 struct VoxelSaveOptions {
   /// What the host calls the world, in up to 65,536 bytes.
   std::string name;
+  /// For a streamed world: text, as long, from which the host can make its `StreamOptions` again.
+  std::string source;
   std::optional<Palette> palette;
   /// Saved with the terrain, unless null. Their columns must be equally long.
   const VoxelBodies* bodies = nullptr;
 };
 
 /// Saves every voxel, and the options that decide answers: all but the two memory limits. Equal
-/// worlds give equal files, however they were made.
+/// worlds give equal files, however they were made. Of a streamed world it saves only the chunks
+/// that `visit_edited_chunks` gives.
 void write_talus(const std::filesystem::path& path, const VoxelTerrainCollider& terrain,
                  const VoxelSaveOptions& options = {});
 
@@ -32,6 +36,9 @@ struct VoxelOpenOptions {
   /// As in `OctreeOptions` and `ColliderOptions`.
   std::size_t memory_limit = OctreeOptions().memory_limit;
   std::size_t cache_budget = ColliderOptions().cache_budget;
+  /// Needed to open a streamed world, and not called for others. Its `fill` must give what it gave
+  /// when the world was saved. It may throw, for a source that it does not know.
+  std::function<StreamOptions(const std::string& source)> stream;
 };
 
 struct SavedVoxels {
@@ -39,6 +46,8 @@ struct SavedVoxels {
   std::string name;
   std::optional<Palette> palette;
   std::optional<VoxelBodies> bodies;
+  /// Empty unless the world is streamed.
+  std::string source;
 };
 
 SavedVoxels read_talus_voxels(const std::filesystem::path& path,

@@ -38,6 +38,13 @@ const Section kRuns = {"TRUN", bytes(4098 * 8193 + 4095, 3, 0, 1)};
 const Section kTileSet = {"TSET", u64(1) + std::string(30, '\0') + u8(0x0F, 0x80, 32, 1, 7)};
 const Section kLines = {"SWCH", u64(1) + bytes(8.0F, 0.0F, 8.0F, 32.0F) + u8(1, 0, 1)};
 
+// Body 9 of 10, with seed 11 and 12 craters, after 13 steps.
+const std::string kCrowd = u64(10) + u64(11) + bytes(12) + u64(13) + u64(1) + bytes(9);
+
+StreamOptions air(const std::string& /*source*/) {
+  return {.fill = [](const CellBox&, std::span<Material>) {}};
+}
+
 template <class Work>
 std::string error_of(const Work& work) {
   try {
@@ -53,7 +60,7 @@ std::string refusal_of(const std::string& contents) {
   const std::string path = make_file("bad.talus", contents);
   const std::string error = error_of([&] {
     if (read_talus_kind(path) == TerrainKind::kVoxels) {
-      read_talus_voxels(path);
+      read_talus_voxels(path, {.stream = air});
     } else {
       read_talus_tiles(path);
     }
@@ -68,7 +75,13 @@ TEST(TalusBytes, VoxelsAreReadAndWrittenAsDocumented) {
                                       u64(1) + bytes(5.0F) + u64(1) + bytes(6.0F) + u64(1) + u8(1) +
                                       u64(1) + u8(5)};
   const std::vector<Section> sections = {
-      kSettings, kTree, {"name", u64(2) + "hi"}, {"palt", repeated(u8(1, 2, 3), 256)}, bodies};
+      kSettings,
+      kTree,
+      {"name", u64(2) + "hi"},
+      {"palt", repeated(u8(1, 2, 3), 256)},
+      bodies,
+      {"vcrw", kCrowd + u64(1) + bytes(7.0F) + u64(1) + bytes(8.0F) + bytes(1, 2, 3, 2, 3, 4) +
+                   u64(1) + bytes(1, 3)}};
   const std::string path = make_file("voxels.talus", pack(sections));
   const SavedVoxels saved = read_talus_voxels(path);
   const VoxelOctree& octree = saved.terrain.octree();
@@ -82,8 +95,15 @@ TEST(TalusBytes, VoxelsAreReadAndWrittenAsDocumented) {
   EXPECT_EQ(saved.bodies->velocity[0], (Vec3{4, 5, 6}));
   EXPECT_EQ(saved.bodies->flags[0], MoveFlags::kGrounded);
 
-  write_talus(path, saved.terrain,
-              {.name = saved.name, .palette = saved.palette, .bodies = &*saved.bodies});
+  const auto [world, crowd] = read_voxel_checkpoint(path);
+  EXPECT_EQ(
+      std::tuple(crowd.options.bodies, crowd.options.seed, crowd.options.craters, crowd.steps),
+      std::tuple(10U, 11U, 12, 13U));
+  EXPECT_EQ(std::tuple(crowd.ids[0], crowd.wish_x[0], crowd.wish_z[0], crowd.places[0].z),
+            std::tuple(9U, 7.0F, 8.0F, 3));
+  EXPECT_EQ(crowd.bounds, octree.solid_bounds());
+
+  write_checkpoint(path, saved.terrain, crowd, {.name = saved.name, .palette = saved.palette});
   EXPECT_EQ(unpack(contents_of(path)), sections);
   EXPECT_EQ(contents_of(path), with_header(contents_of(path).substr(24)));
 }
@@ -92,7 +112,8 @@ TEST(TalusBytes, TilesAreReadAndWrittenAsDocumented) {
   Section bodies = {"tbod"};
   for (const float value : {1.0F, 2.0F, 3.0F, 4.0F, 5.0F}) bodies.content += u64(1) + bytes(value);
   for (const int value : {6, 2, 1, 7, 8, 4, 9}) bodies.content += u64(1) + u8(value);
-  const std::vector<Section> sections = {kRuns, kTileSet, kLines, bodies};
+  const std::vector<Section> sections = {
+      kRuns, kTileSet, kLines, bodies, {"tcrw", kCrowd + u64(1) + bytes(7.0F, 8.0F) + u8(1)}};
   const std::string path = make_file("tiles.talus", pack(sections));
   const SavedTiles saved = read_talus_tiles(path);
   Tile tile = {.angle = 32, .solidity = Solidity::kTopOnly, .material = 7};
@@ -105,8 +126,29 @@ TEST(TalusBytes, TilesAreReadAndWrittenAsDocumented) {
   EXPECT_EQ(saved.bodies->buttons[0], Buttons::kJump);
   EXPECT_EQ(saved.bodies->events[0], TileEvents::kWall);
 
-  write_talus(path, saved.map, {.bodies = &*saved.bodies});
+  const TileCrowdState crowd = read_tile_checkpoint(path).crowd;
+  EXPECT_EQ(std::pair(crowd.places[0].at, +crowd.places[0].layer), std::pair(Vec2{7, 8}, 1));
+
+  write_checkpoint(path, saved.map, crowd);
   EXPECT_EQ(unpack(contents_of(path)), sections);
+}
+
+TEST(TalusBytes, StreamedWorldsAreReadAndWrittenAsDocumented) {
+  const std::vector<Section> sections = {
+      kSettings,
+      {"STRM", u64(3) + "air" + bytes(0, 0, -32) + u8(0, 3) + bytes(-32, 0, 0) + u8(1, 0, 0, 0, 4) +
+                   repeated(kAirCube, 6) + bytes(0, -32, 0) + u8(0, 5)}};
+  const std::string path = make_file("streamed.talus", pack(sections));
+  SavedVoxels saved = read_talus_voxels(path, {.stream = air});
+  saved.terrain.load(saved.terrain.octree().world_cells());
+  EXPECT_EQ(saved.terrain.octree().material_at({31, 0, -1}), 3);
+  EXPECT_EQ(saved.terrain.octree().material_at({-16, 15, 15}), 4);
+  EXPECT_EQ(saved.terrain.octree().solid_count(), 2 * 32 * 32 * 32 + 16 * 16 * 16);
+
+  write_talus(path, saved.terrain, {.source = saved.source});
+  EXPECT_EQ(unpack(contents_of(path)), sections);
+  EXPECT_THAT(error_of([&] { read_talus_voxels(path, {.memory_limit = 200, .stream = air}); }),
+              HasSubstr("memory limit"));
 }
 
 TEST(TalusBytes, SectionsComeInAnyOrderAndUnknownOptionalOnesAreSkipped) {
@@ -160,6 +202,9 @@ TEST(BadTalusFiles, NonsenseUnderAGoodChecksumIsRefusedByName) {
       {{{"VOXW", u8(6, 2) + bytes(-1.0) + u64(0)}, kTree}, "world_size"},
       {{kSettings, kTree, {"vbod", std::string(16, '\0') + u64(1) + std::string(64, '\0')}},
        "column 'position'"},
+      {{kSettings, {"STRM", u64(0) + bytes(INT32_MAX, 0, 0) + kAirCube}}, "outside the world"},
+      {{kSettings, {"STRM", u64(0) + repeated(bytes(0, 0, 0) + kAirCube, 2)}}, "out of order"},
+      {{kSettings, {"STRM", u64(0) + bytes(1, 0, 0) + kAirCube}}, "not a chunk"},
       {{{"TRUN", bytes(0, 1, 2, 0)}, kTileSet, kLines}, "missing tile, 2"},
       {{{"TRUN", bytes(8192, 2, 1, 1)}, kTileSet, kLines}, "leaves the world"},
       {{{"TRUN", bytes(-1, 1, 1, 1)}, kTileSet, kLines}, "leaves the world"},

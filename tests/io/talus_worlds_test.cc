@@ -1,6 +1,7 @@
 // Worlds and crowds come back whole from .talus files.
 #include <algorithm>
 #include <filesystem>
+#include <stdexcept>
 #include <tuple>
 
 #include <gmock/gmock.h>
@@ -141,6 +142,49 @@ TEST(SavedVoxels, BodiesThatCompressLikeABombStillOpen) {
   EXPECT_EQ(read_talus_voxels(kPath).bodies->size(), bodies.size());
 }
 
+/// Ground below y = 0.
+StreamOptions plain(const std::string& source) {
+  if (source != "plain") throw std::invalid_argument(source);
+  return {.fill = [](const CellBox& chunk, std::span<Material> voxels) {
+    if (chunk.min.y < 0) std::ranges::fill(voxels, 1);
+  }};
+}
+
+TEST(SavedStreams, EditsComeBackAndTheBudgetChangesNoByte) {
+  for (const int depth : {3, kMaxOctreeDepth}) {
+    std::vector<std::string> files;
+    for (const std::size_t budget : {1, 1 << 30}) {
+      StreamOptions stream = plain("plain");
+      stream.memory_budget = budget;
+      VoxelTerrainCollider terrain(stream, {.depth = depth, .non_solid_materials = {kRoughWater}});
+      Random random(8);
+      const std::vector<Cell> sites = {{-131'060, 0, 90'000}, {}, {5000, 20, -7}};
+      for (int i = 0; i < 150; ++i) terrain.apply({{rough_edit(random, 12, sites[i % 3])}});
+      write_talus(kPath, terrain, {.source = "plain"});
+      files.push_back(contents_of(kPath));
+
+      SavedVoxels saved = read_talus_voxels(kPath, {.stream = plain});
+      EXPECT_EQ(saved.source, "plain");
+      for (const Cell& site : sites) {
+        terrain.load(around(site, 30));
+        saved.terrain.load(around(site, 30));
+        EXPECT_TRUE(materials_in(saved.terrain.octree(), around(site, 30)) ==
+                    materials_in(terrain.octree(), around(site, 30)));
+      }
+      write_talus(kPath, saved.terrain, {.source = "plain"});
+      files.push_back(contents_of(kPath));
+    }
+    EXPECT_EQ(std::ranges::count(files, files[0]), 4);
+  }
+}
+
+TEST(SavedStreams, OpeningOneNeedsItsSource) {
+  write_talus(kPath, VoxelTerrainCollider(plain("plain")), {.source = "moon"});
+  EXPECT_THAT([] { read_talus_voxels(kPath); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("streamed from 'moon'")));
+  EXPECT_THROW(read_talus_voxels(kPath, {.stream = plain}), std::invalid_argument);
+}
+
 TEST(SavedTiles, EveryTileAndSwitchLineComesBack) {
   Random random(5);
   std::vector<TileMap> maps = {TileMap(), make_loops(), random_level(random), random_level(random)};
@@ -212,6 +256,15 @@ TEST(VersionOneFiles, VoxelsOpenWhole) {
   EXPECT_EQ(saved.bodies->velocity[1], (Vec3{1, -2, 3}));
   EXPECT_EQ(saved.bodies->flags[1], MoveFlags::kGrounded | MoveFlags::kWall);
   EXPECT_EQ(saved.bodies->ground_material[1], 255);
+}
+
+TEST(VersionOneFiles, AStreamedWorldOpensWhole) {
+  VoxelTerrainCollider made(plain("plain"));
+  made.fill_sphere({100'000, 0, -64}, 9, kAir);
+  made.fill_box({{-32, 0, 0}, {1, 32, 32}}, 7);
+  SavedVoxels saved = read_talus_voxels(kData + "v1-streamed.talus", {.stream = plain});
+  EXPECT_TRUE(saved_bytes(saved.terrain) == saved_bytes(made));
+  EXPECT_EQ(cast_ray(saved.terrain, {{100'000, 1, -64}, {0, -20, 0}})->point.y, -9);
 }
 
 TEST(VersionOneFiles, TilesOpenWhole) {

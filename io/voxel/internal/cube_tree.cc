@@ -4,8 +4,8 @@
 #include <array>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "talus/core/voxel/internal/chunk.h"
 #include "talus/core/voxel/internal/dense_brush.h"
 #include "talus/core/voxel/internal/store.h"
 
@@ -17,7 +17,7 @@ enum class Node : std::uint8_t { kUniform = 0, kDivided = 1 };
 /// A cube of this level is divided into its voxels, and a larger one into eight cubes.
 constexpr int kLeafLevel = 2;
 constexpr int kLeafEdge = 1 << kLeafLevel;
-constexpr int kChunkEdge = 1 << kChunkLevel;
+static_assert(kChunkLevel == 5, "The format's chunks are 32 voxels an edge.");
 
 /// A leaf's voxels: x runs fastest, then y, then z.
 using Leaf = std::array<Material, kLeafEdge * kLeafEdge * kLeafEdge>;
@@ -37,7 +37,7 @@ template <class Voxel, class Visit>
 void for_each_row(std::span<Voxel> chunk, const Cell& corner, int level, const Visit& visit) {
   for (int z = corner.z; z < corner.z + (1 << level); ++z) {
     for (int y = corner.y; y < corner.y + (1 << level); ++y) {
-      visit(&chunk[corner.x + kChunkEdge * (y + kChunkEdge * z)]);
+      visit(&chunk[dense_index({corner.x, y, z})]);
     }
   }
 }
@@ -158,7 +158,7 @@ class WorldReader {
 
   SectionReader& section_;
   VoxelStore& store_;
-  std::vector<Material> chunk_ = std::vector<Material>(1 << 3 * kChunkLevel);
+  DenseChunk chunk_;
 };
 
 }  // namespace
@@ -169,7 +169,7 @@ void write_world_tree(SectionWriter& section, const VoxelOctree& octree) {
 }
 
 void read_world_tree(SectionReader& section, VoxelOctree& octree) {
-  auto& store = const_cast<VoxelStore&>(octree.store());
+  VoxelStore& store = octree.store();
   const int level = top_level(octree);
   WorldReader(section, store).read(top_corner(level), level);
   store.shrink();
