@@ -81,10 +81,10 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   CLI::App& command = *app.add_subcommand(name, description);
   command.option_defaults()->always_capture_default();
   command
-      .add_option(
-          "WORLD", arguments.world.name,
-          "A .talus, .vox, .tmx, .tmj, .json or .png file, or one of hills, building, loops, "
-          "empty-voxels and empty-tiles")
+      .add_option("WORLD", arguments.world.name,
+                  "A .talus, .vox, .tmx, .tmj, .json or .png file, or one of hills, building, "
+                  "endless, loops, "
+                  "empty-voxels and empty-tiles")
       ->required(name != "simulate")
       ->check(check_not_empty)
       ->default_str(name == "simulate" ? kDefaultWorld : "");
@@ -92,6 +92,10 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       ->transform(whole_number(1, 1024));
   command.add_option("--isa", arguments.isa, "Instruction set")
       ->check(CLI::IsMember({"scalar", "sse2", "avx2", "avx512", "neon"}));
+  command
+      .add_option("--memory-budget", arguments.world.memory_budget,
+                  "Megabytes of terrain that a streamed world keeps loaded")
+      ->transform(whole_number(1, 1'000'000));
   command
       .add_option("--layer", arguments.world.tiled.layers,
                   "A layer or group that collides; may be repeated")

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "talus/core/voxel/stream.h"
 #include "talus/io/tile/picture.h"
 #include "talus/io/tile/tiled.h"
 #include "talus/io/voxel/picture.h"
@@ -19,6 +20,8 @@ struct WorldOptions {
   BatchOptions batch;
   int threads = 1;
   TiledOptions tiled;
+  /// In mebibytes, for a streamed world.
+  std::size_t memory_budget = StreamOptions().memory_budget >> 20;
 };
 
 struct PictureOptions {

@@ -22,17 +22,12 @@ std::unique_ptr<World> open_talus(const WorldOptions& options) {
 }
 
 constexpr std::array kSources = {
-    Source{"hills", &open_hills},
-    Source{"building", &open_building},
-    Source{"empty-voxels", &open_empty_voxels},
-    Source{"loops", &open_loops},
-    Source{"empty-tiles", &open_empty_tiles},
-    Source{".talus", &open_talus},
-    Source{".vox", &open_vox},
-    Source{".tmx", &open_tiled},
-    Source{".tmj", &open_tiled},
-    Source{".json", &open_tiled},
-    Source{".png", &open_png_mask},
+    Source{"hills", &open_hills},     Source{"building", &open_building},
+    Source{"endless", &open_endless}, Source{"empty-voxels", &open_empty_voxels},
+    Source{"loops", &open_loops},     Source{"empty-tiles", &open_empty_tiles},
+    Source{".talus", &open_talus},    Source{".vox", &open_vox},
+    Source{".tmx", &open_tiled},      Source{".tmj", &open_tiled},
+    Source{".json", &open_tiled},     Source{".png", &open_png_mask},
 };
 
 }  // namespace

@@ -16,9 +16,9 @@ class World {
   virtual ~World() = default;
 
   /// Size, contents and memory: an object of numbers, strings and lists of numbers.
-  virtual Json info() const = 0;
+  virtual Json info() = 0;
 
-  virtual Image render(const PictureOptions& picture) const = 0;
+  virtual Image render(const PictureOptions& picture) = 0;
 
   /// Writes the terrain to a .talus file.
   virtual void save(const std::string& file) const = 0;

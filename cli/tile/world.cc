@@ -101,14 +101,14 @@ class TileWorld : public World {
         options_(std::move(options)),
         resumed_(std::move(checkpoint.crowd)) {}
 
-  Json info() const override {
+  Json info() override {
     Json info = {{"kind", "tiles"}};
     info.update(describe_tiles(map_));
     info["memory_bytes"] = map_.memory_bytes();
     return info;
   }
 
-  Image render(const PictureOptions& picture) const override {
+  Image render(const PictureOptions& picture) override {
     return talus::render(map_, picture.tiles);
   }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
@@ -10,6 +11,8 @@ namespace talus::cli {
 namespace {
 
 constexpr std::string_view kOutOfRange = "a position, motion or size is out of range";
+constexpr std::string_view kTooFar =
+    "it reaches more of a streamed world than can be loaded at once";
 
 template <class T>
 Json to_json(const Vector3<T>& v) {
@@ -114,8 +117,9 @@ struct SweepColumns {
 std::vector<Json> to_answers(const Hits& hits) {
   std::vector<Json> answers;
   for (std::size_t i = 0; i < hits.size(); ++i) {
-    if (hits.status[i] == HitStatus::kInvalid) {
-      answers.push_back(error_answer(kOutOfRange));
+    if (hits.status[i] == HitStatus::kInvalid || hits.status[i] == HitStatus::kNotLoaded) {
+      answers.push_back(
+          error_answer(hits.status[i] == HitStatus::kInvalid ? kOutOfRange : kTooFar));
       continue;
     }
     const std::optional<Hit> hit = hits[i];
@@ -133,7 +137,7 @@ std::vector<Json> to_answers(const Hits& hits) {
 }
 
 /// Appends the answers to moves that share a step height.
-void answer_moves(const VoxelTerrainCollider& terrain, std::span<const Sweep> sweeps,
+void answer_moves(VoxelTerrainCollider& terrain, std::span<const Sweep> sweeps,
                   const BatchOptions& batch, std::vector<Json>& answers) {
   SweepColumns columns(sweeps);
   std::vector<MoveFlags> flags(sweeps.size());
@@ -141,8 +145,8 @@ void answer_moves(const VoxelTerrainCollider& terrain, std::span<const Sweep> sw
   parallel::move_shapes(terrain, {columns.shapes(), columns.from, columns.motion, flags, ground},
                         {.step_height = sweeps.front().option}, batch);
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
-    if (has(flags[i], MoveFlags::kInvalid)) {
-      answers.push_back(error_answer(kOutOfRange));
+    if (has(flags[i], MoveFlags::kInvalid | MoveFlags::kNotLoaded)) {
+      answers.push_back(error_answer(has(flags[i], MoveFlags::kInvalid) ? kOutOfRange : kTooFar));
       continue;
     }
     Json& answer = answers.emplace_back();
@@ -164,7 +168,7 @@ Json to_json(const Contact& contact) {
 }
 
 /// Appends the contacts of shapes that share a margin.
-void answer_contacts(const VoxelTerrainCollider& terrain, std::span<const Sweep> shapes,
+void answer_contacts(VoxelTerrainCollider& terrain, std::span<const Sweep> shapes,
                      const BatchOptions& batch, std::vector<Json>& answers) {
   constexpr std::size_t kUsualContacts = 16;
   const ContactOptions options = {.margin = shapes.front().option};
@@ -172,6 +176,11 @@ void answer_contacts(const VoxelTerrainCollider& terrain, std::span<const Sweep>
   Contacts found(shapes.size(), kUsualContacts);
   parallel::find_contacts(terrain, columns.shapes(), columns.from, found, options, batch);
   for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (found.status[i] == ListStatus::kInvalid || found.status[i] == ListStatus::kNotLoaded) {
+      answers.push_back(
+          error_answer(found.status[i] == ListStatus::kInvalid ? kOutOfRange : kTooFar));
+      continue;
+    }
     Json list = Json::array();
     if (found.status[i] == ListStatus::kFull) {
       for (const Contact& contact :
@@ -181,13 +190,11 @@ void answer_contacts(const VoxelTerrainCollider& terrain, std::span<const Sweep>
     } else {
       for (std::size_t j = 0; j < found.count[i]; ++j) list.push_back(to_json(found.at(i, j)));
     }
-    answers.push_back(found.status[i] == ListStatus::kInvalid
-                          ? error_answer(kOutOfRange)
-                          : Json{{"contacts", std::move(list)}});
+    answers.push_back({{"contacts", std::move(list)}});
   }
 }
 
-Operation ray_operation(const VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+Operation ray_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
   return batched({"from", "motion"}, read_ray, [&terrain, batch](std::span<const Sweep> rays) {
     Hits hits(rays.size());
     parallel::cast_rays(terrain, SweepColumns(rays).paths(), hits, batch);
@@ -195,7 +202,7 @@ Operation ray_operation(const VoxelTerrainCollider& terrain, const BatchOptions&
   });
 }
 
-Operation cast_operation(const VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+Operation cast_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
   return batched({"shape", "from", "motion"}, read_sweep,
                  [&terrain, batch](std::span<const Sweep> sweeps) {
                    const SweepColumns columns(sweeps);
@@ -205,7 +212,7 @@ Operation cast_operation(const VoxelTerrainCollider& terrain, const BatchOptions
                  });
 }
 
-Operation move_operation(const VoxelTerrainCollider& terrain, const BatchOptions& batch) {
+Operation move_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
   return batched({"shape", "from", "motion", "step_height"}, read_sweep,
                  [&terrain, batch](std::span<const Sweep> sweeps) {
                    return answer_in_runs(sweeps, [&](auto run, std::vector<Json>& answers) {
@@ -221,7 +228,9 @@ Operation contacts_operation(VoxelTerrainCollider& terrain, const BatchOptions& 
                    for (const Sweep& shape : shapes)
                      centres.push_back({shape.path.from, shape.path.from});
                    // This caches all that a body-sized shape needs. Larger ones extract the rest.
-                   parallel::activate_around(terrain, centres, 2 * terrain.voxel_size());
+                   // On a streamed world it would hold all their chunks at once, past the budget.
+                   if (!terrain.streamed_bounds())
+                     parallel::activate_around(terrain, centres, 2 * terrain.voxel_size());
                    return answer_in_runs(shapes, [&](auto run, std::vector<Json>& answers) {
                      answer_contacts(terrain, run, batch, answers);
                    });
@@ -253,12 +262,21 @@ Operation triangles_operation(VoxelTerrainCollider& terrain) {
 
 }  // namespace
 
-Json describe_voxels(const VoxelTerrainCollider& terrain) {
-  const CellBox bounds = terrain.octree().solid_bounds();
-  return {{"solid_voxels", terrain.octree().solid_count()},
-          {"exposed_area", terrain.exposed_area()},
-          {"min", to_json(bounds.empty() ? Cell{} : bounds.min)},
-          {"max", to_json(bounds.empty() ? Cell{} : bounds.max)}};
+Json describe_voxels(VoxelTerrainCollider& terrain) {
+  const std::optional<VoxelTerrainCollider> sample = sample_of(terrain);
+  const VoxelTerrainCollider& counted = sample ? *sample : terrain;
+  const CellBox bounds = sample ? *terrain.streamed_bounds() : terrain.octree().solid_bounds();
+  Json info = {{"solid_voxels", counted.octree().solid_count()},
+               {"exposed_area", counted.exposed_area()},
+               {"min", to_json(bounds.empty() ? Cell{} : bounds.min)},
+               {"max", to_json(bounds.empty() ? Cell{} : bounds.max)}};
+  if (!sample) return info;
+  std::size_t edited = 0;
+  terrain.visit_edited_chunks([&](const CellBox&, std::span<const Material>) { ++edited; });
+  info.update({{"counted_min", to_json(kSample.min)},
+               {"counted_max", to_json(kSample.max)},
+               {"edited_chunks", edited}});
+  return info;
 }
 
 Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch) {

@@ -7,7 +7,7 @@
 namespace talus::cli {
 
 /// The answer to the `info` query.
-Json describe_voxels(const VoxelTerrainCollider& terrain);
+Json describe_voxels(VoxelTerrainCollider& terrain);
 
 /// `terrain` must outlive them.
 Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch);

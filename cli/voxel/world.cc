@@ -1,11 +1,14 @@
 #include "talus/cli/voxel/world.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <utility>
 
 #include "talus/cli/crowd_flags.h"
 #include "talus/cli/voxel/operations.h"
+#include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/voxel/vox.h"
@@ -30,6 +33,23 @@ std::string name_of(const Shape& shape) {
   return "of its own";
 }
 
+/// The source that files give for the built-in streamed world.
+constexpr const char* kEndless = "endless";
+
+StreamOptions stream_from(const std::string& source, const WorldOptions& options) {
+  if (source != kEndless) {
+    throw Error("the world is streamed from '" + source + "', which only its own program can open");
+  }
+  StreamOptions stream = make_endless();
+  stream.memory_budget = options.memory_budget << 20;
+  return stream;
+}
+
+VoxelOpenOptions open_options(const WorldOptions& options) {
+  return {.bodies = false,
+          .stream = [&](const std::string& source) { return stream_from(source, options); }};
+}
+
 class VoxelWorld : public World {
  public:
   VoxelWorld(VoxelOctree octree, const Palette& palette, const WorldOptions& options)
@@ -39,24 +59,32 @@ class VoxelWorld : public World {
   VoxelWorld(SavedVoxels saved, WorldOptions options, std::optional<VoxelCrowdState> crowd = {})
       : terrain_(std::move(saved.terrain)),
         label_(std::move(saved.name)),
+        source_(std::move(saved.source)),
         palette_(saved.palette),
         options_(std::move(options)),
         resumed_(std::move(crowd)) {}
 
-  Json info() const override {
+  Json info() override {
     Json info = {{"kind", "voxels"}};
     info.update(describe_voxels(terrain_));
     info["memory_bytes"] = terrain_.memory_bytes();
     return info;
   }
 
-  Image render(const PictureOptions& picture) const override {
-    return talus::render(terrain_, palette_.value_or(scene_palette()), picture.voxels,
-                         options_.batch);
+  Image render(const PictureOptions& picture) override {
+    const std::optional<VoxelTerrainCollider> sample = sample_of(terrain_);
+    return talus::render(sample ? *sample : terrain_, palette_.value_or(scene_palette()),
+                         picture.voxels, options_.batch);
+  }
+
+  /// Whether a picture has the terrain around a point.
+  bool shows(const Point& point) const {
+    const double reach = kSample.max.x * terrain_.voxel_size();
+    return !terrain_.streamed_bounds() || std::max(std::abs(point.x), std::abs(point.z)) < reach;
   }
 
   void save(const std::string& file) const override {
-    write_talus(file, terrain_, {.palette = palette_});
+    write_talus(file, terrain_, {.source = source_, .palette = palette_});
   }
 
   Operations operations() override { return voxel_operations(terrain_, options_.batch); }
@@ -66,6 +94,7 @@ class VoxelWorld : public World {
  private:
   VoxelTerrainCollider terrain_;
   std::string label_;
+  std::string source_;
   std::optional<Palette> palette_;
   WorldOptions options_;
   std::optional<VoxelCrowdState> resumed_;
@@ -86,7 +115,9 @@ class RoamingCrowd : public CrowdOf<VoxelJobCrowd> {
   void draw(const PictureOptions& picture) override {
     Array3<double> centres;
     held().visit_drawn([&](const VoxelCrowdState& page) {
-      for (std::size_t i = 0; i < page.ids.size(); ++i) centres.push_back(page.bodies.position[i]);
+      for (std::size_t i = 0; i < page.ids.size(); ++i) {
+        if (world_.shows(page.bodies.position[i])) centres.push_back(page.bodies.position[i]);
+      }
     });
     if (!job().is_leader()) return;
     PictureOptions with_bodies = picture;
@@ -108,7 +139,7 @@ std::unique_ptr<Crowd> VoxelWorld::make_crowd(const SimulateOptions& options, Jo
     return std::make_unique<RoamingCrowd>(
         *this, job,
         VoxelJobCrowd::Start{terrain_, crowd, std::exchange(resumed_, {}), options_.batch},
-        VoxelSaveOptions{.name = label_, .palette = palette_});
+        VoxelSaveOptions{.name = label_, .source = source_, .palette = palette_});
   } catch (const Error& error) {
     internal::throw_file_error(options_.name, error.what());
   }
@@ -124,6 +155,15 @@ std::unique_ptr<World> open_building(const WorldOptions& options) {
   return std::make_unique<VoxelWorld>(make_building(), scene_palette(), options);
 }
 
+std::unique_ptr<World> open_endless(const WorldOptions& options) {
+  return std::make_unique<VoxelWorld>(
+      SavedVoxels{.terrain = VoxelTerrainCollider(stream_from(kEndless, options)),
+                  .name = label_of(options),
+                  .palette = scene_palette(),
+                  .source = kEndless},
+      options);
+}
+
 std::unique_ptr<World> open_empty_voxels(const WorldOptions& options) {
   return std::make_unique<VoxelWorld>(VoxelOctree(), scene_palette(), options);
 }
@@ -134,14 +174,14 @@ std::unique_ptr<World> open_vox(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> open_saved_voxels(const WorldOptions& options) {
-  SavedVoxels saved = read_talus_voxels(options.name, {.bodies = false});
+  SavedVoxels saved = read_talus_voxels(options.name, open_options(options));
   saved.name = label_of(options);
   return std::make_unique<VoxelWorld>(std::move(saved), options);
 }
 
 std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,
                                      const CrowdShare& share) {
-  auto [saved, crowd] = read_voxel_checkpoint(options.resume, {}, share);
+  auto [saved, crowd] = read_voxel_checkpoint(options.resume, open_options(world), share);
   require_agreement(world, options, saved.name, crowd.options);
   require_flag(options.resume, "--shape", options.shape, name_of(crowd.options.shape));
   world.name = options.resume;

@@ -6,6 +6,7 @@ namespace talus::cli {
 
 std::unique_ptr<World> open_hills(const WorldOptions& options);
 std::unique_ptr<World> open_building(const WorldOptions& options);
+std::unique_ptr<World> open_endless(const WorldOptions& options);
 std::unique_ptr<World> open_empty_voxels(const WorldOptions& options);
 std::unique_ptr<World> open_vox(const WorldOptions& options);
 std::unique_ptr<World> open_saved_voxels(const WorldOptions& options);

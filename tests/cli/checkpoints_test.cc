@@ -74,7 +74,8 @@ TEST_P(Resume, EndsAsAnUninterruptedRunDoes) {
 
 INSTANTIATE_TEST_SUITE_P(, Resume,
                          ::testing::Values("building", "building --shape capsule --craters 3",
-                                           "loops", "loops --craters 2"));
+                                           "endless --craters 2 --memory-budget 4", "loops",
+                                           "loops --craters 2"));
 
 TEST(Checkpoints, WhatContradictsTheFileIsAnError) {
   report("simulate building --bodies 5 --steps 1 --shape sphere --save v.talus");
