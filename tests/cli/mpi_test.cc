@@ -49,6 +49,7 @@ TEST(TalusMpi, WritesTheFilesOfOneProcess) {
   for (const std::string flags :
        {"building --shape capsule --bodies 700 --craters 1 --steps 40 --samples 1",
         "loops --bodies 70000 --craters 1 --steps 40", "loops --bodies 2 --steps 40",
+        "endless --bodies 30 --craters 2 --steps 10 --samples 1",
         "building --bodies 0 --craters 1 --steps 3 --samples 1"}) {
     SCOPED_TRACE(flags);
     const std::string size = " --width 200 --height 100";
@@ -63,13 +64,13 @@ TEST(TalusMpi, WritesTheFilesOfOneProcess) {
 }
 
 TEST(TalusMpi, ResumesOnAnyNumberOfRanks) {
-  for (const std::string world : {"building", "loops"}) {
-    const std::string flags = world + " --bodies 301 --craters 2";
+  for (const std::string world : {"endless", "loops"}) {
+    const std::string flags = world + " --bodies 101 --craters 2";
     simulate(0, flags + " --steps 20 --save run.talus");
     simulate(3, "--resume run.talus --steps 20 --save run.talus");
     const Json resumed = simulate(2, "--resume run.talus --steps 20");
     EXPECT_EQ(resumed["checksum"], simulate(0, flags + " --steps 60")["checksum"]) << world;
-    EXPECT_EQ(resumed["bodies"], 301);
+    EXPECT_EQ(resumed["bodies"], 101);
   }
 }
 
