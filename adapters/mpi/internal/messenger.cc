@@ -16,7 +16,7 @@ namespace talus::internal {
 namespace {
 
 /// MPI counts in `int`s, so longer messages go in pieces.
-constexpr std::size_t kPieceBytes = std::size_t{1} << 22;
+constexpr std::size_t kPieceBytes = std::size_t{1} << 20;
 
 /// Deliveries take turns with two tags: a rank may start the next while another still listens.
 enum Tag : std::uint8_t { kEvenDelivery, kOddDelivery, kGather };

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 #include <map>
-#include <utility>
 #include <vector>
 
 #include "talus/core/internal/columns.h"
@@ -17,6 +16,9 @@ namespace {
 /// The parts are drawn from about this many bodies a rank, which evens them to about 1%.
 constexpr std::uint64_t kSamplesARank = 16384;
 
+/// A rank sends this many bodies at a time, so that moving a whole crowd takes little more memory.
+constexpr std::size_t kBodiesARound = 65536;
+
 template <class T>
 struct Places {
   std::span<const T> x;
@@ -28,9 +30,9 @@ struct Places {
 };
 
 struct Departures {
-  /// The indices of the bodies that leave, ascending: all of them, and by where they go.
-  std::vector<std::size_t> all;
-  std::map<int, std::vector<std::size_t>> by_rank;
+  /// The bodies that leave, in ascending order, and where each goes.
+  std::vector<std::size_t> indices;
+  std::vector<int> owners;
   /// The bodies in this rank's own part.
   std::uint64_t staying = 0;
 };
@@ -45,8 +47,8 @@ template <class T>
     if (owner == rank) {
       ++departures.staying;
     } else {
-      departures.all.push_back(i);
-      departures.by_rank[owner].push_back(i);
+      departures.indices.push_back(i);
+      departures.owners.push_back(owner);
     }
   }
   return departures;
@@ -55,9 +57,10 @@ template <class T>
 /// The bodies that this rank would own. Only counts are sent, so that a crowd that has bunched up
 /// is never heaped on one rank first.
 std::uint64_t load_after(Messenger& messenger, const Departures& departures) {
+  std::map<int, std::uint64_t> leaving;
+  for (const int owner : departures.owners) ++leaving[owner];
   Mail counts;
-  for (const auto& [rank, indices] : departures.by_rank) {
-    const std::uint64_t count = indices.size();
+  for (const auto& [rank, count] : leaving) {
     counts[rank].resize(sizeof(count));
     std::memcpy(counts[rank].data(), &count, sizeof(count));
   }
@@ -86,7 +89,8 @@ template <class T>
 [[gnu::noinline]] bool rebalance(DomainState& domain, const Places<T>& places,
                                  const Departures& departures) {
   Messenger& messenger = domain.messenger;
-  const std::uint64_t total = messenger.reduce(departures.staying + departures.all.size(), MPI_SUM);
+  const std::uint64_t total =
+      messenger.reduce(departures.staying + departures.indices.size(), MPI_SUM);
   const std::uint64_t even_share = (total + messenger.size() - 1) / messenger.size();
   if (domain.stats.rebalances > 0) {
     const std::uint64_t heaviest = messenger.reduce(load_after(messenger, departures), MPI_MAX);
@@ -99,24 +103,37 @@ template <class T>
   return domain.partition.balance(messenger, sample(places, stride, messenger.rank()));
 }
 
+/// Sends the last round's worth of the departures, which leaves the indices of the rest valid.
+void send_round(Messenger& messenger, Departures& departures, ColumnList columns) {
+  const std::size_t end = departures.indices.size();
+  const std::size_t first = end - std::min(end, kBodiesARound);
+  std::map<int, std::vector<std::size_t>> by_owner;
+  for (std::size_t i = first; i < end; ++i) {
+    by_owner[departures.owners[i]].push_back(departures.indices[i]);
+  }
+  Mail mail;
+  for (const auto& [owner, indices] : by_owner) mail[owner] = pack_rows(columns, indices);
+  remove_rows(columns, std::span(departures.indices).subspan(first));
+  departures.indices.resize(first);
+  departures.owners.resize(first);
+  // In order of rank rather than of arrival, so that a run can be repeated exactly.
+  for (const auto& [sender, rows] : messenger.deliver(mail)) append_rows(columns, rows);
+}
+
 template <class T>
 void move_bodies(DomainState& domain, const Places<T>& places, ColumnList columns) {
   const DefaultFloatMode float_mode;
-  Mail mail;
-  {
-    Departures departures = find_departures(domain, places);
-    if (rebalance(domain, places, departures)) {
-      ++domain.stats.rebalances;
-      departures = {};
-      departures = find_departures(domain, places);
-    }
-    for (const auto& [rank, indices] : departures.by_rank) mail[rank] = pack_rows(columns, indices);
-    remove_rows(columns, departures.all);
-    domain.stats.bodies_sent += departures.all.size();
+  Departures departures = find_departures(domain, places);
+  if (rebalance(domain, places, departures)) {
+    ++domain.stats.rebalances;
+    departures = {};
+    departures = find_departures(domain, places);
   }
-  mail = domain.messenger.deliver(mail);
-  // In order of rank rather than of arrival, so that a run can be repeated exactly.
-  for (auto& [rank, rows] : mail) append_rows(columns, std::exchange(rows, {}));
+  domain.stats.bodies_sent += departures.indices.size();
+  const std::uint64_t most = domain.messenger.reduce(departures.indices.size(), MPI_MAX);
+  for (std::uint64_t sent = 0; sent < most; sent += kBodiesARound) {
+    send_round(domain.messenger, departures, columns);
+  }
 }
 
 }  // namespace

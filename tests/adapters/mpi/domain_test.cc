@@ -120,7 +120,7 @@ TEST(Migration, RebalancesWhenTheCrowdBunchesUp) {
   });
 }
 
-// Enough that the parts are drawn from a sample, and that messages go in pieces.
+// Enough that the parts are drawn from a sample, and that bodies go in rounds and pieces.
 TEST(Migration, SpreadsALargeGridThatStartsOnOneRank) {
   on_ranks(3, [] {
     Domain domain(MPI_COMM_WORLD);
@@ -131,6 +131,16 @@ TEST(Migration, SpreadsALargeGridThatStartsOnOneRank) {
     herd.migrate(domain);
     herd.expect_settled(domain, 600'000);
     EXPECT_NEAR(herd.ids.size(), 200'000, 8000);
+  });
+}
+
+TEST(Migration, SwapsManyBodiesBothWaysAtOnce) {
+  on_ranks(2, [] {
+    Domain domain(MPI_COMM_WORLD);
+    Herd herd = strew(domain, 400'000);
+    herd.migrate(domain);
+    EXPECT_GT(domain.stats().bodies_sent, 65'536);
+    herd.expect_settled(domain, 400'000);
   });
 }
 
@@ -203,7 +213,7 @@ TEST(Domain, JoinsAndSumsValuesOverPartOfAJob) {
     EXPECT_EQ(domain.share(std::array{rank}), both);
     EXPECT_EQ(domain.gather(std::array{rank}), rank < 2 ? both : std::vector<int>());
     EXPECT_EQ(domain.sum(rank), both[0] + both[1]);
-    // Exactly one piece each.
+    // A whole number of pieces each.
     const std::vector<int> many = domain.share(std::vector<int>(1 << 20, rank));
     EXPECT_EQ(std::ranges::count(many, both[1]), 1 << 20);
     EXPECT_EQ(many.size(), 2 << 20);
