@@ -118,6 +118,7 @@ def passes(files: list[Path]) -> bool:
         marker.touch()
         return True
 
+    written = [source for source in sources if source.parts[0] != "bazel-out"]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(check, sources_covering(files, list(sources))))
+        results = list(pool.map(check, sources_covering(files, written)))
     return all(results)
