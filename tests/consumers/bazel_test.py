@@ -47,6 +47,8 @@ def workspace(repository, tmp_path_factory):
     (folder / "game.cc").write_text(PROGRAM)
     (folder / ".bazelrc").write_text(
         "common --noenable_bzlmod --incompatible_strict_action_env\n"
+        # The prefix is in /tmp, which the sandbox would hide.
+        "common --noincompatible_sandbox_hermetic_tmp\n"
         f"common --repo_env=TALUS_ENV= '--repo_env=CONDA_PREFIX={prefix}'\n"
     )
     return folder
