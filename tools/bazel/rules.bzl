@@ -3,12 +3,16 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load(":flags.bzl", "COPTS", "INSTRUCTION_SETS")
 
+def _copts():
+    # Another workspace's compiler may warn where ours does not: GCC 12 does, at every AVX-512 call.
+    return COPTS + ([] if native.repository_name() == "@" else ["-w"])
+
 def talus_library(name, copts = [], **arguments):
     """A cc_library whose headers are included as "talus/<path from the root>"."""
     cc_library(
         name = name,
         # Bazel's default mode does not optimize, and a workspace that uses Talus may not say -c opt.
-        copts = COPTS + select({
+        copts = _copts() + select({
             "//tools/bazel:fastbuild": ["-O2"],
             "//conditions:default": [],
         }) + copts,
@@ -18,7 +22,7 @@ def talus_library(name, copts = [], **arguments):
     )
 
 def talus_binary(name, copts = [], **arguments):
-    cc_binary(name = name, copts = COPTS + copts, **arguments)
+    cc_binary(name = name, copts = _copts() + copts, **arguments)
 
 def talus_tests(name, srcs, deps, copts = [], size = "small", timeout = "moderate", **arguments):
     """One GoogleTest program for each source, named after it, and a suite of them all.
@@ -40,7 +44,7 @@ def talus_tests(name, srcs, deps, copts = [], size = "small", timeout = "moderat
             timeout = timeout,
             srcs = [test + ".cc"],
             # Test bodies compile much faster at -O1; the library under test stays optimized.
-            copts = COPTS + ["-O1"] + copts,
+            copts = _copts() + ["-O1"] + copts,
             deps = deps + ["@googletest//:gtest_main"],
             **arguments
         )
@@ -75,7 +79,7 @@ def talus_kernels(name, srcs, deps, **arguments):
             srcs = srcs,
             # Optimized in debug builds too: a shared inline function left out of line here could
             # be the copy that the linker keeps for everyone, and crash an older CPU.
-            copts = COPTS + flags + ["-O2", "-DTALUS_ISA_" + isa.upper()],
+            copts = _copts() + flags + ["-O2", "-DTALUS_ISA_" + isa.upper()],
             target_compatible_with = ["@platforms//cpu:" + processor] if processor else [],
             linkstatic = True,
             deps = deps + ["//simd:lanes"],
