@@ -20,6 +20,8 @@ PROJECT_INCLUDE = re.compile(r'^#include ["<]talus/(.+)[">]', re.MULTILINE)
 # A kernel source is compiled once for each instruction set, and checked for one.
 SKIPPED_KERNELS = {f"-DTALUS_ISA_{isa}" for isa in ("SCALAR", "SSE2", "AVX512")}
 
+BUILT_BY_CMAKE = ["python/native/*.cc", "tests/consumers/cmake/*.cc"]
+
 
 def bazel(*arguments: str) -> str:
     return subprocess.check_output(["./bazelw", *arguments, "--noshow_progress"], text=True)
@@ -34,6 +36,8 @@ def flags_by_source() -> dict[Path, list[str]]:
         if SKIPPED_KERNELS.isdisjoint(arguments):
             source = Path(arguments[arguments.index("-c") + 1])
             sources[source] = [flag for flag in arguments if MEANINGFUL_FLAG.match(flag)]
+    for pattern in BUILT_BY_CMAKE:
+        sources |= {source: ["-std=c++20"] for source in Path().glob(pattern)}
     return sources
 
 
@@ -54,6 +58,8 @@ def write_compile_commands(sources: dict[Path, list[str]]) -> Path:
         f"-I{link.parent}",
         f"-isystem{environment}/include",
         f"-isystem{environment}/include/bullet",
+        *(f"-isystem{folder}" for folder in environment.glob("include/python3*")),
+        *(f"-isystem{folder}" for folder in environment.glob("lib/python3*/*/nanobind/include")),
     ]
     commands = [
         {

@@ -23,7 +23,7 @@ def language(file: Path) -> str | None:
         return "c++"
     if file.suffix in (".bzl", ".bazel") or file.name in ("BUILD", "WORKSPACE"):
         return "starlark"
-    if file.suffix == ".py":
+    if file.suffix in (".py", ".pyi"):
         return "python"
     with file.open("rb") as stream:
         return "shell" if stream.readline().rstrip() == b"#!/usr/bin/env bash" else None
@@ -53,7 +53,9 @@ def main(arguments: list[str]) -> int:
         for command in commands
         if not passes(command, by_language[name])
     ]
-    if not passes(["mypy"], [file for file in by_language["python"] if "tests" not in file.parts]):
+    # The types of NumPy and Gymnasium are in the main environment.
+    mypy = ["mypy", f"--python-executable={os.environ['TALUS_ENV']}/bin/python3"]
+    if not passes(mypy, [file for file in by_language["python"] if "tests" not in file.parts]):
         failed.append("mypy")
     if not clang_tidy.passes(by_language["c++"]):
         failed.append("clang-tidy")

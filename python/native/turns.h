@@ -1,0 +1,68 @@
+// Sharing one terrain among Python threads, none of which holds the GIL while it works.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <nanobind/nanobind.h>
+
+#include "talus/core/function_ref.h"
+
+namespace talus::python {
+
+namespace nb = nanobind;
+
+/// Runs `work` with the GIL released, in a oneTBB arena of `thread_count()` threads.
+void without_gil(FunctionRef<void()> work);
+
+/// The most threads that a call uses. Setting 0 gives every core.
+int thread_count();
+void set_thread_count(int count);
+
+/// Call once. A fork keeps none of oneTBB's threads, so a child works on the calling thread.
+void prepare_for_forks();
+
+/// A terrain's queue: readers go together and a writer alone, in the order that they came.
+/// The GIL guards it, so a fork always finds it whole.
+class Turns {
+ public:
+  enum class Use : std::uint8_t { kRead, kWrite };
+
+  /// Waits for a turn, then returns `work()`, run as `without_gil` does. Where waiting would never
+  /// end, it raises RuntimeError. Signals interrupt the wait.
+  template <class Work>
+  auto take(Use use, const Work& work) {
+    if constexpr (std::is_void_v<decltype(work())>) {
+      run(use, work);
+    } else {
+      std::optional<decltype(work())> result;
+      run(use, [&] { result.emplace(work()); });
+      return *std::move(result);
+    }
+  }
+
+  /// During a turn, on any thread: takes the GIL, calls `function` and hands on its result.
+  void call_back(nb::handle function, FunctionRef<nb::tuple()> arguments,
+                 FunctionRef<void(nb::handle)> use_result);
+
+ private:
+  struct Request;
+
+  void run(Use use, FunctionRef<void()> work);
+  void forget_other_threads();
+  bool may_start(const Request& request) const;
+  void wait(Request& request);
+
+  std::vector<Request*> queue_;
+  bool writing_ = false;
+  bool abandoned_ = false;
+  int forks_seen_ = 0;
+  int callbacks_running_ = 0;
+  std::chrono::steady_clock::time_point last_callback_progress_;
+};
+
+}  // namespace talus::python

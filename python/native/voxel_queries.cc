@@ -1,0 +1,192 @@
+// The batches of voxel terrain.
+
+#include <limits>
+#include <vector>
+
+#include <nanobind/stl/array.h>
+
+#include "talus/parallel/voxel/faces.h"
+#include "talus/parallel/voxel/queries.h"
+#include "talus/python/native/voxels.h"
+
+namespace talus::python {
+namespace {
+
+using nb::literals::operator""_a;
+
+/// A step height, a snap distance, a slope and a recovery distance.
+using Limits = std::array<float, 4>;
+using Position = std::array<double, 3>;
+
+MoveOptions to_options(const Limits& limits) {
+  return {limits[0], limits[1], limits[2], limits[3]};
+}
+
+ShapeBatch shapes_of(Block& block) {
+  ShapeBatch shapes = {first_shape(block)};
+  if (!block.is_uniform("half_extents") || !block.is_uniform("radius")) {
+    shapes.half_extents = block.vectors<const float>("half_extents");
+    shapes.radius = block.column<const float>("radius");
+  }
+  return shapes;
+}
+
+PathBatch paths_of(Block& block) {
+  return {block.vectors<const double>("origin"), block.vectors<const float>("motion")};
+}
+
+AabbBatch boxes_of(Block& block) {
+  return {block.vectors<const double>("low"), block.vectors<const double>("high")};
+}
+
+HitBatch hits_of(Block& block) {
+  return {block.column<HitStatus>("status"),   block.column<float>("t"),
+          block.vectors<double>("point"),      block.vectors<float>("normal"),
+          block.vectors<std::int32_t>("cell"), block.column<Material>("material")};
+}
+
+ContactBatch contacts_of(Block& block) {
+  return {block.column<ListStatus>("status"), block.column<std::uint32_t>("count"),
+          block.column<float>("depth"),       block.vectors<float>("normal"),
+          block.vectors<double>("point"),     block.vectors<std::int32_t>("cell"),
+          block.column<Material>("material")};
+}
+
+PartBatch parts_of(Block& block) {
+  return {block.column<ListStatus>("status"), block.column<std::uint32_t>("count"),
+          block.column<std::uint64_t>("ids")};
+}
+
+/// Loading must not happen inside a parallel loop, so a streamed world takes its batch whole.
+void query(Voxels& self, const Batch& batch, FunctionRef<void(VoxelTerrainRef, Block&)> work) {
+  self.ask([&](auto& terrain) {
+    const auto answer = [&](Block& block) { work(terrain, block); };
+    self.streamed ? batch.whole(answer) : batch.in_blocks(answer);
+  });
+}
+
+void cast_rays(Voxels& self, const Batch& batch) {
+  query(self, batch, [](VoxelTerrainRef terrain, Block& block) {
+    parallel::cast_rays(terrain, paths_of(block), hits_of(block));
+  });
+}
+
+void cast_shapes(Voxels& self, const Batch& batch) {
+  query(self, batch, [](VoxelTerrainRef terrain, Block& block) {
+    parallel::cast_shapes(terrain, shapes_of(block), paths_of(block), hits_of(block));
+  });
+}
+
+void move_shapes(Voxels& self, const Batch& batch, const Limits& limits) {
+  query(self, batch, [&](VoxelTerrainRef terrain, Block& block) {
+    const MoveBatch moves = {shapes_of(block), block.vectors<double>("position"),
+                             block.vectors<const float>("motion"), block.column<MoveFlags>("flags"),
+                             block.column<Material>("ground_material")};
+    parallel::move_shapes(terrain, moves, to_options(limits));
+  });
+}
+
+void step(Voxels& self, const Batch& batch, float dt, const std::array<float, 3>& gravity,
+          const Limits& limits) {
+  self.write([&](VoxelTerrainCollider& terrain) {
+    batch.whole([&](Block& block) {
+      const VoxelBodyBatch bodies = {
+          shapes_of(block), block.vectors<double>("position"), block.vectors<float>("velocity"),
+          block.column<MoveFlags>("flags"), block.column<Material>("ground_material")};
+      parallel::step(terrain, bodies, {dt, to_vector(gravity), to_options(limits)});
+    });
+  });
+}
+
+void find_overlaps(Voxels& self, const Batch& batch) {
+  query(self, batch, [](VoxelTerrainRef terrain, Block& block) {
+    parallel::find_overlaps(terrain, shapes_of(block), block.vectors<const double>("at"),
+                            block.column<OverlapStatus>("status"));
+  });
+}
+
+void find_contacts(Voxels& self, const Batch& batch, float margin) {
+  query(self, batch, [&](VoxelTerrainRef terrain, Block& block) {
+    parallel::find_contacts(terrain, shapes_of(block), block.vectors<const double>("at"),
+                            contacts_of(block), {margin});
+  });
+}
+
+void find_parts(Voxels& self, const Batch& batch) {
+  self.read([&](const VoxelTerrainCollider& terrain) {
+    batch.in_blocks([&](Block& block) {
+      parallel::find_parts(terrain.bvh(), boxes_of(block), parts_of(block));
+    });
+  });
+}
+
+void find_parts_on_rays(Voxels& self, const Batch& batch) {
+  self.read([&](const VoxelTerrainCollider& terrain) {
+    batch.in_blocks([&](Block& block) {
+      parallel::find_parts_on_rays(terrain.bvh(), paths_of(block), parts_of(block));
+    });
+  });
+}
+
+bool activate_around(Voxels& self, const Batch& batch, double margin) {
+  return self.write([&](VoxelTerrainCollider& terrain) {
+    std::vector<Aabb> bodies;
+    batch.whole([&](Block& block) {
+      const AabbBatch boxes = boxes_of(block);
+      if (boxes.max.empty()) return;
+      for (std::size_t i = 0; i < boxes.size(); ++i) bodies.push_back({boxes.min[i], boxes.max[i]});
+    });
+    return parallel::activate_around(terrain, bodies, margin);
+  });
+}
+
+void append(std::vector<double>& coordinates, const Triangle& triangle) {
+  for (const Point& vertex : triangle.vertices) {
+    coordinates.insert(coordinates.end(), {vertex.x, vertex.y, vertex.z});
+  }
+}
+
+auto triangles_in(Voxels& self, const Position& low, const Position& high) {
+  std::vector<double> coordinates;
+  self.ask([&](auto& terrain) {
+    terrain.visit_triangles(
+        {to_vector(low), to_vector(high)},
+        [&](TerrainPartId, const Triangle& found) { append(coordinates, found); });
+  });
+  const std::size_t count = coordinates.size() / 9;
+  return to_numpy(std::move(coordinates), {count, 3, 3});
+}
+
+auto triangles_of(Voxels& self, const Batch& batch) {
+  std::vector<double> coordinates;
+  self.read([&](const VoxelTerrainCollider& terrain) {
+    batch.whole([&](Block& block) {
+      for (const std::uint64_t id : block.column<const std::uint64_t>("ids")) {
+        const std::size_t end = coordinates.size() + 9;
+        terrain.map_part_at(TerrainPartId(id),
+                            [&](const Triangle& found) { append(coordinates, found); });
+        coordinates.resize(end, std::numeric_limits<double>::quiet_NaN());
+      }
+    });
+  });
+  const std::size_t count = coordinates.size() / 9;
+  return to_numpy(std::move(coordinates), {count, 3, 3});
+}
+
+}  // namespace
+
+void bind_voxel_queries(nb::class_<Voxels>& voxels) {
+  voxels.def("cast_rays", cast_rays, "batch"_a);
+  voxels.def("cast_shapes", cast_shapes, "batch"_a);
+  voxels.def("move_shapes", move_shapes, "batch"_a, "limits"_a);
+  voxels.def("step", step, "batch"_a, "dt"_a, "gravity"_a, "limits"_a);
+  voxels.def("find_overlaps", find_overlaps, "batch"_a);
+  voxels.def("find_contacts", find_contacts, "batch"_a, "margin"_a);
+  voxels.def("find_parts", find_parts, "batch"_a);
+  voxels.def("find_parts_on_rays", find_parts_on_rays, "batch"_a);
+  voxels.def("activate_around", activate_around, "batch"_a, "margin"_a);
+  voxels.def("triangles_in", triangles_in, "low"_a, "high"_a);
+  voxels.def("triangles_of", triangles_of, "batch"_a);
+}
+
+}  // namespace talus::python

@@ -1,0 +1,76 @@
+// Voxel terrain as Python holds it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <nanobind/nanobind.h>
+
+#include "talus/core/geometry/shape.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/python/native/batch.h"
+#include "talus/python/native/turns.h"
+
+namespace talus::python {
+
+struct Voxels {
+  /// Set once, before Python sees this.
+  std::optional<VoxelTerrainCollider> terrain;
+  bool streamed = false;
+  /// Of a streamed world: what its files say that it comes from, and the user's functions.
+  std::string source;
+  nb::object fill;
+  nb::object store;
+
+  Turns turns;
+
+  /// Each gives the terrain to `work` during a turn, and returns what it returns.
+  template <class Work>
+  auto read(const Work& work) {
+    return turns.take(Turns::Use::kRead, [&] { return work(std::as_const(*terrain)); });
+  }
+  template <class Work>
+  auto write(const Work& work) {
+    return turns.take(Turns::Use::kWrite, [&] { return work(*terrain); });
+  }
+  /// A streamed world loads what a question needs, so it takes a writer's turn.
+  template <class Work>
+  auto ask(const Work& work) {
+    return streamed ? write(work) : read(work);
+  }
+};
+
+/// A cell, and a box of cells, as tuples.
+using Triple = std::array<std::int32_t, 3>;
+using Corners = std::pair<Triple, Triple>;
+
+template <class T>
+Vector3<T> to_vector(const std::array<T, 3>& values) {
+  return {values[0], values[1], values[2]};
+}
+
+inline CellBox to_box(const Corners& box) { return {to_vector(box.first), to_vector(box.second)}; }
+
+inline std::optional<Corners> to_corners(const CellBox& box) {
+  if (box.empty()) return std::nullopt;
+  return Corners{{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
+}
+
+/// The shape of a block's first item.
+inline Shape first_shape(Block& block) {
+  Shape shape;
+  for (int axis = 0; axis < 3; ++axis) {
+    shape.half_extents[axis] = block.first<float>("half_extents", axis);
+  }
+  shape.radius = block.first<float>("radius");
+  return shape;
+}
+
+void bind_voxel_edits(nb::class_<Voxels>& voxels);
+void bind_voxel_queries(nb::class_<Voxels>& voxels);
+
+}  // namespace talus::python

@@ -1,0 +1,82 @@
+"""Terrain collision for large simulations: 3D voxels and 2D tiles, queried on NumPy arrays.
+
+Start from `VoxelTerrain`, `TileMap` or `load`. `talus.gym` has a Gymnasium environment.
+"""
+
+from importlib import metadata
+
+from talus._bodies import TileBodies, VoxelBodies
+from talus._enums import (
+    Buttons,
+    Direction,
+    HitStatus,
+    ListStatus,
+    MoveFlags,
+    OverlapStatus,
+    Sees,
+    SensorStatus,
+    Solidity,
+    Stance,
+    TileEvents,
+)
+from talus._error import Error
+from talus._functions import get_threads, instruction_set, load, set_threads, write_png
+from talus._native import CHUNK_SIZE, TILE_SIZE
+from talus._physics import Physics
+from talus._results import Contacts, Hits, Moves, Parts, SensorResults, TileHits
+from talus._shapes import Box, Capsule, Shape, Sphere
+from talus._tile import SwitchLine, Tile
+from talus._tile_map import TileMap
+from talus._voxel_terrain import VoxelTerrain
+from talus._world_options import WorldOptions
+
+__version__ = metadata.version("talus")
+
+#: The material of empty space.
+AIR = 0
+
+__all__ = [
+    "AIR",
+    "CHUNK_SIZE",
+    "TILE_SIZE",
+    "Box",
+    "Buttons",
+    "Capsule",
+    "Contacts",
+    "Direction",
+    "Error",
+    "HitStatus",
+    "Hits",
+    "ListStatus",
+    "MoveFlags",
+    "Moves",
+    "OverlapStatus",
+    "Parts",
+    "Physics",
+    "Sees",
+    "SensorResults",
+    "SensorStatus",
+    "Shape",
+    "Solidity",
+    "Sphere",
+    "Stance",
+    "SwitchLine",
+    "Tile",
+    "TileBodies",
+    "TileEvents",
+    "TileHits",
+    "TileMap",
+    "VoxelBodies",
+    "VoxelTerrain",
+    "WorldOptions",
+    "get_threads",
+    "instruction_set",
+    "load",
+    "set_threads",
+    "write_png",
+]
+
+# Pickles, tracebacks and help() name the package, so that its private modules are free to move.
+for _name in __all__:
+    if callable(_public := globals()[_name]):
+        _public.__module__ = __name__

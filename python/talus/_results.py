@@ -1,0 +1,119 @@
+"""What batches answer with. Each array starts with the shape of the query's items."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from talus._enums import HitStatus, MoveFlags, SensorStatus
+
+
+def _either(status: NDArray[np.uint8], first: int, second: int) -> NDArray[np.bool_]:
+    return np.equal(status, int(first)) | np.equal(status, int(second))
+
+
+@dataclass(frozen=True, eq=False)
+class _Casts:
+    #: A `HitStatus` for each item.
+    status: NDArray[np.uint8]
+
+    @property
+    def hit(self) -> NDArray[np.bool_]:
+        """Which items met solid, those that started in it included."""
+        return _either(self.status, HitStatus.HIT, HitStatus.INSIDE)
+
+
+@dataclass(frozen=True, eq=False)
+class Hits(_Casts):
+    """Where rays or shapes met voxels. An item with no hit has `t` 1, and zeros in the rest."""
+
+    #: How far along the motion, from 0 to 1.
+    t: NDArray[np.float32]
+    #: Where the terrain is touched.
+    point: NDArray[np.float64]
+    #: A unit vector out of the terrain, or zero from a start in solid.
+    normal: NDArray[np.float32]
+    cell: NDArray[np.int32]
+    material: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    """Where shapes ended up."""
+
+    position: NDArray[np.float64]
+    #: `MoveFlags` for each item.
+    flags: NDArray[np.uint8]
+    #: `AIR` unless grounded.
+    ground_material: NDArray[np.uint8]
+
+    @property
+    def grounded(self) -> NDArray[np.bool_]:
+        return (self.flags & MoveFlags.GROUNDED).astype(np.bool_)
+
+
+@dataclass(frozen=True, eq=False)
+class _Lists:
+    #: A `ListStatus` for each item.
+    status: NDArray[np.uint8]
+    #: How much of its list each item has filled.
+    count: NDArray[np.uint32]
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts(_Lists):
+    """A list of contacts for each shape, deepest first, along the axis after the items'."""
+
+    #: How far the shape must move along `normal` to only touch; negative for a near miss.
+    depth: NDArray[np.float32]
+    #: A unit vector out of the terrain.
+    normal: NDArray[np.float32]
+    #: On the terrain.
+    point: NDArray[np.float64]
+    cell: NDArray[np.int32]
+    material: NDArray[np.uint8]
+
+    @property
+    def filled(self) -> NDArray[np.bool_]:
+        """A mask of the places in use: `contacts.point[contacts.filled]` is every point."""
+        return np.less(np.arange(self.depth.shape[-1]), self.count[..., None])
+
+
+@dataclass(frozen=True, eq=False)
+class Parts(_Lists):
+    """A list of triangles for each box or ray, along the axis after the items'."""
+
+    #: For `VoxelTerrain.triangles_of`. They last until the next edit or activation.
+    ids: NDArray[np.uint64]
+
+    @property
+    def filled(self) -> NDArray[np.bool_]:
+        """A mask of the places in use: `parts.ids[parts.filled]` is every id."""
+        return np.less(np.arange(self.ids.shape[-1]), self.count[..., None])
+
+
+@dataclass(frozen=True, eq=False)
+class TileHits(_Casts):
+    """Where rays met tiles. A miss has the ray's length as its distance, and zeros in the rest."""
+
+    #: Pixels from the ray's start.
+    distance: NDArray[np.float32]
+    cell: NDArray[np.int32]
+    tile_angle: NDArray[np.uint8]
+    material: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class SensorResults:
+    """What sensors found. One that found nothing has zeros."""
+
+    #: A `SensorStatus` for each item.
+    status: NDArray[np.uint8]
+    #: Pixels to the surface; negative from inside.
+    distance: NDArray[np.float32]
+    tile_angle: NDArray[np.uint8]
+
+    @property
+    def found(self) -> NDArray[np.bool_]:
+        """Which sensors found a surface, buried ones included."""
+        return _either(self.status, SensorStatus.FOUND, SensorStatus.BURIED)

@@ -1,0 +1,206 @@
+"""The batches of voxel terrain."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from talus import _native
+from talus._arrays import Items, instance, integer, integers, point, real, reals
+from talus._bodies import VoxelBodies
+from talus._enums import HitStatus
+from talus._results import Contacts, Hits, Moves, Parts
+from talus._shapes import Shape
+
+_MAX_SLOPE = math.radians(50)
+
+
+def _items(**vectors: ArrayLike) -> Items:
+    return Items({name: reals(name, value, 3) for name, value in vectors.items()})
+
+
+def _shaped_items(shape: Shape, /, **vectors: ArrayLike) -> Items:
+    sizes = {"half_extents": instance("shape", shape, Shape).half_extents}
+    return Items(
+        {name: reals(name, value, 3) for name, value in vectors.items()} | sizes,
+        {"radius": shape.radius},
+    )
+
+
+def _limits(**limits: float) -> list[float]:
+    return [real(name, value) for name, value in limits.items()]
+
+
+def _hits(items: Items) -> Hits:
+    return Hits(
+        status=items.answer("status", np.uint8),
+        t=items.answer("t", np.float32),
+        point=items.answer("point", np.float64, width=3),
+        normal=items.answer("normal", np.float32, width=3),
+        cell=items.answer("cell", np.int32, width=3),
+        material=items.answer("material", np.uint8),
+    )
+
+
+def _capacity(capacity: int) -> int:
+    return integer("capacity", capacity, 1, 2**31 - 1)
+
+
+def _parts(items: Items, capacity: int) -> Parts:
+    return Parts(
+        status=items.answer("status", np.uint8),
+        count=items.answer("count", np.uint32),
+        ids=items.answer("ids", np.uint64, capacity=_capacity(capacity)),
+    )
+
+
+class VoxelQueries:
+    """The half of `VoxelTerrain` that answers questions.
+
+    Vectors are in world units, along the last axis of an array, and arguments broadcast together.
+    An item with a NaN, an infinity or a value out of range is marked invalid, and the rest go on.
+    """
+
+    _native: _native.Voxels
+
+    def cast_rays(self, origin: ArrayLike, motion: ArrayLike) -> Hits:
+        """The first solid voxel from each `origin` to `origin + motion`."""
+        items = _items(origin=origin, motion=motion)
+        hits = _hits(items)
+        self._native.cast_rays(items.batch())
+        return hits
+
+    def line_of_sight(self, origin: ArrayLike, motion: ArrayLike) -> NDArray[np.bool_]:
+        """Which rays `cast_rays` would find to miss, at less cost. An invalid ray gives False."""
+        items = _items(origin=origin, motion=motion)
+        status = items.answer("status", np.uint8)
+        self._native.cast_rays(items.batch())
+        return np.equal(status, int(HitStatus.MISS))
+
+    def cast_shapes(self, shape: Shape, origin: ArrayLike, motion: ArrayLike) -> Hits:
+        """The first impact of a shape whose centre goes from each `origin` to `origin + motion`."""
+        items = _shaped_items(shape, origin=origin, motion=motion)
+        hits = _hits(items)
+        self._native.cast_shapes(items.batch())
+        return hits
+
+    def move_shapes(
+        self,
+        shape: Shape,
+        origin: ArrayLike,
+        motion: ArrayLike,
+        *,
+        step_height: float = 0.0,
+        snap_distance: float = 0.0,
+        max_slope: float = _MAX_SLOPE,
+        recovery_voxels: float = 2.0,
+    ) -> Moves:
+        """Moves shapes, sliding along what they meet and never ending in solid.
+
+        A grounded shape climbs steps up to `step_height`, and follows the ground down those up to
+        `snap_distance`. Ground is no steeper than `max_slope`, in radians. A shape that starts
+        buried looks `recovery_voxels` far for a way out.
+        """
+        start = reals("origin", origin, 3)
+        items = _shaped_items(shape, origin=start, motion=motion)
+        moves = Moves(
+            position=items.answer("position", np.float64, width=3),
+            flags=items.answer("flags", np.uint8),
+            ground_material=items.answer("ground_material", np.uint8),
+        )
+        moves.position[...] = start
+        limits = _limits(
+            step_height=step_height,
+            snap_distance=snap_distance,
+            max_slope=max_slope,
+            recovery_voxels=recovery_voxels,
+        )
+        self._native.move_shapes(items.batch(), limits)
+        return moves
+
+    def step(
+        self,
+        bodies: VoxelBodies,
+        dt: float = 1 / 60,
+        *,
+        gravity: ArrayLike = (0, -9.81, 0),
+        step_height: float = 0.0,
+        snap_distance: float = 0.0,
+        max_slope: float = _MAX_SLOPE,
+        recovery_voxels: float = 2.0,
+    ) -> None:
+        """Adds gravity, moves bodies for `dt` seconds, and removes velocity into what they meet.
+
+        The other options are those of `move_shapes`.
+        """
+        batch = instance("bodies", bodies, VoxelBodies)._batch()
+        limits = _limits(
+            step_height=step_height,
+            snap_distance=snap_distance,
+            max_slope=max_slope,
+            recovery_voxels=recovery_voxels,
+        )
+        self._native.step(batch, real("dt", dt), point("gravity", gravity, 3), limits)
+
+    def find_overlaps(self, shape: Shape, at: ArrayLike) -> NDArray[np.uint8]:
+        """An `OverlapStatus` for a shape centred at each point. Touching is not overlapping."""
+        items = _shaped_items(shape, at=at)
+        status = items.answer("status", np.uint8)
+        self._native.find_overlaps(items.batch())
+        return status
+
+    def find_contacts(
+        self, shape: Shape, at: ArrayLike, *, margin: float = 0.0, capacity: int = 8
+    ) -> Contacts:
+        """The deepest `capacity` contacts of a shape at each point, or within `margin` of it.
+
+        It is much faster once `activate` has cached the faces around the shapes.
+        """
+        items = _shaped_items(shape, at=at)
+        room = _capacity(capacity)
+        contacts = Contacts(
+            status=items.answer("status", np.uint8),
+            count=items.answer("count", np.uint32),
+            depth=items.answer("depth", np.float32, capacity=room),
+            normal=items.answer("normal", np.float32, capacity=room, width=3),
+            point=items.answer("point", np.float64, capacity=room, width=3),
+            cell=items.answer("cell", np.int32, capacity=room, width=3),
+            material=items.answer("material", np.uint8, capacity=room),
+        )
+        self._native.find_contacts(items.batch(), real("margin", margin))
+        return contacts
+
+    def activate(self, low: ArrayLike, high: ArrayLike, *, margin: float = 0.0) -> None:
+        """Caches the faces in some boxes, which become all that `find_parts` searches.
+
+        It does nothing if they are active already. A `margin` around them makes that more likely.
+        """
+        self._native.activate_around(_items(low=low, high=high).batch(), real("margin", margin))
+
+    def find_parts(self, low: ArrayLike, high: ArrayLike, *, capacity: int = 64) -> Parts:
+        """The active triangles whose bounds touch each box, up to `capacity` of them."""
+        items = _items(low=low, high=high)
+        parts = _parts(items, capacity)
+        self._native.find_parts(items.batch())
+        return parts
+
+    def find_parts_on_rays(
+        self, origin: ArrayLike, motion: ArrayLike, *, capacity: int = 64
+    ) -> Parts:
+        """The active triangles whose bounds each ray crosses, in no order of distance."""
+        items = _items(origin=origin, motion=motion)
+        parts = _parts(items, capacity)
+        self._native.find_parts_on_rays(items.batch())
+        return parts
+
+    def triangles_of(self, ids: ArrayLike) -> NDArray[np.float64]:
+        """The vertices, with shape (..., 3, 3), of ids from `Parts`. A stale one may give NaNs."""
+        items = Items({}, {"ids": integers("ids", ids, np.uint64)})
+        return self._native.triangles_of(items.batch()).reshape(*items.shape, 3, 3)
+
+    def triangles_in(self, low: ArrayLike, high: ArrayLike) -> NDArray[np.float64]:
+        """The triangles whose bounds touch one box, active or not, with shape (n, 3, 3).
+
+        Vertices go counter-clockwise, seen from outside.
+        """
+        return self._native.triangles_in(point("low", low, 3), point("high", high, 3))
