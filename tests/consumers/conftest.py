@@ -1,6 +1,10 @@
-"""Fixtures for tests that use Talus from outside its checkout: tools/env pytest tests/consumers"""
+"""Fixtures for tests that use Talus from outside its checkout.
+
+Run them with `tools/with_ccache pytest tests/consumers`, so that they share one compilation.
+"""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -49,3 +53,21 @@ def repository(run, tmp_path_factory):
     for step in (["init", "--initial-branch=main"], ["add", "--all"], ["commit", "-m", "Snapshot"]):
         run(*git, *step, env=no_settings)
     return folder
+
+
+@pytest.fixture(scope="session")
+def bazel_command(run):
+    """The `talus` command as Bazel builds it, whose results every other build must give."""
+    run("./bazelw", "build", "//cli:talus", cwd=ROOT)
+    return (ROOT / "bazel-bin/cli/talus").resolve()
+
+
+@pytest.fixture(scope="session")
+def code_blocks():
+    """Lists the fenced blocks of one language in a page of docs/."""
+
+    def code_blocks(page, language):
+        text = (ROOT / "docs" / page).read_text()
+        return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+    return code_blocks
