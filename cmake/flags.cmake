@@ -23,10 +23,13 @@ talus_drop_unwanted(CMAKE_CXX_FLAGS)
 foreach(type IN LISTS CMAKE_BUILD_TYPE CMAKE_CONFIGURATION_TYPES)
   string(TOUPPER ${type} type)
   talus_drop_unwanted(CMAKE_CXX_FLAGS_${type})
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_${type} OFF)
 endforeach()
 get_directory_property(inherited COMPILE_OPTIONS)
 talus_drop_unwanted(inherited)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "${inherited}")
+# What add_definitions() was given cannot be read. Later flags undo its -O and its fast math.
+remove_definitions(-march=native -mavx2 -mfma -Werror -fno-exceptions -fno-rtti)
 
 set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)

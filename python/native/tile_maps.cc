@@ -122,6 +122,7 @@ Picture read_pixels(Tiles& self, const Pair& corner, std::uint32_t width, std::u
                     int layer) {
   std::vector<std::uint8_t> pixels(std::size_t{width} * height);
   self.read([&](const TileMap& map) {
+    if (pixels.empty()) return;
     std::uint8_t* next = pixels.data();
     for (std::int64_t y = corner[1]; y < std::int64_t{corner[1]} + height; ++y) {
       std::optional<Tile> tile;

@@ -120,11 +120,13 @@ def test_a_missing_component_names_its_option(prefix, tmp_path):
 def test_fetch_content_gives_them_whatever_the_hosts_flags(
     run, repository, expected, code_blocks, tmp_path
 ):
-    lists = code_blocks("cmake.md", "cmake")[0].replace(
-        "include(FetchContent)",
-        "add_compile_options(-Werror -funsafe-math-optimizations $<$<CONFIG:Debug>:-mfma>)\n"
-        "include(FetchContent)",
-    )
+    settings = """
+        add_compile_options(-Werror -funsafe-math-optimizations $<$<CONFIG:Debug>:-msse4.1>)
+        add_definitions(-fno-rtti)
+        set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_DEBUG ON)
+        include(FetchContent)"""
+    lists = code_blocks("cmake.md", "cmake")[0].replace("include(FetchContent)", settings)
+    lists += "set_target_properties(game PROPERTIES INTERPROCEDURAL_OPTIMIZATION_DEBUG OFF)"
     commands = build(
         run,
         tmp_path,
@@ -140,11 +142,20 @@ def test_fetch_content_gives_them_whatever_the_hosts_flags(
     hosts = commands.pop("game.dir/main.cc.o").split()
     assert [flag for flag in hosts if LEAKS.match(flag)] == [
         *("-march=native", "-ffast-math", "-ffp-contract=fast"),
-        *("-Werror", "-funsafe-math-optimizations", "-mfma"),
+        *("-fno-rtti", "-Werror", "-funsafe-math-optimizations", "-msse4.1"),
     ]
-    for command in commands.values():
-        assert {"-O0", "-march=native", "-mfma", "-Werror"}.isdisjoint(command.split())
-        assert "-O2" in command.split()
+    for source, command in commands.items():
+        flags = command.split()
+        assert {
+            "-O0",
+            "-march=native",
+            "-msse4.1",
+            "-Werror",
+            "-flto=auto",
+            "-fno-rtti",
+        }.isdisjoint(flags)
+        assert "-O2" in flags
+        assert ("-mavx2" in flags) == source.startswith("talus_avx2.dir")
     # The host's own install and archive get nothing of Talus's.
     run("cmake", "--install", "build", "--prefix", "installed", cwd=tmp_path)
     assert not (tmp_path / "installed").exists()
