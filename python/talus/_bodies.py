@@ -1,6 +1,7 @@
 """Crowds, as NumPy arrays that `step` changes in place."""
 
-from typing import Any, Generic, TypeVar
+from copy import deepcopy
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -82,6 +83,9 @@ class _Bodies:
 
     def __getstate__(self) -> object:  # Pickle's oldest protocols refuse slots without this.
         return super().__getstate__()
+
+    def __copy__(self) -> Self:  # As with an array, a copy has state of its own.
+        return deepcopy(self)
 
     def __repr__(self) -> str:
         return f"<talus.{type(self).__name__} of {len(self):,}>"

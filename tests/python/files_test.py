@@ -85,14 +85,14 @@ def test_a_copy_of_tiles_is_whole_and_apart(duplicate, tmp_path):
     assert other.solid_count() > level.solid_count()
 
 
-@pytest.mark.parametrize("protocol", [0, pickle.HIGHEST_PROTOCOL])
-def test_pickled_bodies_carry_on_as_the_originals_do(floor, flat, protocol):
+@pytest.mark.parametrize("how", ["pickle", "oldest pickle", "copy"])
+def test_copied_bodies_carry_on_as_the_originals_do(floor, flat, how):
     voxel_bodies = talus.VoxelBodies(
         talus.Capsule(0.3, [0.5, 0.6]), [(0, 1, 0), (3, 9, 0)], (1, 0, 2)
     )
     for terrain, bodies in [(floor, voxel_bodies), (flat, talus.TileBodies([(99, 140)], (2, 1)))]:
         terrain.step(bodies)
-        other = pickle.loads(pickle.dumps(bodies, protocol))
+        other = COPIES[how](bodies, None)
         terrain.step(bodies)
         assert (other.position != bodies.position).any()
         terrain.step(other)
