@@ -70,9 +70,9 @@ def print_rays(thread_counts: list[int]) -> None:
             expected = np.ctypeslib.as_array(native.last_fractions(), (RAYS,))
             for call in from_python:
                 np.testing.assert_array_equal(call().t, expected)
-            keeping = [partial(in_cpp, True), keeping_answers(from_python[0])]
-            fresh, kept = median_seconds(keeping, threads)
-            del keeping
+            fresh, kept = median_seconds(
+                [partial(in_cpp, True), keeping_answers(from_python[0])], threads
+            )
             ratios = " | ".join(f"{seconds / base:.2f}" for seconds in others)
             print(f"| {length} | {threads} | {base * 1e3:.0f} ms | {ratios} |", end=" ")
             print(f"{fresh * 1e3:.0f} ms | {kept / fresh:.2f} |")
