@@ -89,12 +89,12 @@ TALUS_INLINE T zero_unless(bool mask, T value) {
 
 /// `a` where the two are equal or either is NaN; so is `max`.
 template <Number T>
-TALUS_INLINE T min(T a, T b) {
+TALUS_INLINE constexpr T min(T a, T b) {
   return b < a ? b : a;
 }
 
 template <Number T>
-TALUS_INLINE T max(T a, T b) {
+TALUS_INLINE constexpr T max(T a, T b) {
   return a < b ? b : a;
 }
 

@@ -92,12 +92,6 @@ struct Crossing {
     const auto z = times.z == t && !y;
     return {t, {!(y || z), y, z}};
   }
-
-  /// Whether a crossing of `axis` at `time` is this one, or comes before it.
-  TALUS_INLINE typename L::Mask follows(int axis, typename L::Float time) const {
-    if (axis == kX) return time <= t;
-    return time < t || (time == t && (axis == kY ? on.y : !on.x));
-  }
 };
 
 }  // namespace talus::internal

@@ -17,6 +17,8 @@ struct ChunkPainter {
   CellBox& changed;
   /// The chunk needs `Nodes::settle`.
   bool unsettled = false;
+  /// Every brick that was in a clear box is still clear.
+  bool only_cleared = true;
 
   TALUS_INLINE Entry at(const Cell& corner) const {
     return bricks[child_index(corner, kBrickLevel, kChunkBits)];
@@ -30,6 +32,7 @@ struct ChunkPainter {
     const std::uint64_t bits = change(brick);
     if (bits == 0) return;
     unsettled |= changed_kind(before, brick);
+    only_cleared &= is_clear(brick) || !is_clear(before);
     if (changed.contains(corner) && changed.contains(corner + Cell{3, 3, 3})) return;
     changed = join(changed, bounds_of_bits(corner, bits));
   }

@@ -169,7 +169,7 @@ void ChunkStream::load_wave(std::span<const ChunkKey> keys, RunRanges run) {
 
 bool ChunkStream::is_over(std::size_t sixteenths) const {
   const std::size_t bytes = stats().loaded_bytes + state_.cache.stats().cached_bytes;
-  // However large the budget, bricks are numbered in 24 bits.
+  // However large the budget, an entry can number only so many bricks.
   constexpr std::size_t kBrickBudget = std::size_t{kSlotLimit} / 4 * 3;
   return bytes > options_.memory_budget / 16 * sixteenths ||
          store().nodes().bricks_in_use() > kBrickBudget / 16 * sixteenths;

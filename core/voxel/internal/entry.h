@@ -26,40 +26,53 @@ constexpr int kBrickVoxels = 1 << 3 * kBrickLevel;
 constexpr int kChunkEntries = 1 << 3 * kChunkBits;
 constexpr int kTableEntries = 1 << 3 * kTableBits;
 
-/// Describes one cube, as `slot << 8 | material`. The slot is one of:
-///   - below `kNotLoadedSlot`: the cube is all of one material that is not solid. The slot is the
-///     level of an aligned cube around it that has nothing solid, which rays cross in one step;
-///   - `kNotLoadedSlot`: a gap in a streamed world, a chunk or more. It reads as air, but is never
-///     within a clear cube, and the queries that meet it stop;
+/// Describes one cube, as a slot and, in the low byte, a material. The slot is one of:
+///   - negative: the cube is *clear*, all of one material that is not solid. clear_box.h has the
+///     meaning of its bits;
+///   - `kGapSlot`: a gap in a streamed world, a chunk or more. It reads as air, but is never within
+///     a clear box, and the queries that meet it stop;
 ///   - `kSolidSlot`: the cube is all of one solid material;
 ///   - from `kFirstNodeSlot`: a table, chunk or brick in its pool. A brick of air and one solid
 ///     material names that material; any other has `kMixed`, and a block of 64 materials.
 using Entry = std::uint32_t;
 
-constexpr std::int32_t kNotLoadedSlot = 30;
-constexpr std::int32_t kSolidSlot = 31;
-constexpr std::int32_t kFirstNodeSlot = 32;
-constexpr std::int32_t kSlotLimit = 1 << 24;
+constexpr int kClearLevelShift = 26;
+constexpr std::int32_t kClearSlots = 1 << (kClearLevelShift + 2 - 8);
+constexpr std::int32_t kGapSlot = 0;
+constexpr std::int32_t kSolidSlot = 1;
+constexpr std::int32_t kFirstNodeSlot = 2;
+constexpr std::int32_t kSlotLimit = (1 << 24) - kClearSlots;
 constexpr Material kMixed = 0;
 
 TALUS_INLINE constexpr Entry make_entry(std::int32_t slot, Material material) {
-  return static_cast<Entry>(slot) << 8 | material;
+  return static_cast<Entry>(slot + kClearSlots) << 8 | material;
 }
 
-constexpr Entry kGap = make_entry(kNotLoadedSlot, kAir);
+/// `level` is that of a brick, a chunk or a table.
+TALUS_INLINE constexpr Entry clear_entry(int level, Material material) {
+  return static_cast<Entry>(level >> 2) << kClearLevelShift | material;
+}
+
+constexpr Entry kGap = make_entry(kGapSlot, kAir);
 
 template <class Bits>
 TALUS_INLINE auto slot_of(Bits entry) {
-  return to_int(entry >> 8);
+  return to_int(entry >> 8) - kClearSlots;
+}
+
+/// Where a brick's mask is. Clear cubes share that of gaps, which is empty.
+template <class Bits>
+TALUS_INLINE auto mask_slot(Bits entry) {
+  return max(slot_of(entry), decltype(slot_of(entry))(kGapSlot));
 }
 
 TALUS_INLINE Material material_of(Entry entry) { return static_cast<Material>(entry); }
-TALUS_INLINE bool is_node(Entry entry) { return slot_of(entry) >= kFirstNodeSlot; }
-TALUS_INLINE bool is_clear(Entry entry) { return slot_of(entry) < kNotLoadedSlot; }
+TALUS_INLINE bool is_node(Entry entry) { return entry >= make_entry(kFirstNodeSlot, 0); }
+TALUS_INLINE bool is_clear(Entry entry) { return entry < kGap; }
 
 /// The entry of a cube of `level` that is filled as a uniform one is. A node stays itself.
 TALUS_INLINE Entry at_level(Entry entry, int level) {
-  return is_clear(entry) ? make_entry(level, material_of(entry)) : entry;
+  return is_clear(entry) ? clear_entry(level, material_of(entry)) : entry;
 }
 
 /// How much of a cube something fills.
@@ -74,7 +87,7 @@ TALUS_INLINE constexpr int child_level(int level) {
 /// brick's mask, y runs fastest, then x, then z: bodies are tall, so their cells lie close
 /// together.
 template <class Int>
-TALUS_INLINE Int child_index(const Vector3<Int>& cell, int level, int bits) {
+TALUS_INLINE constexpr Int child_index(const Vector3<Int>& cell, int level, int bits) {
   const int last = (1 << bits) - 1;
   return ((cell.y >> level) & last) | ((cell.x >> level) & last) << bits |
          ((cell.z >> level) & last) << 2 * bits;
@@ -82,12 +95,12 @@ TALUS_INLINE Int child_index(const Vector3<Int>& cell, int level, int bits) {
 
 /// A cell's bit in its brick's mask: y + 4x + 16z.
 template <class Int>
-TALUS_INLINE Int voxel_index(const Vector3<Int>& cell) {
+TALUS_INLINE constexpr Int voxel_index(const Vector3<Int>& cell) {
   return child_index(cell, 0, kBrickLevel);
 }
 
 /// The cell of bit `index` in the brick at `corner`.
-TALUS_INLINE Cell voxel_cell(const Cell& corner, int index) {
+TALUS_INLINE constexpr Cell voxel_cell(const Cell& corner, int index) {
   return {corner.x + (index >> 2 & 3), corner.y + (index & 3), corner.z + (index >> 4)};
 }
 
@@ -102,7 +115,7 @@ TALUS_INLINE CellBox cube_at(const Cell& corner, int level) {
 }
 
 /// The bits of the brick at `corner` that lie in `box`, which must reach it.
-TALUS_INLINE std::uint64_t brick_bits(const Cell& corner, const CellBox& box) {
+TALUS_INLINE constexpr std::uint64_t brick_bits(const Cell& corner, const CellBox& box) {
   const auto run = [&](int axis, int stride) TALUS_INLINE_LAMBDA {
     const int first = max(box.min[axis] - corner[axis], 0);
     const int last = min(box.max[axis] - corner[axis], 4) - 1;

@@ -3,6 +3,7 @@
 
 #include "talus/core/voxel/hit.h"
 #include "talus/core/voxel/internal/axes.h"
+#include "talus/core/voxel/internal/axis_lanes.h"
 #include "talus/core/voxel/internal/terrain_view.h"
 
 namespace talus::internal {
@@ -55,6 +56,12 @@ TALUS_INLINE Doubles<L> point_along(const Doubles<L>& from, const Floats<L>& mot
   return per_axis(TALUS_AXIS(axis) { return from[axis] + to_double(motion[axis]) * to_double(t); });
 }
 
+/// The coordinate between two boundaries of cells that is nearest to `along`, in world units.
+template <class Double, class Int>
+TALUS_INLINE Double nearest_between(double voxel_size, const Double& along, Int low, Int high) {
+  return min(to_double(high) * voxel_size, max(to_double(low) * voxel_size, along));
+}
+
 /// One coordinate of `point_of`.
 template <class L>
 TALUS_INLINE typename L::Double coordinate_of(double voxel_size, const typename L::Double& from,
@@ -64,8 +71,7 @@ TALUS_INLINE typename L::Double coordinate_of(double voxel_size, const typename 
   using Int = typename L::Int;
   const Int low = cell + zero_unless(normal > 0.0F, Int(1));
   const Int high = cell + zero_unless(found && normal >= 0.0F, Int(1));
-  const auto along = from + to_double(motion) * to_double(t);
-  return min(to_double(high) * voxel_size, max(to_double(low) * voxel_size, along));
+  return nearest_between(voxel_size, from + to_double(motion) * to_double(t), low, high);
 }
 
 /// The point of a hit's cell that is nearest to the path at that moment, on the faces that its

@@ -45,55 +45,24 @@ TALUS_INLINE bool has_only(const BrickMaterials& materials, Material material, M
   return unlike == 0;
 }
 
-TALUS_INLINE Entry with_clear_level(Entry entry, int level) {
-  const Entry keep = 0xFFU | (0U - Entry{!is_clear(entry)});
-  return (entry & keep) | (make_entry(level, kAir) & ~keep);
-}
-
 BrickMaterials all_of(Material material) {
   BrickMaterials materials;
   materials.fill(material);
   return materials;
 }
 
-/// `refresh_clear_levels` for one eighth of a chunk. Every edit does this, so it is unrolled.
-void refresh_octant(Entry* first) {
-  const auto for_each_entry = [&](int block, auto&& visit) TALUS_INLINE_LAMBDA {
-    const auto place = [](int bits) { return (bits & 1) + (bits & 2) * 4 + (bits & 4) * 16; };
-#pragma GCC unroll 8
-    for (int entry = 0; entry < 8; ++entry) visit(first[2 * place(block) + place(entry)]);
-  };
-  std::array<Entry, 8> highest{};
-  for (int block = 0; block < 8; ++block) {
-    for_each_entry(block, [&](Entry entry) { highest[block] = max(highest[block], entry); });
-  }
-  const int whole = is_clear(std::ranges::max(highest)) ? 1 : 0;
-  for (int block = 0; block < 8; ++block) {
-    const int level = kBrickLevel + whole + (is_clear(highest[block]) ? 1 : 0);
-    for_each_entry(block, [&](Entry& entry) { entry = with_clear_level(entry, level); });
-  }
+/// Those of a table's groups that `changed` reaches.
+void refresh_table(Entry* entries, int level, const CellBox& changed) {
+  const int below = child_level(level);
+  constexpr int kEdge = 1 << kTableBits;
+  for_each_cube(changed, below + kGroupBits, [&](const Cell& group) {
+    refresh_clear_boxes(entries + child_index(group, below, kTableBits), kEdge, kEdge * kEdge,
+                        cube_at({}, kGroupBits), below);
+    return true;
+  });
 }
 
 }  // namespace
-
-void refresh_clear_levels(Entry* first, int stride_x, int stride_z, const CellBox& part,
-                          int level) {
-  // Gives `visit` each entry, and the index of its block of 2^3, ordered as in a brick.
-  const auto for_each_entry = [&](auto&& visit) {
-    for_each_cube(part, 0, [&](const Cell& cube) {
-      const auto step = vector_cast<std::ptrdiff_t>(cube - part.min);
-      visit(first[step.y + step.x * stride_x + step.z * stride_z], child_index(cube, 1, 2));
-      return true;
-    });
-  };
-  std::uint64_t busy = 0;
-  for_each_entry([&](Entry entry, int block) { busy |= std::uint64_t{!is_clear(entry)} << block; });
-  for_each_entry([&](Entry& entry, int block) {
-    const std::uint64_t octant = std::uint64_t{0x330033} << (block & 0b101010);
-    const int merged = int{(busy >> block & 1) == 0} + int{(busy & octant) == 0} + int{busy == 0};
-    entry = with_clear_level(entry, level + merged);
-  });
-}
 
 NodeCounts& NodeCounts::operator+=(const NodeCounts& other) {
   tables += other.tables;
@@ -116,12 +85,14 @@ Entry Nodes::divide(Entry cube, int level) {
     return level == kChunkLevel ? chunks_.take() : tables_.take();
   }();
   const Entry node = make_entry(run + kFirstNodeSlot, kAir);
-  // Each eighth is alike throughout, so that is the clear level until it is settled.
-  std::fill_n(children(node, level), entry_count(level), at_level(cube, level - 1));
+  std::fill_n(children(node, level), entry_count(level), at_level(cube, child_level(level)));
+  // `settle` refreshes only the part of a table that has changed.
+  if (level > kChunkLevel && is_clear(cube))
+    refresh_table(children(node, level), level, cube_at({}, level));
   return node;
 }
 
-Entry Nodes::settle(Entry node, int level, const CellBox& changed) {
+Entry Nodes::settle(Entry node, int level, const CellBox& changed, bool only_cleared) {
   Entry* const entries = children(node, level);
   const Entry merged = at_level(entries[0], level);
   if (!is_node(merged) && std::all_of(entries, entries + entry_count(level), [&](Entry entry) {
@@ -130,16 +101,11 @@ Entry Nodes::settle(Entry node, int level, const CellBox& changed) {
     release(node, level);
     return merged;
   }
-  const int below = child_level(level);
-  for_each_cube(changed, level - 1, [&](const Cell& octant) {
-    Entry* const first = entries + child_index(octant, below, level - below);
-    if (level == kChunkLevel) {
-      refresh_octant(first);
-    } else {
-      refresh_clear_levels(first, 16, 256, cube_at({}, 3), below);
-    }
-    return true;
-  });
+  if (level > kChunkLevel) {
+    refresh_table(entries, level, changed);
+  } else if (!only_cleared || has_stale_boxes(entries)) {
+    refresh_clear_boxes(entries);
+  }
   return node;
 }
 
@@ -169,7 +135,7 @@ std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) 
   const bool stays_single =
       !is_mixed(brick) && is_solid(only) && (material == kAir || material == only);
   if (stays_single) {
-    const std::uint64_t before = *masks_[slot_of(brick)];
+    const std::uint64_t before = *masks_[mask_slot(brick)];
     const std::uint64_t after = material == kAir ? before & ~bits : before | bits;
     if (after != before) brick = write_brick(brick, after, only);
     return before ^ after;

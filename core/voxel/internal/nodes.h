@@ -19,7 +19,7 @@ TALUS_INLINE bool is_all(Entry entry, int material) {
   return !is_node(entry) && material_of(entry) == material;
 }
 
-/// Whether a cube's neighbours may now merge with it, or have other clear levels.
+/// Whether a cube's neighbours may now merge with it, or have other clear boxes.
 TALUS_INLINE bool changed_kind(Entry before, Entry after) {
   return before != after && !(is_node(before) && is_node(after));
 }
@@ -43,7 +43,7 @@ class Nodes {
 
   /// The entry of a cube of `level` that is all `material`.
   Entry uniform(Material material, int level) const {
-    return make_entry(is_solid(material) ? kSolidSlot : level, material);
+    return is_solid(material) ? make_entry(kSolidSlot, material) : clear_entry(level, material);
   }
 
   /// A new table or chunk of `level`, filled as a uniform cube is.
@@ -56,8 +56,9 @@ class Nodes {
   }
 
   /// After a node's children within `changed` have changed: merges them if they are alike, and
-  /// otherwise brings their clear levels up to date. Returns the cube's entry.
-  Entry settle(Entry node, int level, const CellBox& changed);
+  /// otherwise brings their clear boxes up to date. Those of a chunk that is `only_cleared` still
+  /// hold, and may be left. Returns the cube's entry.
+  Entry settle(Entry node, int level, const CellBox& changed, bool only_cleared = false);
 
   /// Frees whatever an entry refers to.
   void release(Entry entry, int level);
@@ -70,7 +71,7 @@ class Nodes {
 
   BrickMaterials materials_of(Entry brick) const;
 
-  /// Whether `more` nodes fit within `limit` bytes in all, and within the entries' 24-bit slots.
+  /// Whether `more` nodes fit within `limit` bytes in all, and within the entries' slots.
   bool has_room(const NodeCounts& more, std::size_t limit) const;
 
   /// What is in use, without the spare capacity.
@@ -112,10 +113,5 @@ class Nodes {
   Pool<std::int32_t, 1> blocks_{kFirstNodeSlot};  // Always as long as `masks_`.
   Pool<Material, kBrickVoxels> materials_{1};
 };
-
-/// Sets the level of each clear entry to that of the largest aligned clear cube around it, within
-/// one aligned group of 8^3 cubes of `level`. Only `part` of the group is stored, and the rest is
-/// clear. `first` is the entry at `part.min`, and the strides step along x and z.
-void refresh_clear_levels(Entry* first, int stride_x, int stride_z, const CellBox& part, int level);
 
 }  // namespace talus::internal

@@ -5,6 +5,7 @@
 
 #include "talus/core/geometry/bounds.h"
 #include "talus/core/internal/plain_lanes.h"
+#include "talus/core/voxel/internal/clear_box.h"
 #include "talus/core/voxel/internal/entry.h"
 
 namespace talus::internal {
@@ -16,6 +17,8 @@ struct Occupancy {
   Cell root_origin;  // In cubes of `root_level`.
   Cell root_size;
   int root_level = kChunkLevel;
+  int root_stride_x = 1;
+  int root_stride_z = 1;
 
   const Entry* tables = nullptr;
   const Entry* chunks = nullptr;
@@ -33,13 +36,18 @@ struct Occupancy {
   /// It may have gaps. Then `bounds` holds the solid in those too.
   bool streamed = false;
 
+  /// The index of a cube, counted from `root_origin`.
+  template <class Int>
+  TALUS_INLINE Int root_place(const Vector3<Int>& cube) const {
+    return cube.y + cube.x * root_stride_x + cube.z * root_stride_z;
+  }
+
   template <class Int>
   TALUS_INLINE Int root_index(const Vector3<Int>& cell) const {
-    const auto along = [&](int axis) TALUS_INLINE_LAMBDA {
+    return root_place(per_axis(TALUS_AXIS(axis) {
       const auto place = to_bits((cell[axis] >> root_level) - root_origin[axis]);
       return to_int(min(place, decltype(place)(to_bits(root_size[axis]))));
-    };
-    return along(1) + (along(0) + along(2) * (root_size.x + 1)) * (root_size.y + 1);
+    }));
   }
 
   /// The entry of the chunk that holds `cell`, or of a larger uniform cube.
@@ -63,13 +71,13 @@ struct Occupancy {
     return brick_entry(chunk_entry(cell), cell);
   }
 
-  TALUS_INLINE std::uint64_t mask(Entry brick) const { return masks[slot_of(brick)]; }
+  TALUS_INLINE std::uint64_t mask(Entry brick) const { return masks[mask_slot(brick)]; }
 
   /// The half of a brick's mask that holds the cells at `z`. Gathers load 32 bits.
   template <class Bits, class Int>
   TALUS_INLINE Bits half_mask(Bits brick, Int z) const {
     return gather(reinterpret_cast<const std::uint32_t*>(masks),
-                  slot_of(brick) << 1 | (z >> 1 & 1));
+                  mask_slot(brick) << 1 | (z >> 1 & 1));
   }
 
   template <class Bits, class Int>
@@ -84,7 +92,7 @@ struct Occupancy {
     const auto mixed = named == kMixed && slot_of(brick) >= kFirstNodeSlot;
     if (!any(mixed)) return named;
     const Int voxel = voxel_index(cell);
-    const Int word = gather(blocks, slot_of(brick)) << 4 | voxel >> 2;
+    const Int word = gather(blocks, mask_slot(brick)) << 4 | voxel >> 2;
     const Bits four = gather(reinterpret_cast<const std::uint32_t*>(materials), word);
     return select(mixed, to_int(four >> ((voxel & 3) << 3) & 0xFFU), named);
   }
@@ -126,7 +134,7 @@ struct Occupancy {
     const Entry chunk = chunk_entry(corner);
     const Entry entry = level < kChunkLevel ? brick_entry(chunk, corner) : chunk;
     if (level > kBrickLevel) {
-      if (is_clear(entry) && slot_of(entry) >= level) return Coverage::kNone;
+      if (shows_clear(entry, cube_at(corner, level))) return Coverage::kNone;
       return slot_of(chunk) == kSolidSlot && level <= kChunkLevel ? Coverage::kWhole
                                                                   : Coverage::kPart;
     }

@@ -49,8 +49,10 @@ void Root::rebuild(const CellBox& box, int new_level, Nodes& nodes) {
   in_use_ = old.in_use_;
   const CellBox cubes = box.empty() ? CellBox{} : in_cubes(box, new_level);
   shape_ = {.root_origin = cubes.min, .root_size = cubes.max - cubes.min, .root_level = new_level};
+  shape_.root_stride_x = shape_.root_size.y + 1;
+  shape_.root_stride_z = shape_.root_stride_x * (shape_.root_size.x + 1);
   const auto stored = vector_cast<std::size_t>(shape_.root_size + Cell{1, 1, 1});
-  entries_.assign(stored.x * stored.y * stored.z, make_entry(new_level, kAir));
+  entries_.assign(stored.x * stored.y * stored.z, clear_entry(new_level, kAir));
 
   const CellBox kept = intersect(old.cells(), cells());
   if (kept.empty()) return;
@@ -74,12 +76,11 @@ void Root::rebuild(const CellBox& box, int new_level, Nodes& nodes) {
 }
 
 void Root::refresh(const CellBox& box) {
-  const int stride_x = shape_.root_size.y + 1;
-  const int stride_z = stride_x * (shape_.root_size.x + 1);
-  for_each_cube(box, level() + 3, [&](const Cell& group) {
-    const CellBox part = intersect(cube_at(group, level() + 3), cells());
+  for_each_cube(box, level() + kGroupBits, [&](const Cell& group) {
+    const CellBox part = intersect(cube_at(group, level() + kGroupBits), cells());
     const CellBox cubes = in_cubes({part.min - group, part.max - group}, level());
-    refresh_clear_levels(&(*this)[part.min], stride_x, stride_z, cubes, level());
+    refresh_clear_boxes(&(*this)[part.min], shape_.root_stride_x, shape_.root_stride_z, cubes,
+                        level());
     return true;
   });
 }
@@ -89,6 +90,8 @@ void Root::describe(Occupancy& view) const {
   view.root_origin = shape_.root_origin;
   view.root_size = shape_.root_size;
   view.root_level = shape_.root_level;
+  view.root_stride_x = shape_.root_stride_x;
+  view.root_stride_z = shape_.root_stride_z;
 }
 
 }  // namespace talus::internal

@@ -21,7 +21,7 @@ class Root {
   /// become 16 times as wide, and the present ones move down into tables of `nodes`.
   void cover(const CellBox& box, const CellBox& world, Nodes& nodes);
 
-  /// Brings clear levels up to date, after the entries that `box` reaches have changed.
+  /// Brings clear boxes up to date, after the entries that `box` reaches have changed.
   void refresh(const CellBox& box);
 
   std::size_t memory_bytes() const { return entries_.capacity() * sizeof(Entry); }
@@ -34,8 +34,8 @@ class Root {
   void rebuild(const CellBox& box, int new_level, Nodes& nodes);
 
   CellBox in_use_;
-  Occupancy shape_;  // Only its origin, size and level.
-  std::vector<Entry> entries_ = {make_entry(kChunkLevel, kAir)};
+  Occupancy shape_;  // Only its origin, size, level and strides.
+  std::vector<Entry> entries_ = {clear_entry(kChunkLevel, kAir)};
 };
 
 }  // namespace talus::internal

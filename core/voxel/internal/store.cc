@@ -33,7 +33,7 @@ VoxelStore::VoxelStore(const VoxelStore& other)
     : world_(other.world_), memory_limit_(other.memory_limit_), tree_(other.tree_) {
   if (const Occupancy& voxels = other.view_; voxels.streamed) {
     voxels.walk(voxels.root_cells(), kChunkLevel, [&](const Cell& corner, int level, Entry entry) {
-      if (entry == kGap) set_cube(corner, level, make_entry(level, kAir));
+      if (entry == kGap) set_cube(corner, level, clear_entry(level, kAir));
       return true;
     });
   }
@@ -83,7 +83,7 @@ void VoxelStore::require_room(const Brush& brush) const {
     const CellBox part = intersect(cube_at(corner, kTopLevel), brush.bounds());
     const bool within_root = intersect(part, tree_.root.cells()) == part;
     if (within_root || brush.material() == kAir) return view_.walk(part, kBrickLevel, count);
-    return count(corner, kTopLevel, make_entry(kTopLevel, kAir));
+    return count(corner, kTopLevel, clear_entry(kTopLevel, kAir));
   });
 }
 
@@ -100,9 +100,9 @@ CellBox VoxelStore::paint(const Brush& brush) {
   CellBox changed;
   if (box.empty()) return changed;
 
-  bool stale_levels = false;
+  bool stale_boxes = false;
   const auto finish = [&] {
-    if (stale_levels) root.refresh(box);
+    if (stale_boxes) root.refresh(box);
     if (paints_solid(brush)) tree_.solid_bounds = join(tree_.solid_bounds, changed);
     update_view();
   };
@@ -110,7 +110,7 @@ CellBox VoxelStore::paint(const Brush& brush) {
     for_each_cube(box, root.level(), [&](const Cell& corner) {
       const Entry before = root[corner];
       root[corner] = paint_cube(brush, before, corner, root.level(), changed);
-      stale_levels |= changed_kind(before, root[corner]);
+      stale_boxes |= changed_kind(before, root[corner]);
       return true;
     });
   } catch (...) {
@@ -138,9 +138,9 @@ Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner
   bool unsettled = !is_node(entry);
   if (unsettled) entry = nodes.divide(entry, level);
   if (level == kChunkLevel) {
-    ChunkPainter chunk = {nodes, nodes.children(entry, level), changed, unsettled};
+    ChunkPainter chunk = {nodes, nodes.children(entry, level), changed, unsettled, !unsettled};
     brush.paint(chunk, cells);
-    return chunk.unsettled ? nodes.settle(entry, level, cells) : entry;
+    return chunk.unsettled ? nodes.settle(entry, level, cells, chunk.only_cleared) : entry;
   }
   const int below = child_level(level);
   for_each_cube(cells, below, [&](const Cell& part) {

@@ -8,11 +8,7 @@ bool any_solid(const Occupancy& voxels, const CellBox& box) {
   const CellBox inside = intersect(box, voxels.bounds);
   if (inside.empty()) return false;
   // A clear entry tells how far the air around it reaches, which often settles the whole box.
-  const Entry first = voxels.brick_entry(inside.min);
-  if (is_clear(first) && corner_of(inside.min, slot_of(first)) ==
-                             corner_of(inside.max - Cell{1, 1, 1}, slot_of(first))) {
-    return false;
-  }
+  if (shows_clear(voxels.brick_entry(inside.min), inside)) return false;
   return !voxels.walk(inside, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
     return is_clear(entry) || (voxels.mask(entry) & bits_in_box(corner, level, inside)) == 0;
   });

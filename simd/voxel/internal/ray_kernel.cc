@@ -123,16 +123,16 @@ class Wave {
       input.from = select(input.near, input.from, {});
       input.motion = select(input.near, input.motion, {});
     }
-    const auto ray = RayLanes<L>::make(input.from, input.motion);
+    const auto ray = VoxelRays<L>::make(input.from, input.motion);
     const CellBox& bounds = terrain_.voxels.bounds;
-    Ints<L> cell = per_axis(TALUS_AXIS(axis) { return ray.start[axis] ^ ray.mirror(axis); });
+    Ints<L> cell = per_axis(TALUS_AXIS(axis) { return ray.axes[axis].first_cell(); });
     Crossing<L> crossing{};
     if (!all(is_in(bounds, cell))) {
       crossing = ray.entry(bounds);
       cell = ray.cell_after(crossing);
     }
     const Mask on_boundary =
-        on_any_axis(per_axis(TALUS_AXIS(axis) { return ray.leaves_boundary(axis); }));
+        on_any_axis(per_axis(TALUS_AXIS(axis) { return ray.axes[axis].leaves_boundary(); }));
     const Int how =
         axis_of(crossing, select(on_boundary, Int(kLeftToOneItemRule), Int(kStartedThere)));
     keep(items.present() && input.near, ray, crossing.t, (L::index() + slot) << 3 | how, cell);
@@ -144,7 +144,7 @@ class Wave {
   }
 
   /// Appends those of the `wanted` rays that have not run out to the live ones.
-  TALUS_INLINE void keep(Mask wanted, const RayLanes<L>& ray, Float t, Int tag,
+  TALUS_INLINE void keep(Mask wanted, const VoxelRays<L>& ray, Float t, Int tag,
                          const Ints<L>& cell) {
     const L::Compressor survivors(wanted && t <= 1.0F && is_in(terrain_.voxels.bounds, cell));
     const int slot = live_;
@@ -153,9 +153,9 @@ class Wave {
     survivors.store(places_.tag.values + slot, tag);
     for_each_axis(TALUS_AXIS(axis) {
       survivors.store(places_.cell.axes[axis].values + slot, cell[axis]);
-      survivors.store(start_.axes[axis].values + slot, ray.start[axis]);
-      survivors.store(gap_.axes[axis].values + slot, ray.gap[axis]);
-      survivors.store(motion_.axes[axis].values + slot, ray.motion[axis]);
+      survivors.store(start_.axes[axis].values + slot, ray.axes[axis].start);
+      survivors.store(gap_.axes[axis].values + slot, ray.axes[axis].gap);
+      survivors.store(motion_.axes[axis].values + slot, ray.axes[axis].motion);
     });
   }
 
@@ -211,9 +211,13 @@ class Wave {
     live_ = 0;
     for (int slot = 0; slot < count; slot += L::kWidth) {
       if (slot % 16 == 0) prefetcher.fetch_some();
-      const RayLanes<L> ray = {start_.load(slot), gap_.load(slot), motion_.load(slot)};
+      const VoxelRays<L> ray = {per_axis(TALUS_AXIS(axis) {
+        return VoxelRays<L>::Axis{start_.axes[axis].load(slot), gap_.axes[axis].load(slot),
+                                  motion_.axes[axis].load(slot)};
+      })};
       const Int level = level_.load(slot);
-      const Crossing<L> crossing = ray.exit(places_.cell.load(slot), max(level, Int(0)));
+      const Crossing<L> crossing =
+          ray.exit(places_.cell.load(slot), max(level, Int(0)), places_.entry.load(slot));
       const Int tag = (places_.tag.load(slot) & ~7) | axis_of(crossing, kZ);
       keep(level >= 0, ray, crossing.t, tag, ray.cell_after(crossing));
     }

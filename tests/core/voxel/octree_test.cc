@@ -54,18 +54,16 @@ class Twins {
   }
 
   /// Rays trust these: whatever an entry calls clear must hold nothing solid.
-  void check_clear_levels() const {
+  void check_clear_boxes() const {
     const internal::Occupancy& voxels = internal::occupancy_of(octree_);
     std::vector<CellBox> checked;
     int solids = 0;
     internal::for_each_cube(box_, 2, [&](const Cell& corner) {
       const internal::Entry entry = voxels.brick_entry(corner);
       if (!internal::is_clear(entry)) return true;
-      const int level = internal::slot_of(entry);
-      const CellBox cube =
-          intersect(internal::cube_at(internal::corner_of(corner, level), level), box_);
-      if (level > 3 && std::ranges::find(checked, cube) != checked.end()) return true;
-      if (level > 3) checked.push_back(cube);
+      const CellBox cube = intersect(internal::clear_box(entry, corner), box_);
+      if (std::ranges::find(checked, cube) != checked.end()) return true;
+      checked.push_back(cube);
       for_each_cell(cube, [&](const Cell& cell) { solids += solid(cell) ? 1 : 0; });
       return true;
     });
@@ -171,7 +169,7 @@ TEST(Octree, AgreesWithAPlainArrayUnderRandomEdits) {
     Twins twins(seed, {-35, -3 + 500 * seed, kEdge - 72});
     for (int edit = 0; edit < 40 && !HasFailure(); ++edit) {
       twins.edit();
-      twins.check_clear_levels();
+      twins.check_clear_boxes();
     }
     twins.check_totals();
   }
@@ -183,7 +181,7 @@ TEST(Octree, KeepsItsVoxelsAsTheRootGrowsToEachLevel) {
     for (const Cell& far : {Cell{reach, reach, reach}, Cell{-reach, -reach, -reach}}) {
       twins.octree().set(far, 9);
       for (int edit = 0; edit < 4; ++edit) twins.edit();
-      twins.check_clear_levels();
+      twins.check_clear_boxes();
       EXPECT_EQ(twins.octree().material_at(far), 9);
       twins.octree().set(far, kAir);
     }
