@@ -32,7 +32,9 @@ struct WideLanes {
     if constexpr (sizeof(T) == 1) {
       NativeVector<std::uint8_t, kWidth> bytes;
       std::memcpy(&bytes, source, sizeof bytes);
-      const auto words = __builtin_convertvector(bytes, NativeVector<std::int32_t, kWidth>);
+      // In two steps, as in `store`: GCC takes a fourfold change of size a lane at a time.
+      const auto halves = __builtin_convertvector(bytes, NativeVector<std::uint16_t, kWidth>);
+      const auto words = __builtin_convertvector(halves, NativeVector<std::int32_t, kWidth>);
       return Int(
           typename Int::Batch(__builtin_bit_cast(typename Int::Batch::register_type, words)));
     } else if constexpr (sizeof(T) == 8) {

@@ -15,9 +15,7 @@ namespace talus::internal {
 using ChunkKey = std::uint64_t;
 
 inline ChunkKey chunk_key(const Cell& cell) {
-  const auto part = [](int along) {
-    return static_cast<ChunkKey>((along >> kChunkLevel) + (1 << 19));
-  };
+  const auto part = [](int along) { return ChunkKey{to_bits((along >> kChunkLevel) + (1 << 19))}; };
   return part(cell.z) << 40 | part(cell.x) << 20 | part(cell.y);
 }
 

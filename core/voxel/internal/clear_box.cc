@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "talus/core/voxel/internal/bytes.h"
+
 namespace talus::internal {
 namespace {
 
@@ -29,14 +31,9 @@ constexpr auto kPlaces = [] {
 Slices blocked_cubes(const Entry* group) {
   std::array<std::uint8_t, kChunkEntries> bytes;
   for (int index = 0; index < kChunkEntries; ++index) bytes[index] = is_clear(group[index]) ? 0 : 1;
-  const auto rows = std::bit_cast<std::array<std::uint64_t, kChunkEntries / kEdge>>(bytes);
   Slices blocked{};
-  for (int z = 0; z < kEdge; ++z) {
-#pragma GCC unroll 8
-    for (int x = 0; x < kEdge; ++x) {
-      blocked[z] |= rows[x + kEdge * z] * 0x0102040810204080U >> 56 << kEdge * x;  // Bytes to bits.
-    }
-  }
+  for (std::size_t z = 0; z < blocked.size(); ++z)
+    blocked[z] = equal_bytes(&bytes[64 * z], std::uint8_t{1});
   return blocked;
 }
 

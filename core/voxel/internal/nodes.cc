@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "talus/core/voxel/internal/bytes.h"
+
 namespace talus::internal {
 namespace {
 
@@ -15,35 +17,6 @@ constexpr std::size_t kBrickBytes = sizeof(std::uint64_t) + sizeof(std::int32_t)
 int entry_count(int level) { return level == kChunkLevel ? kChunkEntries : kTableEntries; }
 
 bool is_mixed(Entry brick) { return is_node(brick) && material_of(brick) == kMixed; }
-
-using Words = std::array<std::uint64_t, 8>;
-
-/// A bit for each byte that is not zero.
-TALUS_INLINE std::uint64_t nonzero_bytes(std::uint64_t bytes) {
-  constexpr std::uint64_t kLowBits = 0x7F7F7F7F7F7F7F7FU;
-  const std::uint64_t top_bits = (((bytes & kLowBits) + kLowBits) | bytes) & ~kLowBits;
-  return top_bits * 0x0002040810204081U >> 56;  // Lines the eight up in one byte.
-}
-
-/// The voxels at which two bricks differ, eight at a time.
-TALUS_INLINE std::uint64_t differences(const BrickMaterials& a, const BrickMaterials& b) {
-  const auto first = std::bit_cast<Words>(a);
-  const auto second = std::bit_cast<Words>(b);
-  std::uint64_t bits = 0;
-#pragma GCC unroll 8
-  for (std::size_t word = 0; word < first.size(); ++word) {
-    bits |= nonzero_bytes(first[word] ^ second[word]) << 8 * word;
-  }
-  return bits;
-}
-
-/// Whether every voxel is `material`, or else `other`.
-TALUS_INLINE bool has_only(const BrickMaterials& materials, Material material, Material other) {
-  std::uint8_t unlike = 0;
-  for (const Material voxel : materials)
-    unlike |= min<std::uint8_t>(voxel ^ material, voxel ^ other);
-  return unlike == 0;
-}
 
 BrickMaterials all_of(Material material) {
   BrickMaterials materials;
@@ -145,16 +118,29 @@ std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) 
   return replace(brick, materials);
 }
 
-std::uint64_t Nodes::replace(Entry& brick, const BrickMaterials& materials) {
-  if (!is_node(brick) && has_only(materials, materials[0], materials[0])) {
-    if (material_of(brick) == materials[0]) return 0;
-    brick = uniform(materials[0], kBrickLevel);
-    return kEveryVoxel;
+inline Entry Nodes::pack(Entry old, const BrickMaterials& materials) {
+  const std::uint64_t present = ~equal_bytes(materials.data(), kAir);
+  const Material first = present == 0 ? kAir : materials[std::countr_zero(present)];
+  if ((present & ~equal_bytes(materials.data(), first)) == 0) {
+    if (is_solid(first)) return write_brick(old, present, first);
+    if (present == 0 || present == kEveryVoxel) {
+      release(old, kBrickLevel);
+      return uniform(first, kBrickLevel);
+    }
   }
-  const std::uint64_t present = differences(materials, all_of(kAir));
-  const std::uint64_t changed =
-      is_all(brick, kAir) ? present : differences(materials_of(brick), materials);
-  if (changed != 0) brick = pack(brick, materials, present);
+  std::uint64_t mask = present;
+  for (int voxel = 0; voxel < kBrickVoxels && !only_air_is_clear_; ++voxel) {
+    mask &= ~(std::uint64_t{!is_solid(materials[voxel])} << voxel);
+  }
+  const Entry brick = write_brick(old, mask, kMixed);
+  std::memcpy(materials_[*blocks_[slot_of(brick)]], materials.data(), sizeof materials);
+  return brick;
+}
+
+std::uint64_t Nodes::replace(Entry& brick, const BrickMaterials& materials) {
+  const std::uint64_t changed = is_node(brick) ? ~equal_bytes(materials.data(), materials_of(brick))
+                                               : ~equal_bytes(materials.data(), material_of(brick));
+  if (changed != 0) brick = pack(brick, materials);
   return changed;
 }
 
@@ -162,7 +148,7 @@ BrickMaterials Nodes::materials_of(Entry brick) const {
   BrickMaterials materials = all_of(material_of(brick));
   if (is_mixed(brick)) {
     const std::ptrdiff_t block = blocks_.data()[slot_of(brick)];
-    std::copy_n(materials_.data() + block * kBrickVoxels, kBrickVoxels, materials.begin());
+    std::memcpy(materials.data(), materials_.data() + block * kBrickVoxels, sizeof materials);
   } else if (is_node(brick)) {
     for (std::uint64_t air = ~masks_.data()[slot_of(brick)]; air != 0; air &= air - 1) {
       materials[std::countr_zero(air)] = kAir;
@@ -186,24 +172,6 @@ Entry Nodes::write_brick(Entry old, std::uint64_t mask, Material material) {
   }
   *masks_[slot] = mask;
   return make_entry(slot, material);
-}
-
-Entry Nodes::pack(Entry old, const BrickMaterials& materials, std::uint64_t present) {
-  const Material first = present == 0 ? kAir : materials[std::countr_zero(present)];
-  if (has_only(materials, first, kAir)) {
-    if (is_solid(first)) return write_brick(old, present, first);
-    if (present == 0 || present == kEveryVoxel) {
-      release(old, kBrickLevel);
-      return uniform(first, kBrickLevel);
-    }
-  }
-  std::uint64_t mask = present;
-  for (int voxel = 0; voxel < kBrickVoxels && !only_air_is_clear_; ++voxel) {
-    mask &= ~(std::uint64_t{!is_solid(materials[voxel])} << voxel);
-  }
-  const Entry brick = write_brick(old, mask, kMixed);
-  std::ranges::copy(materials, materials_[*blocks_[slot_of(brick)]]);
-  return brick;
 }
 
 bool Nodes::has_room(const NodeCounts& more, std::size_t limit) const {

@@ -94,8 +94,8 @@ class Nodes {
  private:
   /// The entry of a brick with that mask and material, reusing the slot of `old` if it has one.
   Entry write_brick(Entry old, std::uint64_t mask, Material material);
-  /// The same from its materials. `present` is those that are not air.
-  Entry pack(Entry old, const BrickMaterials& materials, std::uint64_t present);
+  /// The same from its materials.
+  Entry pack(Entry old, const BrickMaterials& materials);
 
   /// Held while taking from a pool or giving back.
   std::unique_lock<std::mutex> lock_pools() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -27,13 +28,17 @@ class Pool {
 
   /// Keeps the array from moving until it has more than `count` runs.
   void reserve(std::size_t count) {
-    // A quarter more, not double: the first edit of a large world should not double its memory.
+    // Small pools double. The first edit of a large world should not double its memory.
     const std::size_t size = count * kLength;
-    if (size > values_.capacity()) values_.reserve(size + size / 4);
+    if (size > values_.capacity())
+      values_.reserve(size + std::max(size / 4, std::min(size, kSmall)));
   }
 
   void give_back(std::int32_t run) { free_.push_back(run); }
-  void shrink() { values_.shrink_to_fit(); }
+  /// Gives back spare capacity, if there is enough to be worth a copy.
+  void shrink() {
+    if (values_.capacity() - values_.size() > 2 * kSmall) values_.shrink_to_fit();
+  }
 
   T* operator[](std::int32_t run) {
     return values_.data() + static_cast<std::size_t>(run) * kLength;
@@ -48,6 +53,7 @@ class Pool {
   }
 
  private:
+  static constexpr std::size_t kSmall = 16'384 / sizeof(T);
   std::vector<T> values_;
   std::vector<std::int32_t> free_;
 };

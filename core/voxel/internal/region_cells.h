@@ -43,7 +43,7 @@ constexpr std::uint64_t region_count(const RegionBounds& bounds) {
 }
 
 template <class Visit>
-void for_each_id(const RegionBounds& bounds, const Visit& visit) {
+TALUS_INLINE void for_each_id(const RegionBounds& bounds, const Visit& visit) {
   const Cell end = bounds.pos + bounds.size;
   for (int z = bounds.pos.z; z < end.z; ++z) {
     for (int y = bounds.pos.y; y < end.y; ++y) {

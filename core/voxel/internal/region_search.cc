@@ -1,5 +1,8 @@
 #include "talus/core/voxel/internal/region_search.h"
 
+#include <array>
+#include <span>
+
 #include "talus/core/voxel/internal/bounds_math.h"
 #include "talus/core/voxel/internal/region_cells.h"
 #include "talus/core/voxel/internal/survey.h"
@@ -72,6 +75,32 @@ void visit_data(const ColliderState& state, const RegionId& id, const CachedRegi
   });
 }
 
+/// The usual case: a body's box, over a few regions that are each cached whole, or have no solid
+/// in it. Otherwise this visits nothing, and returns false.
+TALUS_INLINE bool visit_few_cached(const ColliderState& state, const CellBox& cells,
+                                   DataVisitor visit) {
+  const CellBox inside = intersect(cells, cells_of(RegionId{}, state.octree_depth));
+  if (inside.empty()) return true;
+  const RegionBounds bounds = regions_over(inside, state.region_depth, state.octree_depth);
+  std::array<const RegionCollisionData*, 8> found;
+  if (region_count(bounds) > found.size()) return false;
+  std::size_t count = 0;
+  bool all_known = true;
+  for_each_id(bounds, [&](const RegionId& id) TALUS_INLINE_LAMBDA {
+    const CachedRegion* const cached = state.cache.find(id);
+    if (cached != nullptr && !cached->is_piece && cached->data) {
+      found[count++] = &*cached->data;
+    } else if (any_solid(state.view.voxels, intersect(inside, cells_of(id, state.octree_depth)))) {
+      all_known = false;
+    }
+  });
+  if (!all_known) return false;
+  for (const RegionCollisionData* const region : std::span(found).first(count)) {
+    if (region->face_count() > 0) visit(*region, true);
+  }
+  return true;
+}
+
 }  // namespace
 
 CellBox cells_behind_faces(const ColliderState& state, const CellBox& cells) {
@@ -105,6 +134,7 @@ void for_each_piece(const ColliderState& state, const RegionId& region, const Ce
 
 void for_each_region_data(const ColliderState& state, const CellBox& cells, DataVisitor visit,
                           CubeFilter wanted) {
+  if (visit_few_cached(state, cells, visit)) return;
   const auto visit_region = [&](const RegionId& id, const CachedRegion* cached) {
     visit_data(state, id, cached, cells, visit, wanted);
   };

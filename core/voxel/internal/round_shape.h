@@ -65,12 +65,26 @@ class RoundShape {
   }
 
   /// The nearest ground that the shape touches, of those whose normal's y is `cosine` or more.
-  TALUS_INLINE BestSolid<L> ground(const Floats<L>& moved, float cosine, Mask active) const {
+  /// Its `score` is not filled in.
+  [[gnu::noinline]] BestSolid<L> ground(const Floats<L>& moved, float cosine, Mask active) const {
     CellRange<L> below = cells(moved, moved, kGroundReach);
     const Float highest = start_.y + moved.y - core_.y - radius_ * cosine + Float(kGroundReach);
     below.last.y = anchor_.y + floor_to_int(highest) - 1;
-    return nearest(below, moved, radius_ + Float(kGroundReach), cosine,
-                   active && below.first.y <= below.last.y);
+    active = active && below.first.y <= below.last.y;
+    const Float reach = radius_ + Float(kGroundReach);
+
+    // Most walkers stand on the face under their centre, and in one row nothing is nearer.
+    const Floats<L> centre = start_ + moved;
+    const Ints<L> under = {anchor_.x + floor_to_int(centre.x), below.last.y,
+                           anchor_.z + floor_to_int(centre.z)};
+    const Float height = obstacle(under, 1, centre).offset().y;
+    const Mask on_face = probe_.any_solid(
+        CellRange<L>{under, under}, active && below.first.y == below.last.y && height <= reach);
+    BestSolid<L> best = {.score = 0};
+    if (any(active && !on_face)) best = nearest(below, moved, reach, cosine, active && !on_face);
+    best.found = best.found || on_face;
+    best.corner = select(on_face, under, best.corner);
+    return best;
   }
 
   /// What the shape first runs into, on its way from `moved` by `motion`.

@@ -1,6 +1,6 @@
 // Rays as a wavefront. Each level of the tree is a pass of its own over all the live rays, so that
-// their cache misses overlap. So is each part of moving them on: the CPU overlaps the registers of a
-// short loop, where in a long one it waits for each.
+// their cache misses overlap. So is each part of moving them on: the CPU overlaps the registers of
+// a short loop, where in a long one it waits for each.
 
 #include "talus/core/voxel/internal/cell_range.h"
 #include "talus/core/voxel/internal/one_item.h"
@@ -157,14 +157,16 @@ class Wave {
     L::store(ends_.t.values + slot, Float(1));
     L::store(ends_.entry.values + slot, L::Bits(0));
     for_each_axis(TALUS_AXIS(axis) { L::store(ends_.cell.axes[axis].values + slot, Int(0)); });
-    return place(slot, select(items.present() && input.near, crossing.t, Float(kOver)), cell, bounds);
+    return place(slot, select(items.present() && input.near, crossing.t, Float(kOver)), cell,
+                 bounds);
   }
 
   /// Puts rays in their cells, and ends those that have run out. Returns the others.
   TALUS_INLINE Mask place(int slot, Float t, const Ints<L>& cell, const CellBox& bounds) {
     const Float marked = select(is_in(bounds, cell), t, Float(kOver));
     L::store(places_.t.values + slot, marked);
-    for_each_axis(TALUS_AXIS(axis) { L::store(places_.cell.axes[axis].values + slot, cell[axis]); });
+    for_each_axis(
+        TALUS_AXIS(axis) { L::store(places_.cell.axes[axis].values + slot, cell[axis]); });
     return marked <= 1.0F;
   }
 
@@ -227,7 +229,8 @@ class Wave {
     for (int slot = 0, count = live_; slot < count; slot += L::kWidth) {
       if (slot % 16 == 0) prefetcher.fetch_some();
       const Int level = level_.load(slot);
-      const Crossing<L> crossing = live_rays(slot).exit(places_.cell.load(slot), max(level, Int(0)), places_.entry.load(slot));
+      const Crossing<L> crossing = live_rays(slot).exit(places_.cell.load(slot), max(level, Int(0)),
+                                                        places_.entry.load(slot));
       L::store(places_.t.values + slot, select(level < 0, Float(kOver), crossing.t));
       L::store(places_.tag.values + slot, (places_.tag.load(slot) & ~7) | axis_of(crossing, kZ));
     }
@@ -247,7 +250,9 @@ class Wave {
     int live = 0;
     for (int slot = 0, count = live_; slot < count; slot += L::kWidth) {
       const L::Compressor survivors(places_.t.load(slot) <= 1.0F);
-      const auto pack = [&](auto& column) TALUS_INLINE_LAMBDA { survivors.store(column.values + live, column.load(slot)); };
+      const auto pack = [&](auto& column) TALUS_INLINE_LAMBDA {
+        survivors.store(column.values + live, column.load(slot));
+      };
       pack(places_.tag);
       pack(places_.t);
       for_each_axis(TALUS_AXIS(axis) {
