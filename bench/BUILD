@@ -34,6 +34,18 @@ talus_library(
 )
 
 talus_binary(
+    name = "limits",
+    srcs = ["limits.cc"],
+    copts = ["-mavx2"],
+    target_compatible_with = ["@platforms//cpu:x86_64"],
+    deps = [
+        ":measure",
+        "//io",
+        "@google_benchmark//:benchmark_main",
+    ],
+)
+
+talus_binary(
     name = "tile_kernels",
     srcs = ["tile_kernels.cc"],
     deps = [
