@@ -1,6 +1,5 @@
 // Rays as a wavefront. Each level of the tree is a pass of its own over all the live rays, so that
-// their cache misses overlap. So is each part of moving them on: the CPU overlaps the registers of
-// a short loop, where in a long one it waits for each.
+// their cache misses overlap; the last pass moves each ray on, and packs the survivors together.
 
 #include "talus/core/voxel/internal/cell_range.h"
 #include "talus/core/voxel/internal/one_item.h"
@@ -24,9 +23,6 @@ constexpr int kWaveSize = 1024;
 constexpr int kStartedThere = 3;
 constexpr int kLeftToOneItemRule = 4;
 constexpr int kNoHit = 5;
-
-/// The time of a ray that has ended.
-constexpr float kOver = 2;
 
 /// A value for each ray, and room for a last register to spill into.
 template <class T>
@@ -103,20 +99,14 @@ class Wave {
   TALUS_INLINE explicit Wave(const TerrainView& terrain) : terrain_(terrain) {}
 
   void cast(const PathBatch& rays, const HitBatch& hits, Range range) {
-    live_ = static_cast<int>(range.end - range.begin);
-    Mask all_live = true;
-    for_each_register(range, [&](const Items<L>& items, int slot) TALUS_INLINE_LAMBDA {
-      all_live = launch(rays, items, slot) && all_live;
-    });
-    if (!all(all_live)) pack_survivors();
+    for_each_register(range, [&](const Items<L>& items, int slot)
+                                 TALUS_INLINE_LAMBDA { launch(rays, items, slot); });
     Prefetcher prefetcher(rays, hits, range);
     while (live_ > 0) {
       pad();
       look_up();
       record_hits();
-      leap(prefetcher);
-      land();
-      pack_survivors();
+      advance(prefetcher);
     }
     report(rays, hits, range);
   }
@@ -127,8 +117,7 @@ class Wave {
                        select(crossing.on.y, Int(kY), select(crossing.on.z, Int(kZ), otherwise)));
   }
 
-  /// Returns the rays that are live.
-  TALUS_INLINE Mask launch(const PathBatch& rays, const Items<L>& items, int slot) {
+  TALUS_INLINE void launch(const PathBatch& rays, const Items<L>& items, int slot) {
     RayInput<L> input(terrain_.scale, items.load(rays.from), items.load(rays.motion));
     if (!all(input.near)) {
       input.from = select(input.near, input.from, {});
@@ -146,28 +135,28 @@ class Wave {
         on_any_axis(per_axis(TALUS_AXIS(axis) { return ray.axes[axis].leaves_boundary(); }));
     const Int how =
         axis_of(crossing, select(on_boundary, Int(kLeftToOneItemRule), Int(kStartedThere)));
-    L::store(places_.tag.values + slot, (L::index() + slot) << 3 | how);
-    for_each_axis(TALUS_AXIS(axis) {
-      L::store(start_.axes[axis].values + slot, ray.axes[axis].start);
-      L::store(gap_.axes[axis].values + slot, ray.axes[axis].gap);
-      L::store(motion_.axes[axis].values + slot, ray.axes[axis].motion);
-    });
+    live_ = keep(live_, items.present() && input.near && is_in(bounds, cell), ray, crossing.t,
+                 (L::index() + slot) << 3 | how, cell);
 
     L::store(ends_.tag.values + slot, select(input.near, Int(kNoHit), Int(kLeftToOneItemRule)));
     L::store(ends_.t.values + slot, Float(1));
     L::store(ends_.entry.values + slot, L::Bits(0));
     for_each_axis(TALUS_AXIS(axis) { L::store(ends_.cell.axes[axis].values + slot, Int(0)); });
-    return place(slot, select(items.present() && input.near, crossing.t, Float(kOver)), cell,
-                 bounds);
   }
 
-  /// Puts rays in their cells, and ends those that have run out. Returns the others.
-  TALUS_INLINE Mask place(int slot, Float t, const Ints<L>& cell, const CellBox& bounds) {
-    const Float marked = select(is_in(bounds, cell), t, Float(kOver));
-    L::store(places_.t.values + slot, marked);
-    for_each_axis(
-        TALUS_AXIS(axis) { L::store(places_.cell.axes[axis].values + slot, cell[axis]); });
-    return marked <= 1.0F;
+  /// Writes the `wanted` rays that have not run out from `slot` on. Returns the slot after them.
+  TALUS_INLINE int keep(int slot, Mask wanted, const VoxelRays<L>& ray, Float t, Int tag,
+                        const Ints<L>& cell) {
+    const L::Compressor survivors(wanted && t <= 1.0F);
+    survivors.store(places_.t.values + slot, t);
+    survivors.store(places_.tag.values + slot, tag);
+    for_each_axis(TALUS_AXIS(axis) {
+      survivors.store(places_.cell.axes[axis].values + slot, cell[axis]);
+      survivors.store(start_.axes[axis].values + slot, ray.axes[axis].start);
+      survivors.store(gap_.axes[axis].values + slot, ray.axes[axis].gap);
+      survivors.store(motion_.axes[axis].values + slot, ray.axes[axis].motion);
+    });
+    return slot + survivors.count();
   }
 
   /// Fills the last register with rays that stand still outside the world.
@@ -217,51 +206,22 @@ class Wave {
     }
   }
 
-  TALUS_INLINE VoxelRays<L> live_rays(int slot) const {
-    return {per_axis(TALUS_AXIS(axis) {
-      return VoxelRays<L>::Axis{start_.axes[axis].load(slot), gap_.axes[axis].load(slot),
-                                motion_.axes[axis].load(slot)};
-    })};
-  }
-
-  /// Finds each ray's crossing out of the clear space that it is in.
-  TALUS_INLINE void leap(Prefetcher& prefetcher) {
-    for (int slot = 0, count = live_; slot < count; slot += L::kWidth) {
-      if (slot % 16 == 0) prefetcher.fetch_some();
-      const Int level = level_.load(slot);
-      const Crossing<L> crossing = live_rays(slot).exit(places_.cell.load(slot), max(level, Int(0)),
-                                                        places_.entry.load(slot));
-      L::store(places_.t.values + slot, select(level < 0, Float(kOver), crossing.t));
-      L::store(places_.tag.values + slot, (places_.tag.load(slot) & ~7) | axis_of(crossing, kZ));
-    }
-  }
-
-  /// Finds the cells that those crossings lead to.
-  TALUS_INLINE void land() {
+  TALUS_INLINE void advance(Prefetcher& prefetcher) {
     const CellBox bounds = terrain_.voxels.bounds;
-    for (int slot = 0, count = live_; slot < count; slot += L::kWidth) {
-      const Int axis = places_.tag.load(slot) & 7;
-      const Float t = places_.t.load(slot);
-      place(slot, t, live_rays(slot).cell_after({t, {axis == kX, axis == kY, axis == kZ}}), bounds);
-    }
-  }
-
-  TALUS_INLINE void pack_survivors() {
+    const int count = live_;
     int live = 0;
-    for (int slot = 0, count = live_; slot < count; slot += L::kWidth) {
-      const L::Compressor survivors(places_.t.load(slot) <= 1.0F);
-      const auto pack = [&](auto& column) TALUS_INLINE_LAMBDA {
-        survivors.store(column.values + live, column.load(slot));
-      };
-      pack(places_.tag);
-      pack(places_.t);
-      for_each_axis(TALUS_AXIS(axis) {
-        pack(places_.cell.axes[axis]);
-        pack(start_.axes[axis]);
-        pack(gap_.axes[axis]);
-        pack(motion_.axes[axis]);
-      });
-      live += survivors.count();
+    for (int slot = 0; slot < count; slot += L::kWidth) {
+      if (slot % 16 == 0) prefetcher.fetch_some();
+      const VoxelRays<L> ray = {per_axis(TALUS_AXIS(axis) {
+        return VoxelRays<L>::Axis{start_.axes[axis].load(slot), gap_.axes[axis].load(slot),
+                                  motion_.axes[axis].load(slot)};
+      })};
+      const Int level = level_.load(slot);
+      const Crossing<L> crossing =
+          ray.exit(places_.cell.load(slot), max(level, Int(0)), places_.entry.load(slot));
+      const Int tag = (places_.tag.load(slot) & ~7) | axis_of(crossing, kZ);
+      const Ints<L> cell = ray.cell_after(crossing);
+      live = keep(live, level >= 0 && is_in(bounds, cell), ray, crossing.t, tag, cell);
     }
     live_ = live;
   }
