@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kCopies = 10;
 constexpr std::size_t kRays = 1 << 18;
 constexpr std::size_t kWalkers = 10'000;
-constexpr std::size_t kCraters = 4096;
+constexpr std::size_t kCraters = 50'000;
 
 /// The copies of a scene lie in two rows, with room between for walkers to fall as they do from
 /// one.
@@ -114,19 +114,19 @@ void compare_scales(Comparison& comparison, VoxelScene& scene) {
   race_walks(comparison, scene, "walk_streamed", "Held whole", endless,
              scene.walks(kWalkers, kBox));
 
-  const Paths places = scene.craters(kCraters);
+  const Paths places = spread_over_copies(scene, scene.craters(kCraters));
   std::vector<VoxelEdit> craters;
   for (std::size_t i = 0; i < places.size(); ++i)
     craters.emplace_back(SphereEdit{places.from[i], kCraterRadius});
   race_changes(
       comparison, {"threads_edits", scene.name, "One thread, in order", kCraters},
-      [&] { return VoxelTerrainCollider(scene.terrain.octree()); },
+      [&] { return copies_of(scene); },
       [&](VoxelTerrainCollider& terrain) { parallel::apply(terrain, craters); },
       [&](VoxelTerrainCollider& terrain) { terrain.apply(craters); });
 
-  constexpr CellBox kChunks = {{0, 0, 0}, {512, 128, 512}};
+  constexpr CellBox kChunks = {{0, 0, 0}, {1024, 128, 1024}};
   race_changes(
-      comparison, {"threads_load", scene.name, "One thread", 1024},
+      comparison, {"threads_load", scene.name, "One thread", 4096},
       [] { return VoxelTerrainCollider(make_endless()); },
       [&](VoxelTerrainCollider& terrain) { parallel::load(terrain, kChunks); },
       [&](VoxelTerrainCollider& terrain) { terrain.load(kChunks); });

@@ -120,22 +120,29 @@ double SphereBrush::squared_offset(int axis, double cell) const {
 }
 
 void SphereBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
-  chunk.paint(cells, material(), [&](const Cell& corner) {
-    std::array<Point, 4> offsets;
-    for (int step = 0; step < 4; ++step) {
-      offsets[step] =
-          per_axis(TALUS_AXIS(axis) { return squared_offset(axis, corner[axis] + step); });
+  // Two voxels of a column at a time, in the compiler's own vectors.
+  using Pair [[gnu::vector_size(16)]] = double;
+  using BitPair [[gnu::vector_size(16)]] = std::uint64_t;
+  std::array<std::array<double, 1 << kChunkLevel>, 3> offsets;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int cell = cells.min[axis] & ~3; cell <= ((cells.max[axis] - 1) | 3); ++cell) {
+      offsets[axis][cell & 31] = squared_offset(axis, cell);
     }
-    std::uint64_t bits = 0;
+  }
+  chunk.paint(cells, material(), [&](const Cell& corner) TALUS_INLINE_LAMBDA {
+    const auto [x, y, z] = per_axis(TALUS_AXIS(axis) { return &offsets[axis][corner[axis] & 31]; });
+    const auto least = [](const double* four) { return min(min(four[0], four[1]), min(four[2], four[3])); };
+    if (least(x) + least(z) + least(y) > squared_radius_) return std::uint64_t{0};
+    const Pair lower = {y[0], y[1]};
+    const Pair upper = {y[2], y[3]};
+    BitPair bits = {};
 #pragma GCC unroll 16
-    for (int column = 0; column < 16; ++column) {
-      const double across = offsets[column & 3].x + offsets[column >> 2].z;
-#pragma GCC unroll 4
-      for (int y = 0; y < 4; ++y) {
-        bits |= std::uint64_t{across + offsets[y].y <= squared_radius_} << (4 * column + y);
-      }
+    for (int column = 15; column >= 0; --column) {
+      const double across = x[column & 3] + z[column >> 2];
+      bits = bits << 4 | (BitPair(across + lower <= squared_radius_) & BitPair{1, 2}) |
+             (BitPair(across + upper <= squared_radius_) & BitPair{4, 8});
     }
-    return bits;
+    return bits[0] | bits[1];
   });
 }
 
