@@ -84,6 +84,15 @@ void VoxelTerrainCollider::load(const CellBox& cells) {
   if (state_->stream) state_->stream->require({&cells, 1}, internal::in_one_range);
 }
 
+bool VoxelTerrainCollider::is_loaded(const CellBox& cells) const {
+  return state_->view.voxels.is_loaded(cells);
+}
+
+void VoxelTerrainCollider::flush() {
+  if (!state_->stream) throw Error("only a streamed world can be flushed");
+  state_->stream->flush();
+}
+
 void VoxelTerrainCollider::visit_edited_chunks(
     FunctionRef<void(const CellBox&, std::span<const Material>)> visit) const {
   if (state_->stream) state_->stream->visit_edited(visit);

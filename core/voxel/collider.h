@@ -129,6 +129,11 @@ class VoxelTerrainCollider {
   /// Loads the chunks of a streamed world that `cells` reach, for `const` calls to read. They stay
   /// at least until the next call that loads. talus/parallel/voxel/edits.h has a threaded form.
   void load(const CellBox& cells);
+  bool is_loaded(const CellBox& cells) const;
+
+  /// Hands a streamed world's `store` every edited chunk that it has not taken yet. Throws `Error`
+  /// if there is no `store`.
+  void flush();
 
   /// Visits the edited chunks of a streamed world that its `store` has not taken in their present
   /// state, in an order that depends only on where they are. Voxels are as `fill` orders them.

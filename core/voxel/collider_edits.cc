@@ -34,6 +34,7 @@ void drop_stale(ColliderState& state, const CellBox& cells) {
   if (cells.empty() || state.cache.empty()) return;
   // A face depends on the cell in front of it, and its edges on the cells diagonal to it.
   state.cache.drop(grow(cells, 1));
+  if (state.stream) return;
   // A cube that has become uniform replaces all the regions in it.
   for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
     if (id.depth < state.region_depth) state.cache.drop(cells_of(id, state.octree_depth));

@@ -86,7 +86,8 @@ std::uint64_t VoxelTerrainCollider::exposed_area() const {
     return true;
   };
   const auto add_region = [&](const RegionId& id, const internal::CachedRegion* cached) {
-    if (cached != nullptr && cached->data) {
+    // A cached region of a streamed world knows of neighbours that may have been evicted.
+    if (cached != nullptr && cached->data && !state_->stream) {
       area += cached->data->area();
     } else {
       internal::extract_faces(state_->view.voxels, internal::cells_of(id, state_->octree_depth),

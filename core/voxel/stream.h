@@ -15,7 +15,7 @@ namespace talus {
 /// A chunk is a cube of this many voxels an edge, whose corner is a multiple of it.
 inline constexpr int kChunkSize = 32;
 
-/// The most chunks that one item of a query, one list of edits or one activation may need.
+/// The most chunks that one item of a query, one list of edits or one activation may have to load.
 inline constexpr std::size_t kMaxChunksAtOnce = 65'536;
 
 struct StreamOptions {

@@ -82,14 +82,16 @@ bool is_active(const ColliderState& state, const RegionId& id, const CachedRegio
   return active;
 }
 
-/// Only the voxels can tell whether a body touches a region.
-void load_around(ColliderState& state, std::span<const Aabb> bodies, RunRanges run) {
+/// Only the voxels can tell whether a body touches a region. The margin is loaded even if none is
+/// touched, since an engine may move a body that far before it asks again.
+void load_around(ColliderState& state, std::span<const Aabb> bodies, double margin, RunRanges run) {
   thread_local std::vector<CellBox> scratch;
   std::vector<CellBox> boxes = std::move(scratch);
   boxes.clear();
   for (const Aabb& body : bodies) {
     if (!is_ordered_and_finite(body)) continue;
-    boxes.push_back(cells_behind_faces(state, cells_touching(body, state.view.scale)));
+    boxes.push_back(
+        cells_behind_faces(state, cells_touching(grow(body, margin), state.view.scale)));
   }
   state.stream->require(boxes, run);
   scratch = std::move(boxes);
@@ -118,7 +120,7 @@ bool activate_around(ColliderState& state, std::span<const Aabb> bodies, double 
                      RunRanges run) {
   const DefaultFloatMode float_mode;
   require_margin(margin);
-  if (state.stream) load_around(state, bodies, run);
+  if (state.stream) load_around(state, bodies, margin, run);
   if (std::ranges::all_of(bodies, [&](const Aabb& body) { return is_covered(state, body); })) {
     return false;
   }

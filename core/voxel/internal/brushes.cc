@@ -131,7 +131,9 @@ void SphereBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
   }
   chunk.paint(cells, material(), [&](const Cell& corner) TALUS_INLINE_LAMBDA {
     const auto [x, y, z] = per_axis(TALUS_AXIS(axis) { return &offsets[axis][corner[axis] & 31]; });
-    const auto least = [](const double* four) { return min(min(four[0], four[1]), min(four[2], four[3])); };
+    const auto least = [](const double* four) {
+      return min(min(four[0], four[1]), min(four[2], four[3]));
+    };
     if (least(x) + least(z) + least(y) > squared_radius_) return std::uint64_t{0};
     const Pair lower = {y[0], y[1]};
     const Pair upper = {y[2], y[3]};

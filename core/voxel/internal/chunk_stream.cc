@@ -21,6 +21,11 @@ void remove_repeats(std::vector<ChunkKey>& keys) {
   keys.erase(std::ranges::unique(keys).begin(), keys.end());
 }
 
+NodeCounts most_nodes_for(std::size_t chunks) {
+  const auto count = static_cast<double>(chunks);
+  return {.tables = 2 * count, .chunks = count, .bricks = count * kChunkEntries};
+}
+
 /// Visits the chunks that `cells` reach. Those outside the root are air, and never gaps.
 template <class Visit>
 void for_each_key(const Occupancy& voxels, const CellBox& cells, const Visit& visit) {
@@ -84,17 +89,27 @@ bool ChunkStream::load(std::vector<ChunkKey>& gaps, RunRanges run, bool may_stop
                        FunctionRef<void()> before_evicting) {
   remove_repeats(gaps);
   const ChangingVoxels changing(state_);
-  for (std::span<const ChunkKey> left = gaps; !left.empty();) {
-    const std::size_t count = std::min(left.size(), kChunksAWave);
+  for (std::span<const ChunkKey> left = gaps;;) {
+    std::size_t count = std::min(left.size(), kChunksAWave);
+    trim(most_nodes_for(count), before_evicting);
+    if (may_stop && left.size() < gaps.size() && is_over(16)) return false;
+    if (left.empty()) return true;
+    while (count > 0 && !store().has_room(most_nodes_for(count))) count /= 2;
+    if (count == 0 && may_stop) return false;
+    if (count == 0)
+      throw Error("the chunks that are needed at once could pass the voxels' memory limit");
     load_wave(left.first(count), run);
     left = left.subspan(count);
-    if (!is_over(16)) continue;
-    before_evicting();
-    // A little more than needed, so that `before_evicting` is seldom called.
-    while (is_over(15) && loaded_.oldest() != nullptr) evict(*loaded_.oldest());
-    if (may_stop && is_over(16)) return false;
   }
-  return true;
+}
+
+void ChunkStream::trim(const NodeCounts& room, FunctionRef<void()> before_evicting) {
+  if (!is_over(16) && store().has_room(room)) return;
+  before_evicting();
+  state_.region_bvh.reset();
+  // A little more than needed, so that `before_evicting` is seldom called.
+  while ((is_over(15) || !store().has_room(room)) && loaded_.oldest() != nullptr)
+    evict(*loaded_.oldest());
 }
 
 void ChunkStream::require(std::span<const CellBox> boxes, RunRanges run) {
@@ -139,11 +154,6 @@ bool ChunkStream::build(VoxelStore& nodes, LooseChunk& chunk) const {
 }
 
 void ChunkStream::load_wave(std::span<const ChunkKey> keys, RunRanges run) {
-  const auto count = static_cast<double>(keys.size());
-  const NodeCounts most = {.tables = 2 * count, .chunks = count, .bricks = count * kChunkEntries};
-  if (!store().has_room(most)) {
-    throw Error("the chunks that are needed at once could pass the voxels' memory limit");
-  }
   std::vector<LooseChunk> chunks;
   for (const ChunkKey key : keys) chunks.push_back({.corner = chunk_corner(key)});
   std::vector<std::uint8_t> edited(keys.size());
@@ -157,9 +167,9 @@ void ChunkStream::load_wave(std::span<const ChunkKey> keys, RunRanges run) {
     }
   };
   try {
-    store().change_chunks(chunks, most.bricks, run, 1, [&](std::size_t index) {
-      edited[index] = build(store(), chunks[index]) ? 1 : 0;
-    });
+    store().change_chunks(
+        chunks, most_nodes_for(keys.size()).bricks, run, 1,
+        [&](std::size_t index) { edited[index] = build(store(), chunks[index]) ? 1 : 0; });
   } catch (...) {
     record();  // The chunks that were filled before one failed are in the tree.
     throw;

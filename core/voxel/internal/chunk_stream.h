@@ -15,6 +15,7 @@ namespace talus::internal {
 
 struct ColliderState;
 struct LooseChunk;
+struct NodeCounts;
 class VoxelStore;
 
 /// When the chunks that an edit reaches are loaded.
@@ -58,7 +59,8 @@ class ChunkStream {
   /// around all that they reach in chunks that are left for later.
   CellBox apply(std::span<const VoxelEdit> edits, RunRanges run, Loading loading);
 
-  /// The collider's `visit_edited_chunks` and `restore_chunk`.
+  /// The collider's `flush`, `visit_edited_chunks` and `restore_chunk`.
+  void flush();
   void visit_edited(FunctionRef<void(const CellBox&, std::span<const Material>)> visit) const;
   void restore(const CellBox& chunk, std::span<const Material> voxels);
 
@@ -82,6 +84,15 @@ class ChunkStream {
   /// Whether it holds more than this many sixteenths of the budget.
   bool is_over(std::size_t sixteenths) const;
   void evict(const LoadedChunks::Chunk& chunk);
+
+  /// Evicts what it may, to keep to the budget and to leave `room` within the memory limit.
+  void trim(const NodeCounts& room, FunctionRef<void()> before_evicting);
+
+  /// Works out the voxels of a chunk that is kept. Returns false if they are not edited after all.
+  bool read_kept(ChunkKey key, DenseChunk& voxels) const;
+
+  /// Applies the edits that are kept for a chunk, if they have come to outweigh its voxels.
+  void settle_kept(ChunkKey key);
 
   /// Changes what is kept of a chunk.
   void keep(ChunkKey key, FunctionRef<void(Kept&)> change);

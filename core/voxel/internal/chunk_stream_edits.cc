@@ -1,5 +1,6 @@
 // Edits to a streamed world, and what is kept of them.
 #include <algorithm>
+#include <string>
 
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
@@ -12,18 +13,26 @@ namespace {
 /// Bounds the memory that dividing a list takes, however often it covers the same chunks.
 constexpr std::size_t kMostParts = std::size_t{1} << 24;
 
-/// The edits' parts, sorted. Throws `Error` if there are too many.
-std::vector<EditPart> parts_of(const CellBox& world, std::span<const VoxelEdit> edits) {
+/// 48 bytes each, against a few kilobytes for a packed chunk.
+constexpr std::size_t kMostKeptEdits = 256;
+
+/// The edits' parts, sorted, in a world that is air outside `content`. Throws `Error` if there are
+/// too many.
+std::vector<EditPart> parts_of(const CellBox& content, std::span<const VoxelEdit> edits) {
   double reached = 0;
   for (const VoxelEdit& edit : edits) {
     const double chunks = with_brush(
-        world, edit, [](const Brush& brush) { return count_cubes(brush.bounds(), kChunkLevel); });
+        content, edit, [](const Brush& brush) { return count_cubes(brush.bounds(), kChunkLevel); });
+    if (chunks > kMaxChunksAtOnce) throw_too_many_chunks();
     reached += chunks;
-    if (chunks > kMaxChunksAtOnce || reached > kMostParts) throw_too_many_chunks();
+  }
+  if (reached > kMostParts) {
+    throw Error("these edits reach a chunk more than " + std::to_string(kMostParts) +
+                " times in all: apply them as shorter lists");
   }
   std::vector<EditPart> parts;
   for (const VoxelEdit& edit : edits) {
-    with_brush(world, edit, [&](const Brush& brush) { divide_edit(edit, brush, parts); });
+    with_brush(content, edit, [&](const Brush& brush) { divide_edit(edit, brush, parts); });
   }
   sort_parts(parts);
   return parts;
@@ -42,25 +51,29 @@ std::vector<CellBox> chunks_of(std::span<const EditPart> parts) {
 
 CellBox ChunkStream::apply(std::span<const VoxelEdit> edits, RunRanges run, Loading loading) {
   VoxelStore& voxels = store();
-  std::vector<EditPart> parts = parts_of(voxels.world(), edits);
   const EditCost cost =
       voxels.cost_of(edits.size(), [&](std::size_t index) { return edits[index]; });
   require_storable(cost.filled);
+  std::vector<EditPart> parts = parts_of(join(voxels.view().bounds, cost.filled), edits);
+  const std::vector<CellBox> chunks = chunks_of(parts);
   if (loading == Loading::kFirst) {
-    const std::vector<CellBox> chunks = chunks_of(parts);
-    if (chunks.size() > kMaxChunksAtOnce) throw_too_many_chunks();
     require(chunks, run);
+  } else {
+    begin_use();
   }
+  const auto is_loaded = [&](const Cell& cell) { return voxels.view().chunk_entry(cell) != kGap; };
+  const auto loaded = static_cast<double>(std::ranges::count_if(chunks, is_loaded, &CellBox::min));
+  const NodeCounts growth = {.tables = std::min(cost.growth.tables, 2 * loaded),
+                             .chunks = std::min(cost.growth.chunks, loaded),
+                             .bricks = std::min(cost.growth.bricks, loaded * kChunkEntries)};
+  // All that can fail comes before the first change.
+  trim(growth, [] {});
+  voxels.require_room(growth);
+  for (const CellBox& chunk : chunks) settle_kept(chunk_key(chunk.min));
 
-  const auto is_loaded = [&](const EditPart& part) {
-    return voxels.view().chunk_entry(chunk_corner(part.chunk)) != kGap;
-  };
-  const std::span<const EditPart> later = std::ranges::stable_partition(parts, is_loaded);
+  const std::span<const EditPart> later = std::ranges::stable_partition(
+      parts, [&](const EditPart& part) { return is_loaded(chunk_corner(part.chunk)); });
   const std::span<const EditPart> now = std::span(parts).first(parts.size() - later.size());
-  const auto chunks = static_cast<double>(chunks_of(now).size());
-  voxels.require_room(NodeCounts{.tables = std::min(cost.growth.tables, 2 * chunks),
-                                 .chunks = std::min(cost.growth.chunks, chunks),
-                                 .bricks = std::min(cost.growth.bricks, chunks * kChunkEntries)});
   voxels.expect_solid(cost.filled);
 
   CellBox changed;
@@ -86,15 +99,39 @@ void ChunkStream::visit_edited(
   std::ranges::sort(keys);
   DenseChunk voxels;
   for (const ChunkKey key : keys) {
-    LooseChunk chunk = {.corner = chunk_corner(key)};
-    if (kept_.contains(key)) {
-      VoxelStore scratch({.depth = state_.octree_depth});
-      if (!build(scratch, chunk)) continue;
-      scratch.read_chunk(chunk.entry, voxels);
-    } else {
-      store().read_chunk(store().view().chunk_entry(chunk.corner), voxels);
+    const Cell corner = chunk_corner(key);
+    if (!kept_.contains(key)) {
+      store().read_chunk(store().view().chunk_entry(corner), voxels);
+    } else if (!read_kept(key, voxels)) {
+      continue;
     }
-    visit(cube_at(chunk.corner, kChunkLevel), voxels);
+    visit(cube_at(corner, kChunkLevel), voxels);
+  }
+}
+
+void ChunkStream::flush() {
+  if (!options_.store) throw Error("only a streamed world with a store can be flushed");
+  visit_edited(options_.store);
+  kept_.clear();
+  kept_bytes_ = 0;
+  loaded_.for_each([](LoadedChunks::Chunk& chunk) { chunk.edited = false; });
+}
+
+bool ChunkStream::read_kept(ChunkKey key, DenseChunk& voxels) const {
+  VoxelStore scratch({.depth = state_.octree_depth});
+  LooseChunk chunk = {.corner = chunk_corner(key)};
+  if (!build(scratch, chunk)) return false;
+  scratch.read_chunk(chunk.entry, voxels);
+  return true;
+}
+
+void ChunkStream::settle_kept(ChunkKey key) {
+  const auto found = kept_.find(key);
+  if (found == kept_.end() || found->second.edits.size() < kMostKeptEdits) return;
+  if (DenseChunk voxels; read_kept(key, voxels)) {
+    keep(key, [&](Kept& kept) { kept = {.voxels = pack_chunk(voxels)}; });
+  } else {
+    forget(key);
   }
 }
 

@@ -82,6 +82,14 @@ Entry Nodes::settle(Entry node, int level, const CellBox& changed, bool only_cle
   return node;
 }
 
+Entry Nodes::fill_gaps(Entry entry, int level) {
+  if (entry == kGap) return clear_entry(level, kAir);
+  if (!is_node(entry) || level == kChunkLevel) return entry;
+  for (Entry& child : std::span(children(entry, level), kTableEntries))
+    child = fill_gaps(child, child_level(level));
+  return settle(entry, level, cube_at({}, level));
+}
+
 void Nodes::release(Entry entry, int level) {
   if (!is_node(entry)) return;
   const std::int32_t slot = slot_of(entry);

@@ -60,6 +60,9 @@ class Nodes {
   /// hold, and may be left. Returns the cube's entry.
   Entry settle(Entry node, int level, const CellBox& changed, bool only_cleared = false);
 
+  /// Makes air of the gaps in a cube of a chunk or more. Returns its entry.
+  Entry fill_gaps(Entry entry, int level);
+
   /// Frees whatever an entry refers to.
   void release(Entry entry, int level);
 

@@ -31,11 +31,13 @@ VoxelStore::VoxelStore(const OctreeOptions& options)
 
 VoxelStore::VoxelStore(const VoxelStore& other)
     : world_(other.world_), memory_limit_(other.memory_limit_), tree_(other.tree_) {
-  if (const Occupancy& voxels = other.view_; voxels.streamed) {
-    voxels.walk(voxels.root_cells(), kChunkLevel, [&](const Cell& corner, int level, Entry entry) {
-      if (entry == kGap) set_cube(corner, level, clear_entry(level, kAir));
+  if (other.view_.streamed) {
+    Root& root = tree_.root;
+    for_each_cube(root.cells(), root.level(), [&](const Cell& corner) {
+      root[corner] = tree_.nodes.fill_gaps(root[corner], root.level());
       return true;
     });
+    root.refresh(root.cells());
   }
   update_view();
 }
@@ -46,12 +48,21 @@ std::size_t VoxelStore::memory_bytes() const {
 
 EditCost VoxelStore::cost_of(std::size_t count, FunctionRef<VoxelEdit(std::size_t)> edit_at) const {
   EditCost cost;
+  CellBox reached;
   for (std::size_t index = 0; index < count; ++index) {
     with_brush(world_, edit_at(index), [&](const Brush& brush) {
       cost.growth += brush.nodes_within(world_);
+      reached = join(reached, brush.bounds());
       if (brush.material() != kAir) cost.filled = join(cost.filled, brush.bounds());
     });
   }
+  // Many edits in one area share their nodes.
+  constexpr int kTableLevel = kChunkLevel + kTableBits;
+  const auto [tables, chunks, bricks] = cost.growth;
+  cost.growth = {
+      .tables = min(tables, count_cubes(reached, kTableLevel) + count_cubes(reached, kTopLevel)),
+      .chunks = min(chunks, count_cubes(reached, kChunkLevel)),
+      .bricks = min(bricks, count_cubes(reached, kBrickLevel))};
   return cost;
 }
 

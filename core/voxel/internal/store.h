@@ -96,9 +96,9 @@ class VoxelStore {
   Entry paint_cube(const Brush& brush, Entry entry, const Cell& corner, int level,
                    CellBox& changed);
 
-  /// Gives the cube of `level` at `corner`, within the root, another entry, and frees nothing.
-  void set_cube(const Cell& corner, int level, Entry cube);
-  Entry with_cube(Entry entry, int entry_level, const Cell& corner, int level, Entry cube);
+  /// Gives a chunk within the root another entry, and frees nothing.
+  void set_chunk(const Cell& corner, Entry chunk);
+  Entry with_chunk(Entry entry, int level, const Cell& corner, Entry chunk);
 
   bool paints_solid(const Brush& brush) const;
   void update_view();

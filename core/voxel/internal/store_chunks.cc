@@ -22,7 +22,7 @@ void VoxelStore::change_chunks(std::span<LooseChunk> chunks, double bricks, RunR
     update_view();
     for (const LooseChunk& chunk : chunks) {
       tree_.solid_bounds = join(tree_.solid_bounds, chunk.filled);
-      if (chunk.entry != entry_at(chunk.corner)) set_cube(chunk.corner, kChunkLevel, chunk.entry);
+      if (chunk.entry != entry_at(chunk.corner)) set_chunk(chunk.corner, chunk.entry);
     }
     update_view();
   };
@@ -80,30 +80,29 @@ void VoxelStore::expect_solid(const CellBox& box) {
 void VoxelStore::unload(const Cell& corner) {
   const Entry chunk = view_.chunk_entry(corner);
   if (chunk == kGap) return;
-  set_cube(corner, kChunkLevel, kGap);
+  set_chunk(corner, kGap);
   tree_.nodes.release(chunk, kChunkLevel);
 }
 
-void VoxelStore::set_cube(const Cell& corner, int level, Entry cube) {
+void VoxelStore::set_chunk(const Cell& corner, Entry chunk) {
   Root& root = tree_.root;
   const Entry before = root[corner];
-  root[corner] = with_cube(before, root.level(), corner, level, cube);
-  if (changed_kind(before, root[corner])) root.refresh(cube_at(corner, level));
+  root[corner] = with_chunk(before, root.level(), corner, chunk);
+  if (changed_kind(before, root[corner])) root.refresh(cube_at(corner, kChunkLevel));
   update_view();
 }
 
-Entry VoxelStore::with_cube(Entry entry, int entry_level, const Cell& corner, int level,
-                            Entry cube) {
-  if (entry_level == level) return cube;
+Entry VoxelStore::with_chunk(Entry entry, int level, const Cell& corner, Entry chunk) {
+  if (level == kChunkLevel) return chunk;
   Nodes& nodes = tree_.nodes;
-  const Entry table = is_node(entry) ? entry : nodes.divide(entry, entry_level);
-  const int below = child_level(entry_level);
+  const Entry table = is_node(entry) ? entry : nodes.divide(entry, level);
+  const int below = child_level(level);
   const int index = child_index(corner, below, kTableBits);
-  const Entry before = nodes.children(table, entry_level)[index];
-  const Entry after = with_cube(before, below, corner, level, cube);
-  nodes.children(table, entry_level)[index] = after;
+  const Entry before = nodes.children(table, level)[index];
+  const Entry after = with_chunk(before, below, corner, chunk);
+  nodes.children(table, level)[index] = after;
   const bool unsettled = table != entry || changed_kind(before, after);
-  return unsettled ? nodes.settle(table, entry_level, cube_at(corner, level)) : table;
+  return unsettled ? nodes.settle(table, level, cube_at(corner, kChunkLevel)) : table;
 }
 
 }  // namespace talus::internal

@@ -57,7 +57,13 @@ std::optional<Press> slide_out(const Occupancy& voxels, const PlacedShape& shape
     if (press.depth >= limit) return std::nullopt;
     cells.min[axis] = sign > 0 ? plane : plane - length;
     cells.max[axis] = cells.min[axis] + length;
-    if (wanted.empty() && !voxels.is_loaded(cells)) wanted = cells;
+    if (wanted.empty() && !voxels.is_loaded(cells)) {
+      // As far again as it has come, so that deep rock is not crossed anew for every chunk.
+      constexpr int kFarthest = 8192;
+      Cell onward;
+      onward[axis] = sign * min(abs(plane - shape.cell[axis]), kFarthest) / length;
+      wanted = join(cells, {cells.min + onward, cells.max + onward});
+    }
   }
   Cell cell = shape.cell;
   cells.min[axis] = cell[axis] = sign > 0 ? plane - 1 : plane;

@@ -8,6 +8,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/internal/store.h"
 #include "talus/tests/support/every_form.h"
 #include "talus/tests/support/rough_terrain.h"
 #include "talus/tests/support/streamed_copy.h"
@@ -53,6 +54,13 @@ TEST(ParallelEdits, GiveTheResultOfApplyingThemOneByOne) {
       ASSERT_EQ(cast_ray(terrain, path), cast_ray(oracle, path));
     }
   }
+}
+
+TEST(ParallelEdits, ALongListInOneAreaIsCostedByThatArea) {
+  const std::vector<VoxelEdit> edits(200'000, SphereEdit{{0, 0, 0}, 4, 1});
+  const VoxelOctree octree;
+  const auto edit_at = [&](std::size_t index) { return edits[index]; };
+  EXPECT_EQ(octree.store().cost_of(edits.size(), edit_at).growth.bricks, 8);
 }
 
 TEST(ParallelEdits, AreAllRefusedIfOneIs) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -104,7 +105,8 @@ TEST_F(StreamedEdits, GoToTheHostsStoreAndComeBackThroughFill) {
       ASSERT_EQ(terrain.apply(edits), oracle_.apply(edits));
     }
     EXPECT_EQ(terrain.stream_stats().kept_chunks, 0U);
-    terrain.visit_edited_chunks(options.store);
+    terrain.flush();
+    EXPECT_TRUE(edited_chunks(terrain).empty());
   }
   VoxelTerrainCollider reopened = streamed(options);
   EXPECT_TRUE(content_of(reopened) == content_of(oracle_));
@@ -198,6 +200,47 @@ TEST(Streaming, AnswersABatchThatNeedsManyTimesItsBudget) {
   EXPECT_LT(terrain.memory_bytes(), 4 * kBudget);
 }
 
+TEST(Streaming, KeepsToItsBudgetUnderEditsThatLoadNothing) {
+  constexpr std::size_t kBudget = 300'000;
+  for (const bool lazily : {false, true}) {
+    VoxelTerrainCollider terrain({.fill = fill_ground, .memory_budget = kBudget});
+    terrain.load({{0, -32, 0}, {32 * 300, 0, 32}});
+    for (int chunk = 0; chunk < 300; ++chunk) {
+      const VoxelEdit edit = SphereEdit{{16 + 32.0 * chunk, -16, 16}, 9, 2};
+      lazily ? parallel::apply_lazily(terrain, {&edit, 1}) : void(terrain.apply({&edit, 1}));
+    }
+    EXPECT_LT(terrain.stream_stats().loaded_bytes, kBudget + kBudget / 10);
+    EXPECT_EQ(edited_chunks(terrain).size(), 300U);
+  }
+}
+
+TEST(Streaming, KeepsALongRunOfLazyEditsInLittleMemory) {
+  VoxelTerrainCollider terrain({.fill = fill_ground});
+  for (int i = 0; i < 5000; ++i) {
+    const VoxelEdit edit = PointEdit{{i % 32, 9, 16}, static_cast<Material>(1 + i % 199)};
+    parallel::apply_lazily(terrain, {&edit, 1});
+  }
+  EXPECT_LT(terrain.stream_stats().kept_bytes, 30'000U);
+  EXPECT_FALSE(terrain.is_loaded({{0, 9, 16}, {1, 10, 17}}));
+  EXPECT_EQ(look_down(terrain, 4999 % 32).value_or(Hit{}).material, 1 + 4999 % 199);
+  EXPECT_TRUE(terrain.is_loaded({{0, 9, 16}, {1, 10, 17}}));
+}
+
+TEST(Streaming, EvictsToStayWithinTheMemoryLimitAndRecoversFromPassingIt) {
+  VoxelTerrainCollider terrain({.fill = fill_ground}, {.memory_limit = 4'000'000});
+  EXPECT_THROW(terrain.load({{0, 0, 0}, {1024, 1, 1024}}), Error);
+  for (int row = 0; row < 8; ++row)
+    terrain.load({{0, 0, -32 - 32 * row}, {32 * 128, 1, -32 * row}});
+  EXPECT_TRUE(terrain.is_loaded({{0, 0, -256}, {32 * 128, 1, -224}}));
+}
+
+TEST(Streaming, LoadsTheMarginOfABodyThatTouchesNothing) {
+  VoxelTerrainCollider terrain({.fill = fill_ground});
+  const Aabb body = {{8, 80, 8}, {9, 81, 9}};
+  EXPECT_FALSE(terrain.activate_around({&body, 1}, 80));
+  EXPECT_TRUE(cast_ray(std::as_const(terrain), {{8, 80, 8}, {0, -80, 0}}));
+}
+
 TEST(Streaming, PassesOnAnExceptionFromFillAndStaysUsable) {
   std::atomic<bool> broken = true;
   const auto fill = [&](const CellBox& chunk, std::span<Material> voxels) {
@@ -251,7 +294,7 @@ TEST(Streaming, IsAirOutsideItsBoundsUntilThatIsEdited) {
 
   VoxelTerrainCollider with_store({.fill = fill, .store = [](auto&&...) {}, .bounds = bounds});
   EXPECT_THROW(with_store.set({50, 9, 16}, 3), Error);
-  EXPECT_FALSE(with_store.fill_sphere({40, 4, 16}, 8, kAir).empty());
+  EXPECT_FALSE(with_store.fill_box(with_store.octree().world_cells(), kAir).empty());
 }
 
 TEST(Streaming, ServesAWorldSmallerThanAChunkAndVoxelsOfAnySize) {
