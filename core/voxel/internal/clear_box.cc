@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "talus/core/voxel/internal/bytes.h"
 
@@ -74,6 +75,18 @@ struct Prism {
   bool operator==(const Prism&) const = default;
 };
 
+/// Gives a box's `fields` to those of four entries in a row that `chosen` has a bit for.
+TALUS_INLINE void write_four(Entry* group, int first, Entry chosen, Entry fields) {
+  using Four [[gnu::vector_size(16)]] = Entry;
+  Four entries;
+  Four places;
+  std::memcpy(&entries, group + first, sizeof entries);
+  std::memcpy(&places, &kPlaces[first], sizeof places);
+  const Four replaced = Four((chosen & Four{1, 2, 4, 8}) == Four{1, 2, 4, 8}) << kUpShift;
+  entries ^= (entries ^ (fields + places)) & replaced;
+  std::memcpy(group + first, &entries, sizeof entries);
+}
+
 /// Grows a box from each cube that no box has reached yet. Choosing the largest box for each cube
 /// saved rays only one step in a hundred.
 void refresh_group(Entry* group, int level) {
@@ -85,9 +98,10 @@ void refresh_group(Entry* group, int level) {
       box.grow(blocked);
       const Entry fields = clear_entry(level, kAir) + box.fields();
       for (int z = seed_z; z <= box.last_z; ++z) {
-        for (std::uint64_t bits = box.face & ~done[z]; bits != 0; bits &= bits - 1) {
-          const int index = std::countr_zero(bits) + kEdge * kEdge * z;
-          group[index] = fields + kPlaces[index] + material_of(group[index]);
+        for (std::uint64_t bits = box.face & ~done[z]; bits != 0;) {
+          const int first = std::countr_zero(bits) & ~3;
+          write_four(group, first + kEdge * kEdge * z, bits >> first & 15, fields);
+          bits &= ~(std::uint64_t{15} << first);
         }
         done[z] |= box.face;
       }
