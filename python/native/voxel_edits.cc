@@ -126,6 +126,7 @@ void bind_voxel_edits(nb::class_<Voxels>& voxels) {
         self.write([&](auto& terrain) { terrain.restore_chunk(to_box(chunk), materials); });
       },
       "chunk"_a, "voxels"_a);
+  voxels.def("flush", [](Voxels& self) { self.write([](auto& terrain) { terrain.flush(); }); });
 
   // These two never change, so they need no turn.
   voxels.def_ro("streamed_world", &Voxels::streamed);

@@ -277,6 +277,10 @@ class VoxelTerrain(VoxelQueries):
         """Loads a box of cells of a streamed world now. Queries load what they need without it."""
         self._native.load((cell("low", low, 3), cell("high", high, 3)))
 
+    def flush(self) -> None:
+        """Hands a streamed world's `store` every edited chunk that it has not taken yet."""
+        self._native.flush()
+
     def edited_chunks(self) -> dict[Corner, NDArray[np.uint8]]:
         """Copies of a streamed world's edited chunks, by corner, but for those that `store` has."""
         chunks = self._native.edited_chunks()

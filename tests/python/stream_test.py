@@ -88,6 +88,10 @@ def test_a_store_takes_evicted_edits_and_fill_gives_them_back():
     assert list(stored) == [(0, 0, 0)]
     assert stored[0, 0, 0][1, 30, 3] == 9
     assert terrain[1, 30, 3] == 9
+    terrain[33, 30, 3] = 7
+    terrain.flush()
+    assert stored[32, 0, 0][1, 30, 3] == 7
+    assert not terrain.edited_chunks()
     with pytest.raises(TypeError, match="with a store cannot be copied"):
         copy.deepcopy(terrain)
 
