@@ -34,8 +34,8 @@ const VoxelTerrainCollider& whole() {
 }
 
 VoxelTerrainCollider streamed(std::size_t budget, std::optional<CellBox> bounds = {}) {
-  static const StreamOptions kSource = stream_of(whole().octree(), kContent, 0);
-  return VoxelTerrainCollider({.fill = kSource.fill, .bounds = bounds, .memory_budget = budget},
+  static const StreamOptions source = stream_of(whole().octree(), kContent, 0);
+  return VoxelTerrainCollider({.fill = source.fill, .bounds = bounds, .memory_budget = budget},
                               {.non_solid_materials = {kRoughWater}});
 }
 

@@ -56,7 +56,7 @@ class StreamedEdits : public ::testing::Test {
  protected:
   std::vector<VoxelEdit> some_edits(int count) {
     std::vector<VoxelEdit> edits(count);
-    for (VoxelEdit& edit : edits) edit = rough_edit(random_, 45);
+    for (VoxelEdit& edit : edits) edit = rough_edit(random, 45);
     return edits;
   }
 
@@ -64,89 +64,89 @@ class StreamedEdits : public ::testing::Test {
     return VoxelTerrainCollider(options, {.non_solid_materials = {kRoughWater}});
   }
 
-  Random random_{11};
-  VoxelTerrainCollider oracle_{rough_octree(random_, kMaxOctreeDepth, 45, 1500)};
-  StreamOptions source_ = stream_of(oracle_.octree(), kContent, 0);
+  Random random{11};
+  VoxelTerrainCollider oracle{rough_octree(random, kMaxOctreeDepth, 45, 1500)};
+  StreamOptions source = stream_of(oracle.octree(), kContent, 0);
 };
 
 TEST_F(StreamedEdits, SurviveEviction) {
-  VoxelTerrainCollider terrain = streamed(source_);
+  VoxelTerrainCollider terrain = streamed(source);
   for (int round = 0; round < 30; ++round) {
     const std::vector<VoxelEdit> edits = some_edits(round % 2 == 0 ? 1 : 20);
     ASSERT_EQ(round % 3 == 0 ? terrain.apply(edits) : parallel::apply(terrain, edits),
-              oracle_.apply(edits));
+              oracle.apply(edits));
   }
-  EXPECT_EQ(terrain.fill_sphere({0, 0, 0}, 9, 5), oracle_.fill_sphere({0, 0, 0}, 9, 5));
-  EXPECT_EQ(terrain.set({31, 32, -1}, 6), oracle_.set({31, 32, -1}, 6));
+  EXPECT_EQ(terrain.fill_sphere({0, 0, 0}, 9, 5), oracle.fill_sphere({0, 0, 0}, 9, 5));
+  EXPECT_EQ(terrain.set({31, 32, -1}, 6), oracle.set({31, 32, -1}, 6));
   terrain.load(kElsewhere);
   const StreamStats stats = terrain.stream_stats();
   EXPECT_EQ(stats.loaded_chunks, 1U);
   EXPECT_GT(stats.kept_chunks, 30U);
   EXPECT_LT(stats.kept_bytes, stats.kept_chunks * kChunkSize * kChunkSize * kChunkSize / 8);
-  EXPECT_TRUE(content_of(terrain) == content_of(oracle_));
+  EXPECT_TRUE(content_of(terrain) == content_of(oracle));
   EXPECT_EQ(terrain.stream_stats().kept_bytes, 0U);
 }
 
 TEST_F(StreamedEdits, GoToTheHostsStoreAndComeBackThroughFill) {
   Chunks stored;
-  StreamOptions options = source_;
+  StreamOptions options = source;
   options.store = [&](const CellBox& chunk, std::span<const Material> voxels) {
     stored[name_of(chunk)].assign(voxels.begin(), voxels.end());
   };
   options.fill = [&](const CellBox& chunk, std::span<Material> voxels) {
     const auto found = stored.find(name_of(chunk));
-    if (found == stored.end()) return source_.fill(chunk, voxels);
+    if (found == stored.end()) return source.fill(chunk, voxels);
     std::ranges::copy(found->second, voxels.begin());
   };
   {
     VoxelTerrainCollider terrain = streamed(options);
     for (int round = 0; round < 20; ++round) {
       const std::vector<VoxelEdit> edits = some_edits(5);
-      ASSERT_EQ(terrain.apply(edits), oracle_.apply(edits));
+      ASSERT_EQ(terrain.apply(edits), oracle.apply(edits));
     }
     EXPECT_EQ(terrain.stream_stats().kept_chunks, 0U);
     terrain.flush();
     EXPECT_TRUE(edited_chunks(terrain).empty());
   }
   VoxelTerrainCollider reopened = streamed(options);
-  EXPECT_TRUE(content_of(reopened) == content_of(oracle_));
+  EXPECT_TRUE(content_of(reopened) == content_of(oracle));
 }
 
 TEST_F(StreamedEdits, AppliedLazilyLoadNothingAndEndTheSame) {
-  VoxelTerrainCollider eager = streamed(source_);
-  VoxelTerrainCollider lazy = streamed(source_);
+  VoxelTerrainCollider eager = streamed(source);
+  VoxelTerrainCollider lazy = streamed(source);
   for (int round = 0; round < 10; ++round) {
-    const Cell near = vector_cast<std::int32_t>(random_point(random_, 40));
+    const Cell near = vector_cast<std::int32_t>(random_point(random, 40));
     lazy.load({near, near + Cell{30, 30, 30}});
     const std::uint64_t loaded = lazy.stream_stats().chunks_loaded;
     const std::vector<VoxelEdit> edits = some_edits(20);
     parallel::apply_lazily(lazy, edits);
     EXPECT_EQ(lazy.stream_stats().chunks_loaded, loaded);
     eager.apply(edits);
-    oracle_.apply(edits);
+    oracle.apply(edits);
   }
   EXPECT_TRUE(edited_chunks(lazy) == edited_chunks(eager));
-  EXPECT_TRUE(content_of(lazy) == content_of(oracle_));
+  EXPECT_TRUE(content_of(lazy) == content_of(oracle));
 }
 
 TEST_F(StreamedEdits, AreRestoredIntoAnotherTerrain) {
-  VoxelTerrainCollider terrain = streamed(source_);
+  VoxelTerrainCollider terrain = streamed(source);
   const std::vector<VoxelEdit> edits = some_edits(40);
   terrain.apply(edits);
-  oracle_.apply(edits);
-  VoxelTerrainCollider restored = streamed(source_);
+  oracle.apply(edits);
+  VoxelTerrainCollider restored = streamed(source);
   restored.load({{0, 0, 0}, {64, 64, 64}});
   terrain.visit_edited_chunks([&](const CellBox& chunk, std::span<const Material> voxels) {
     restored.restore_chunk(chunk, voxels);
   });
   EXPECT_TRUE(edited_chunks(restored) == edited_chunks(terrain));
-  EXPECT_TRUE(content_of(restored) == content_of(oracle_));
+  EXPECT_TRUE(content_of(restored) == content_of(oracle));
 
   const std::vector<Material> voxels(32'768);
   EXPECT_THROW(restored.restore_chunk({{1, 0, 0}, {33, 32, 32}}, voxels), Error);
   EXPECT_THROW(restored.restore_chunk({{0, 0, 0}, {32, 32, 32}}, std::span(voxels).first(9)),
                Error);
-  EXPECT_THROW(oracle_.restore_chunk({{0, 0, 0}, {32, 32, 32}}, voxels), Error);
+  EXPECT_THROW(oracle.restore_chunk({{0, 0, 0}, {32, 32, 32}}, voxels), Error);
 }
 
 TEST(Streaming, KeepsAChunkOfEveryMaterial) {
