@@ -95,7 +95,8 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   command
       .add_option("--memory-budget", arguments.world.memory_budget,
                   "Megabytes of terrain that a streamed world keeps loaded")
-      ->transform(whole_number(1, 1'000'000));
+      ->transform(whole_number(1, 1'000'000))
+      ->default_str("128, and more for a large crowd");
   command
       .add_option("--layer", arguments.world.tiled.layers,
                   "A layer or group that collides; may be repeated")
@@ -186,6 +187,11 @@ int fail(const Job& job, std::string message, int status) {
   return status;
 }
 
+/// Megabytes that hold the ground under so many bodies on `endless`, with room to spare.
+std::size_t budget_for(std::size_t bodies) {
+  return std::min<std::size_t>(128 + bodies / 500, 384);
+}
+
 int run_command(const std::string& command, const Arguments& arguments, Job& job) {
   if (command == "simulate") run_simulate(arguments.world, arguments.simulate, job);
   if (command == "info") run_info(arguments.world, arguments.json);
@@ -221,6 +227,10 @@ int run(int argc, char** argv, Job& job) {
   }
   if (arguments.world.name.empty() && arguments.simulate.resume.empty()) {
     arguments.world.name = kDefaultWorld;
+  }
+  if (arguments.world.memory_budget == 0) {
+    arguments.world.memory_budget =
+        budget_for(arguments.simulate.bodies.value_or(VoxelCrowdOptions().bodies));
   }
   arguments.world.batch.isa = parse_isa(arguments.isa);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,

@@ -6,7 +6,6 @@
 #include <optional>
 #include <string>
 
-#include "talus/core/voxel/stream.h"
 #include "talus/io/tile/picture.h"
 #include "talus/io/tile/tiled.h"
 #include "talus/io/voxel/picture.h"
@@ -20,8 +19,8 @@ struct WorldOptions {
   BatchOptions batch;
   int threads = 1;
   TiledOptions tiled;
-  /// In mebibytes, for a streamed world.
-  std::size_t memory_budget = StreamOptions().memory_budget >> 20;
+  /// In mebibytes, for a streamed world. Zero until the flags have been read.
+  std::size_t memory_budget = 0;
 };
 
 struct PictureOptions {
