@@ -48,16 +48,6 @@ class Batch {
  private:
   friend class Block;
 
-  /// Rows of one or three values, in memory. Strides are in bytes.
-  struct Strided {
-    std::byte* data = nullptr;
-    nb::dlpack::dtype type;
-    std::size_t count = 0;
-    int width = 1;
-    std::ptrdiff_t row_stride = 0;
-    std::ptrdiff_t axis_stride = 0;
-  };
-
   struct Array {
     std::string name;
     nb::ndarray<nb::ro, nb::device::cpu> values;

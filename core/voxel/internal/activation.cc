@@ -43,13 +43,18 @@ void build_missing(ColliderState& state, std::span<const Wanted> wanted, RunRang
   }
 }
 
+/// Loads what decides the faces over the boxes, in a streamed world, and returns its cells.
+std::vector<CellBox> load_behind(ColliderState& state, std::span<const CellBox> boxes,
+                                 RunRanges run) {
+  std::vector<CellBox> behind;
+  behind.reserve(boxes.size());
+  for (const CellBox& cells : boxes) behind.push_back(cells_behind_faces(state, cells));
+  state.stream->require(behind, run);
+  return behind;
+}
+
 void activate(ColliderState& state, std::span<const CellBox> boxes, RunRanges run) {
-  if (state.stream) {
-    std::vector<CellBox> behind;
-    for (const CellBox& cells : boxes) behind.push_back(cells_behind_faces(state, cells));
-    state.stream->require(behind, run);
-    state.stream->pin(behind);
-  }
+  if (state.stream) state.stream->pin(load_behind(state, boxes, run));
   std::vector<Wanted> wanted;
   for (const CellBox& cells : boxes) {
     for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
@@ -82,19 +87,16 @@ bool is_active(const ColliderState& state, const RegionId& id, const CachedRegio
   return active;
 }
 
-/// Only the voxels can tell whether a body touches a region. The margin is loaded even if none is
-/// touched, since an engine may move a body that far before it asks again.
-void load_around(ColliderState& state, std::span<const Aabb> bodies, double margin, RunRanges run) {
-  thread_local std::vector<CellBox> scratch;
-  std::vector<CellBox> boxes = std::move(scratch);
-  boxes.clear();
+std::vector<CellBox> cells_around(const ColliderState& state, std::span<const Aabb> bodies,
+                                  double margin) {
+  std::vector<CellBox> boxes;
+  boxes.reserve(bodies.size());
   for (const Aabb& body : bodies) {
-    if (!is_ordered_and_finite(body)) continue;
-    boxes.push_back(
-        cells_behind_faces(state, cells_touching(grow(body, margin), state.view.scale)));
+    if (is_ordered_and_finite(body)) {
+      boxes.push_back(cells_touching(grow(body, margin), state.view.scale));
+    }
   }
-  state.stream->require(boxes, run);
-  scratch = std::move(boxes);
+  return boxes;
 }
 
 bool is_covered(const ColliderState& state, const Aabb& body) {
@@ -120,18 +122,13 @@ bool activate_around(ColliderState& state, std::span<const Aabb> bodies, double 
                      RunRanges run) {
   const DefaultFloatMode float_mode;
   require_margin(margin);
-  if (state.stream) load_around(state, bodies, margin, run);
+  // Only the voxels can tell whether a body touches a region. The margin is loaded even if none is
+  // touched, since an engine may move a body that far before it asks again.
+  if (state.stream) load_behind(state, cells_around(state, bodies, margin), run);
   if (std::ranges::all_of(bodies, [&](const Aabb& body) { return is_covered(state, body); })) {
     return false;
   }
-  std::vector<CellBox> boxes;
-  boxes.reserve(bodies.size());
-  for (const Aabb& body : bodies) {
-    if (is_ordered_and_finite(body)) {
-      boxes.push_back(cells_touching(grow(body, margin), state.view.scale));
-    }
-  }
-  activate(state, boxes, run);
+  activate(state, cells_around(state, bodies, margin), run);
   return true;
 }
 

@@ -62,7 +62,6 @@ void VoxelStore::read_chunk(Entry chunk, std::span<Material> materials) const {
 
 void VoxelStore::start_streaming(const CellBox& bounds) {
   view_.streamed = true;
-  if (bounds.empty()) return;
   expect_solid(bounds);
   Root& root = tree_.root;
   for_each_cube(bounds, root.level(), [&](const Cell& corner) {
