@@ -1,5 +1,7 @@
 workspace(name = "talus")
 
-load("//tools/bazel:repositories.bzl", "talus_repositories")
+load("//tools/bazel:repositories.bzl", "talus_development_repositories", "talus_repositories")
 
 talus_repositories()
+
+talus_development_repositories()

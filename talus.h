@@ -1,4 +1,8 @@
-// All of Talus but the engine adapters.
+// All of Talus but the adapters.
+//
+// Unless its comment says otherwise, any number of threads may read an object at once, and one that
+// changes it needs it to itself. An index must be below `size()`. An object that has been moved
+// from, or whose change has thrown `std::bad_alloc`, may only be assigned to or destroyed.
 #pragma once
 
 #include "talus/core/error.h"
@@ -13,14 +17,12 @@
 #include "talus/io/voxel/talus_file.h"
 #include "talus/io/voxel/vox.h"
 #include "talus/parallel/tile/queries.h"
+#include "talus/parallel/voxel/bvh.h"
+#include "talus/parallel/voxel/contacts.h"
 #include "talus/parallel/voxel/edits.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
-#include "talus/scenes/tile/checkpoint.h"
-#include "talus/scenes/tile/crowd.h"
 #include "talus/scenes/tile/worlds.h"
-#include "talus/scenes/voxel/checkpoint.h"
-#include "talus/scenes/voxel/crowd.h"
 #include "talus/scenes/voxel/worlds.h"
 #include "talus/simd/tile/queries.h"
 #include "talus/simd/voxel/queries.h"

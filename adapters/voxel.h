@@ -8,6 +8,7 @@ namespace talus {
 /// The voxel that an engine's hit or contact is on.
 struct Voxel {
   Cell cell;
+  /// As it is now: `kAir` if an edit has removed the voxel since the hit.
   Material material = kAir;
 
   friend bool operator==(const Voxel&, const Voxel&) = default;

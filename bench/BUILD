@@ -51,6 +51,7 @@ talus_binary(
     deps = [
         ":measure",
         "//bench/tile:scene",
+        "@google_benchmark//:benchmark_main",
     ],
 )
 
@@ -60,5 +61,6 @@ talus_binary(
     deps = [
         ":measure",
         "//bench/voxel:scene",
+        "@google_benchmark//:benchmark_main",
     ],
 )

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 
 #include <CLI/CLI.hpp>
@@ -37,9 +38,18 @@ void print_row(std::FILE* out, const Row& row) {
   std::fflush(out);
 }
 
+std::string cpu_name() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return "an unnamed CPU";
+}
+
 void print_json(const Comparison& comparison) {
   using Json = nlohmann::ordered_json;
-  Json report = {{"isa", isa_name(comparison.batch().isa)}, {"rows", Json::array()}};
+  Json report = {
+      {"cpu", cpu_name()}, {"isa", isa_name(comparison.batch().isa)}, {"rows", Json::array()}};
   for (const Row& row : comparison.rows()) {
     report["rows"].push_back({{"workload", row.workload},
                               {"scene", row.scene},
@@ -66,6 +76,8 @@ int run(int argc, char** argv) {
       ->allow_extra_args(false);
   app.add_option("--isa", isa, "The instruction set that Talus uses");
   app.add_option("--rounds", options.rounds, "Timed rounds")->check(CLI::Range(1, 1000));
+  app.add_option("--threads", options.threads, "What the threads_* rows set against one")
+      ->check(CLI::Range(2, 1024));
   app.add_flag("--json", json, "Print JSON, and the table on standard error");
   CLI11_PARSE(app, argc, argv);
   options.batch.isa = parse_isa(isa);

@@ -60,10 +60,10 @@ void Comparison::race(Row row, const Contender& talus, const std::vector<Contend
   record(row);
 }
 
-void Comparison::race_threads(Row row, const Contender& two, const Contender& one) {
-  tbb::task_arena pair(2);
+void Comparison::race_threads(Row row, const Contender& many, const Contender& one) {
+  tbb::task_arena shared(options_.threads);
   tbb::task_arena single(1);
-  time_rounds({{&two, &pair}, {&one, &single}}, CLOCK_MONOTONIC, options_.rounds, row);
+  time_rounds({{&many, &shared}, {&one, &single}}, CLOCK_MONOTONIC, options_.rounds, row);
   record(row);
 }
 

@@ -41,6 +41,8 @@ struct ComparisonOptions {
   BatchOptions batch;
   /// Timed rounds, after one to warm up.
   int rounds = 7;
+  /// What the `threads_*` rows set against one.
+  int threads = 2;
 };
 
 class Comparison {
@@ -57,9 +59,9 @@ class Comparison {
   /// CPU time of Talus and of the peer's fastest set-up, and records it.
   void race(Row row, const Contender& talus, const std::vector<Contender>& peer);
 
-  /// The same by the wall clock, for `two` in a oneTBB arena of two threads against `one` in an
+  /// The same by the wall clock, for `many` in a oneTBB arena of `threads` against `one` in an
   /// arena of one. No Embree scene may be alive, as it holds the whole process to one thread.
-  void race_threads(Row row, const Contender& two, const Contender& one);
+  void race_threads(Row row, const Contender& many, const Contender& one);
 
   void record(const Row& row);
 

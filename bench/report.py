@@ -1,7 +1,4 @@
-"""Puts the results of `compare --json` into docs/performance.md, and draws their chart.
-
-Run it on the machine that made them, since it names this CPU.
-"""
+"""Puts the results of `compare --json` into docs/performance.md, and draws their chart."""
 
 import argparse
 import json
@@ -109,11 +106,6 @@ def chart(rows: list[Row], title: str) -> str:
     )
 
 
-def cpu_name() -> str:
-    found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return found[1].strip() if found else "an unnamed CPU"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", nargs="+", type=Path, help="a table each; the first is charted")
@@ -121,7 +113,7 @@ def main() -> None:
     sections = []
     for run in runs:
         rows = [Row(**row) for row in run["rows"]]
-        machine = f"{run['isa']} on {cpu_name()}"
+        machine = f"{run['isa']} on {run['cpu']}"
         sections.append(f"### {machine}\n\n{table(rows)}\n")
         if run is runs[0]:
             title = f"Times as fast, on one thread: {machine}"

@@ -55,13 +55,7 @@ void add_all() {
   add("tile_step", bodies<simd::step, kFramesARound>);
 }
 
+[[maybe_unused]] const bool kAdded = (add_all(), true);
+
 }  // namespace
 }  // namespace talus::bench
-
-int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  talus::bench::add_all();
-  benchmark::RunSpecifiedBenchmarks();
-  benchmark::Shutdown();
-}

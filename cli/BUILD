@@ -1,16 +1,46 @@
 load("//tools/bazel:rules.bzl", "talus_binary", "talus_library")
 
+_QUERIES = [
+    "lines",
+    "operation",
+    "query",
+    "tile/operations",
+    "voxel/operations",
+    "voxel/sample",
+]
+
+# Parsing and printing compile much faster at -O1, and run about as fast.
+_COPTS = ["-O1"]
+
+# The protocol of `talus query`, and its operations.
+talus_library(
+    name = "queries",
+    srcs = [name + ".cc" for name in _QUERIES],
+    hdrs = [name + ".h" for name in _QUERIES],
+    copts = _COPTS,
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//io/tile",
+        "//parallel/tile",
+        "//parallel/voxel",
+        "@nlohmann_json//:json",
+    ],
+)
+
 # The flags and the subcommands, over any kind of world and of job.
 talus_library(
     name = "commands",
     srcs = glob(
         ["**/*.cc"],
-        exclude = ["*main.cc"],
+        exclude = ["*main.cc"] + [name + ".cc" for name in _QUERIES],
     ),
-    hdrs = glob(["**/*.h"]),
-    # Parsing and printing compile much faster at -O1, and run about as fast.
-    copts = ["-O1"],
+    hdrs = glob(
+        ["**/*.h"],
+        exclude = [name + ".h" for name in _QUERIES],
+    ),
+    copts = _COPTS,
     deps = [
+        ":queries",
         "//:talus",
         "@cli11",
         "@indicators",

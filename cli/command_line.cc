@@ -6,8 +6,10 @@
 #include <charconv>
 #include <csignal>
 #include <cstdlib>
+#include <exception>
 #include <filesystem>
 #include <iostream>
+#include <mutex>
 #include <new>
 #include <sstream>
 
@@ -18,7 +20,8 @@
 
 #include "talus/cli/commands.h"
 #include "talus/io/internal/file.h"
-#include "talus/scenes/voxel/crowd.h"
+#include "talus/io/internal/text.h"
+#include "talus/scenes/voxel/internal/crowd.h"
 
 namespace talus::cli {
 namespace {
@@ -83,8 +86,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   command
       .add_option("WORLD", arguments.world.name,
                   "A .talus, .vox, .tmx, .tmj, .json or .png file, or one of hills, building, "
-                  "endless, loops, "
-                  "empty-voxels and empty-tiles")
+                  "endless, loops, empty-voxels and empty-tiles")
       ->required(name != "simulate")
       ->check(check_not_empty)
       ->default_str(name == "simulate" ? kDefaultWorld : "");
@@ -94,7 +96,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       ->check(CLI::IsMember({"scalar", "sse2", "avx2", "avx512", "neon"}));
   command
       .add_option("--memory-budget", arguments.world.memory_budget,
-                  "Megabytes of terrain that a streamed world keeps loaded")
+                  "Mebibytes of terrain that a streamed world keeps loaded")
       ->transform(whole_number(1, 1'000'000))
       ->default_str("128, and more for a large crowd");
   command
@@ -134,7 +136,7 @@ void add_picture_flags(CLI::App& command, PictureOptions& picture) {
 }
 
 void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
-  const VoxelCrowdOptions defaults;
+  const internal::VoxelCrowdOptions defaults;
   command.add_option("--bodies", options.bodies, "Bodies in the crowd")
       ->transform(whole_number(0, 100'000'000))
       ->default_str(std::to_string(defaults.bodies));
@@ -146,7 +148,7 @@ void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
   command.add_option("--shape", options.shape, "The bodies' shape, on voxels (default: box)")
       ->check(CLI::IsMember({"box", "sphere", "capsule"}));
   command.add_option("--craters", options.craters, "Edits to the terrain in each step")
-      ->transform(whole_number(0, 1'000'000))
+      ->transform(whole_number(0, internal::kMaxCraters))
       ->default_str(std::to_string(defaults.craters));
   command
       .add_option("--save", options.save,
@@ -156,7 +158,8 @@ void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
       ->check(check_not_empty);
   command.add_option("--png", options.picture.file, "Draw the terrain and the bodies at the end")
       ->check(name_ending(".png"));
-  command.add_option("--out", options.out, "Write the final centres to a CSV file");
+  command.add_option("--out", options.out, "Write the final centres to a CSV file")
+      ->check(check_not_empty);
   command.add_flag("--json", options.json, "Report as one JSON object");
   add_picture_flags(command, options.picture);
 }
@@ -167,7 +170,8 @@ void add_commands(CLI::App& app, Arguments& arguments, const Job& job) {
                      arguments.simulate);
   if (job.is_mpi()) return;
   add_command(app, "query", "Answer queries, one JSON object a line", arguments)
-      .add_option("FILE", arguments.query_file, "The queries, or - for standard input");
+      .add_option("FILE", arguments.query_file, "The queries, or - for standard input")
+      ->check(check_not_empty);
   add_command(app, "info", "Show size, contents and memory", arguments)
       .add_flag("--json", arguments.json, "Report as one JSON object");
   CLI::App& render = add_command(app, "render", "Draw a picture", arguments);
@@ -181,13 +185,36 @@ void add_commands(CLI::App& app, Arguments& arguments, const Job& job) {
       ->check(name_ending(".talus"));
 }
 
-int fail(const Job& job, std::string message, int status) {
-  std::ranges::replace(message, '\n', ' ');
-  if (job.is_leader()) std::cerr << "talus: " + message + '\n';
+void print_error(const std::string& message) {
+  std::cerr << "talus: " + internal::on_one_line(message) + '\n';
+}
+
+int fail(const Job& job, const std::string& message, int status) {
+  if (job.is_leader()) print_error(message);
   return status;
 }
 
-/// Megabytes that hold the ground under so many bodies on `endless`, with room to spare.
+/// Of the exception that is being handled.
+std::string current_cause() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return "out of memory";
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+/// For an exception that nothing can catch, as when oneTBB cannot start a thread.
+[[noreturn]] void exit_with_cause() {
+  if (!std::current_exception()) std::abort();
+  static std::mutex first;
+  const std::lock_guard only_one_thread(first);
+  print_error(current_cause());
+  std::_Exit(kFailure);
+}
+
+/// Mebibytes that hold the ground under so many bodies on `endless`, with room to spare.
 std::size_t budget_for(std::size_t bodies) {
   return std::min<std::size_t>(128 + bodies / 500, 384);
 }
@@ -197,15 +224,8 @@ int run_command(const std::string& command, const Arguments& arguments, Job& job
   if (command == "info") run_info(arguments.world, arguments.json);
   if (command == "render") run_render(arguments.world, arguments.picture);
   if (command == "convert") run_convert(arguments.world, arguments.talus_file);
-  const std::size_t bad_lines =
-      command == "query" ? run_query(arguments.world, arguments.query_file) : 0;
-  if (!std::cout.flush()) return fail(job, "standard output cannot be written", kFailure);
-  if (bad_lines == 0) return 0;
-  const std::string source = arguments.query_file == "-" ? "standard input" : arguments.query_file;
-  return fail(job,
-              source + ": " + std::to_string(bad_lines) +
-                  (bad_lines == 1 ? " line was" : " lines were") + " answered with an error",
-              kFailure);
+  if (command == "query") run_query(arguments.world, arguments.query_file);
+  return std::cout.flush() ? 0 : fail(job, "standard output cannot be written", kFailure);
 }
 
 int run(int argc, char** argv, Job& job) {
@@ -230,7 +250,7 @@ int run(int argc, char** argv, Job& job) {
   }
   if (arguments.world.memory_budget == 0) {
     arguments.world.memory_budget =
-        budget_for(arguments.simulate.bodies.value_or(VoxelCrowdOptions().bodies));
+        budget_for(arguments.simulate.bodies.value_or(internal::VoxelCrowdOptions().bodies));
   }
   arguments.world.batch.isa = parse_isa(arguments.isa);
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
@@ -246,14 +266,13 @@ int run_command_line(int argc, char** argv, Job& job) {
   std::ios::sync_with_stdio(false);
   // A write past `ulimit -f` then fails like any other, rather than ending the process.
   std::signal(SIGXFSZ, SIG_IGN);
+  std::set_terminate(&exit_with_cause);
   try {
     int status = 0;
     job.run([&] { status = run(argc, argv, job); });
     return status;
-  } catch (const std::bad_alloc&) {
-    return fail(job, "out of memory", kFailure);
-  } catch (const std::exception& error) {
-    return fail(job, error.what(), kFailure);
+  } catch (const std::exception&) {
+    return fail(job, current_cause(), kFailure);
   }
 }
 

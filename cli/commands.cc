@@ -10,6 +10,7 @@
 #include <indicators/progress_bar.hpp>
 #include <unistd.h>
 
+#include "talus/cli/query.h"
 #include "talus/cli/world.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
@@ -55,10 +56,17 @@ void require_writable(const std::string& file) {
 
 /// The same for a .talus file, which needs a new file beside it.
 void require_replaceable(const std::string& file) {
-  try {
-    const internal::ReplacementFile trial(file);
-  } catch (const Error& error) {
-    internal::throw_file_error(file, error.what());
+  internal::in_context(file, [&] { const internal::ReplacementFile trial(file); });
+}
+
+/// `flags` names the two that give these files. Either may be empty.
+void require_apart(const std::string& first, const std::string& second, const std::string& flags) {
+  const auto place_of = [](const std::string& file) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
+  };
+  if (!first.empty() && !second.empty() && place_of(first) == place_of(second)) {
+    internal::throw_file_error(second, flags + " need a file each");
   }
 }
 
@@ -68,16 +76,11 @@ void check_outputs(const WorldOptions& world, const SimulateOptions& options) {
     require_other_file(file, options.resume);
     require_writable(file);
   }
+  require_apart(options.out, options.picture.file, "--out and --png");
   if (options.save.empty()) return;
   if (options.resume.empty()) require_other_file(options.save, world.name);
   require_replaceable(options.save);
-  const auto place_of = [](const std::string& file) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
-  };
-  if (place_of(options.out) == place_of(options.save)) {
-    internal::throw_file_error(options.save, "--out and --save need a file each");
-  }
+  require_apart(options.out, options.save, "--out and --save");
 }
 
 /// The most memory that the process has had resident. `getrusage` would count its parent's too.
@@ -177,6 +180,19 @@ void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job
                  {"inside_solid", inside_solid},
                  {"checksum", std::format("{:016x}", checksum)}});
   print_report(report, options.json);
+}
+
+void run_query(const WorldOptions& world, const std::string& file) {
+  std::filebuf opened;
+  if (file != "-" && opened.open(file, std::ios::in) == nullptr) internal::throw_system_error(file);
+  const std::unique_ptr<World> terrain = open_world(world);
+  internal::in_context(file == "-" ? "standard input" : file, [&] {
+    const std::size_t bad_lines =
+        answer_queries(terrain->operations(), file == "-" ? *std::cin.rdbuf() : opened, std::cout);
+    if (bad_lines == 0 || !std::cout) return;
+    throw Error(std::to_string(bad_lines) + (bad_lines == 1 ? " line was" : " lines were") +
+                " answered with an error");
+  });
 }
 
 void run_info(const WorldOptions& world, bool json) {

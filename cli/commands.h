@@ -10,9 +10,9 @@ namespace talus::cli {
 
 void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job& job);
 
-/// Answers the lines of `file`, or of standard input if that is "-". Returns the number of bad
-/// ones.
-std::size_t run_query(const WorldOptions& world, const std::string& file);
+/// Answers the lines of `file`, or of standard input if that is "-", and then throws if any was
+/// bad.
+void run_query(const WorldOptions& world, const std::string& file);
 
 void run_info(const WorldOptions& world, bool json);
 

@@ -22,7 +22,7 @@ class WholeCrowd : public Base {
   std::size_t count_inside_solid() const override { return crowd_.count_inside_solid(); }
 
   void save(const std::string& file, const typename Base::SaveOptions& options) override {
-    write_checkpoint(file, terrain_, state(), options);
+    internal::write_checkpoint(file, terrain_, state(), options);
   }
 
   void visit_all(FunctionRef<void(const State&)> visit) override { visit(state()); }

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "talus/core/function_ref.h"
-#include "talus/scenes/tile/checkpoint.h"
-#include "talus/scenes/voxel/checkpoint.h"
+#include "talus/scenes/tile/internal/checkpoint.h"
+#include "talus/scenes/voxel/internal/checkpoint.h"
 
 namespace talus::cli {
 
@@ -47,8 +47,8 @@ class JobCrowd {
   virtual void visit_drawn(FunctionRef<void(const State&)> visit) = 0;
 };
 
-using VoxelJobCrowd = JobCrowd<VoxelCrowd, VoxelSaveOptions>;
-using TileJobCrowd = JobCrowd<TileCrowd, TileSaveOptions>;
+using VoxelJobCrowd = JobCrowd<internal::VoxelCrowd, VoxelSaveOptions>;
+using TileJobCrowd = JobCrowd<internal::TileCrowd, TileSaveOptions>;
 
 /// What one process of an MPI job has counted so far.
 struct Traffic {
@@ -62,7 +62,7 @@ class Job {
   virtual ~Job() = default;
 
   virtual bool is_mpi() const { return false; }
-  virtual CrowdShare share() const { return {}; }
+  virtual internal::CrowdShare share() const { return {}; }
   virtual Traffic traffic() const { return {}; }
 
   /// The process that prints, and writes files.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "talus/adapters/mpi/crowd.h"
+#include "talus/adapters/mpi/internal/crowd.h"
 #include "talus/cli/command_line.h"
 
 namespace talus::cli {
@@ -15,7 +15,7 @@ constexpr std::size_t kMostDrawnBodies = std::size_t{1} << 20;
 template <class Base>
 class SpreadCrowd : public Base {
  public:
-  using Spread = mpi::Crowd<typename Base::Local>;
+  using Spread = internal::MpiCrowd<typename Base::Local>;
   using State = typename Base::State;
 
   SpreadCrowd(mpi::Domain& domain, typename Base::Start start)
@@ -46,7 +46,7 @@ class MpiJob : public Job {
  public:
   bool is_mpi() const override { return true; }
 
-  CrowdShare share() const override {
+  internal::CrowdShare share() const override {
     return {static_cast<std::size_t>(domain_.rank()), static_cast<std::size_t>(domain_.size())};
   }
 

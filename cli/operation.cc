@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "talus/core/error.h"
+#include "talus/io/internal/text.h"
 
 namespace talus::cli {
 
@@ -12,9 +13,8 @@ void Field::allow_only(std::span<const std::string_view> keys) const {
   if (!value_->is_object()) reject("must be an object");
   for (const auto& entry : value_->items()) {
     if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
-    std::string known;
-    for (const std::string_view key : keys) known += (known.empty() ? "" : ", ") + std::string(key);
-    reject("has the unknown key '" + entry.key() + "'; it takes " + known);
+    reject("has the unknown key " + internal::in_quotes(entry.key()) + "; it takes " +
+           joined(keys));
   }
 }
 
@@ -33,11 +33,15 @@ double Field::number() const {
   return value_->get<double>();
 }
 
-float Field::length() const {
+float Field::single() const {
   const double value = number();
-  if (value < 0) reject("must not be negative");
-  if (value > std::numeric_limits<float>::max()) reject("is out of range");
+  if (std::abs(value) > std::numeric_limits<float>::max()) reject("is out of range");
   return static_cast<float>(value);
+}
+
+float Field::length() const {
+  if (number() < 0) reject("must not be negative");
+  return single();
 }
 
 int Field::integer(int low, int high) const {
@@ -78,6 +82,12 @@ std::vector<Field> Field::items(std::size_t count) const {
 
 void Field::reject(const std::string& complaint) const {
   throw Error((name_.empty() ? "the query" : name_) + " " + complaint);
+}
+
+std::string joined(std::span<const std::string_view> names) {
+  std::string list;
+  for (const std::string_view name : names) list += (list.empty() ? "" : ", ") + std::string(name);
+  return list;
 }
 
 Json error_answer(std::string_view cause) { return {{"error", cause}}; }

@@ -31,7 +31,8 @@ class Field {
   Field operator[](std::string_view key) const;
 
   double number() const;
-  /// A number that is zero or more, and finite as a `float`.
+  /// A number that is finite as a `float`; and one that is also zero or more.
+  float single() const;
   float length() const;
   int integer(int low = INT32_MIN, int high = INT32_MAX) const;
   bool boolean() const;
@@ -48,6 +49,9 @@ class Field {
   const Json* value_;
   std::string name_;
 };
+
+/// For a message: "a, b, c".
+std::string joined(std::span<const std::string_view> names);
 
 /// The answer to a query that could not be answered. The line's number is added later.
 Json error_answer(std::string_view cause);

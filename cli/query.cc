@@ -1,10 +1,10 @@
-#include <fstream>
-#include <iostream>
+#include "talus/cli/query.h"
 
-#include "talus/cli/commands.h"
-#include "talus/cli/world.h"
+#include <ostream>
+
+#include "talus/cli/lines.h"
 #include "talus/core/error.h"
-#include "talus/io/internal/file.h"
+#include "talus/io/internal/text.h"
 
 namespace talus::cli {
 namespace {
@@ -12,15 +12,20 @@ namespace {
 /// Bounds the memory that waiting queries and answers take.
 constexpr std::size_t kMaxBatch = 16384;
 
-/// No query nests nearly this deep, and copying a value that does could overflow the stack.
-constexpr int kMaxNesting = 16;
+/// Far above what any query has. Copying a deep value could overflow the stack, and an object takes
+/// time in the square of its keys.
+constexpr int kMaxDepth = 16;
+constexpr std::size_t kMaxParts = 1024;
 
-Json parse_line(const std::string& line) {
+Json parse_line(std::string_view line) {
+  if (line.size() > kMaxLineBytes) {
+    throw Error("it has more than " + std::to_string(kMaxLineBytes) + " bytes");
+  }
+  if (internal::count_json_parts(line, kMaxDepth) > kMaxParts) {
+    throw Error("it has more than " + std::to_string(kMaxParts) + " strings, lists and objects");
+  }
   try {
-    return Json::parse(line, [](int depth, Json::parse_event_t, const Json&) {
-      if (depth > kMaxNesting) throw Error("the query is nested too deeply");
-      return true;
-    });
+    return Json::parse(line);
   } catch (const Json::parse_error& error) {
     throw Error("not valid JSON, at column " + std::to_string(error.byte));
   } catch (const Json::out_of_range&) {
@@ -31,11 +36,12 @@ Json parse_line(const std::string& line) {
 /// Gathers neighbouring queries of one kind, and prints every answer in the order of the lines.
 class Answerer {
  public:
-  explicit Answerer(Operations operations) : operations_(std::move(operations)) {
+  Answerer(Operations operations, std::ostream& output)
+      : operations_(std::move(operations)), output_(output) {
     for (auto& [name, operation] : operations_) operation.keys.insert(operation.keys.begin(), "op");
   }
 
-  void add(const std::string& line, std::size_t number) {
+  void add(std::string_view line, std::size_t number) {
     try {
       const Json parsed = parse_line(line);
       const Field query(parsed);
@@ -65,9 +71,9 @@ class Answerer {
     if (const auto found = operations_.find(op.text()); found != operations_.end()) {
       return found->second;
     }
-    std::string known;
-    for (const auto& [name, operation] : operations_) known += (known.empty() ? "" : ", ") + name;
-    op.reject("'" + op.text() + "' is unknown; this world takes " + known);
+    std::vector<std::string_view> known;
+    for (const auto& [name, operation] : operations_) known.push_back(name);
+    op.reject(internal::in_quotes(op.text()) + " is unknown; this world takes " + joined(known));
   }
 
   void print(Json answer, std::size_t number) {
@@ -76,10 +82,11 @@ class Answerer {
           "line " + std::to_string(number) + ": " + answer["error"].get<std::string>();
       ++bad_lines_;
     }
-    std::cout << answer.dump() << '\n';
+    output_ << answer.dump() << '\n';
   }
 
   Operations operations_;
+  std::ostream& output_;
   const Operation* waiting_ = nullptr;
   std::vector<std::size_t> lines_;
   std::size_t bad_lines_ = 0;
@@ -87,26 +94,24 @@ class Answerer {
 
 }  // namespace
 
-std::size_t run_query(const WorldOptions& world, const std::string& file) {
-  std::ifstream opened;
-  if (file != "-") opened.open(file);
-  std::istream& input = file == "-" ? std::cin : opened;
-  if (!input) internal::throw_system_error(file);
-  input.tie(nullptr);
-
-  const std::unique_ptr<World> terrain = open_world(world);
-  Answerer answerer(terrain->operations());
-  std::string line;
-  for (std::size_t number = 1; std::cout && std::getline(input, line); ++number) {
-    if (line.find_first_not_of(" \t\r") != std::string::npos) answerer.add(line, number);
-    // A program at the other end of a pipe may be waiting for this answer before it asks more.
-    if (input.rdbuf()->in_avail() <= 0) {
-      answerer.flush();
-      std::cout.flush();
-    }
+std::size_t answer_queries(Operations operations, std::streambuf& input, std::ostream& output) {
+  Answerer answerer(std::move(operations), output);
+  const auto add = [&](std::string_view line, std::size_t number) {
+    answerer.add(line, number);
+    return output.good();
+  };
+  // A program at the other end of a pipe may be waiting for these answers before it asks more.
+  const auto flush = [&] {
+    answerer.flush();
+    output.flush();
+  };
+  try {
+    read_lines(input, add, flush);
+  } catch (const Error&) {
+    flush();
+    throw;
   }
-  if (input.bad()) internal::throw_system_error(file);
-  answerer.flush();
+  flush();
   return answerer.bad_lines();
 }
 

@@ -1,6 +1,7 @@
 #include "talus/cli/world.h"
 
 #include <array>
+#include <vector>
 
 #include "talus/cli/tile/world.h"
 #include "talus/cli/voxel/world.h"
@@ -33,8 +34,8 @@ constexpr std::array kSources = {
 }  // namespace
 
 std::unique_ptr<World> open_world(const WorldOptions& options) {
-  std::string built_in;
-  std::string extensions;
+  std::vector<std::string_view> built_in;
+  std::vector<std::string_view> extensions;
   for (const Source& source : kSources) {
     const bool is_file = source.name.starts_with('.');
     if (is_file ? internal::has_extension(options.name, source.name)
@@ -45,15 +46,15 @@ std::unique_ptr<World> open_world(const WorldOptions& options) {
       }
       return source.open(options);
     }
-    std::string& list = is_file ? extensions : built_in;
-    list += (list.empty() ? "" : ", ") + std::string(source.name);
+    (is_file ? extensions : built_in).push_back(source.name);
   }
-  internal::throw_file_error(options.name, "neither a built-in world (" + built_in +
-                                               ") nor a known kind of file (" + extensions + ")");
+  internal::throw_file_error(options.name, "neither a built-in world (" + joined(built_in) +
+                                               ") nor a known kind of file (" + joined(extensions) +
+                                               ")");
 }
 
 std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options,
-                                  const CrowdShare& share) {
+                                  const internal::CrowdShare& share) {
   if (options.resume.empty()) return open_world(world);
   return read_talus_kind(options.resume) == TerrainKind::kVoxels
              ? resume_voxels(world, options, share)

@@ -36,6 +36,6 @@ std::unique_ptr<World> open_world(const WorldOptions& options);
 /// The world that `simulate` runs on: that of the checkpoint, if there is one to resume, with a
 /// share of its bodies. Throws `Error` if the command line contradicts the checkpoint.
 std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options,
-                                  const CrowdShare& share);
+                                  const internal::CrowdShare& share);
 
 }  // namespace talus::cli

@@ -45,6 +45,14 @@ function(talus_library part)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${part})
 endfunction()
 
+# Moves the kernel sources out of the list called `from`, into `result`.
+function(talus_take_kernels result from)
+  set(${result} ${${from}})
+  list(FILTER ${result} INCLUDE REGEX "_kernel\\.cc$")
+  list(REMOVE_ITEM ${from} ${${result}})
+  return(PROPAGATE ${result} ${from})
+endfunction()
+
 # Adds to `library` a copy of the kernel sources for each instruction set of this processor.
 function(talus_add_kernels library)
   foreach(isa IN LISTS instruction_sets)

@@ -8,7 +8,7 @@
 
 namespace talus {
 
-/// An sRGB colour.
+/// An sRGB colour, with channels from 0 to 255.
 struct Color {
   std::uint8_t red = 0;
   std::uint8_t green = 0;
@@ -20,13 +20,16 @@ struct Color {
 /// A colour for each material.
 using Palette = std::array<Color, 256>;
 
+/// In pixels.
 inline constexpr int kMaxImageEdge = 16384;
 
+/// A picture in memory. Threads may share one, if no pixel that one writes is used by another.
 class Image {
  public:
   /// Throws `Error` unless both edges are from 1 to `kMaxImageEdge` pixels.
   Image(int width, int height, const Color& background = {});
 
+  /// In pixels.
   int width() const { return width_; }
   int height() const { return height_; }
 
@@ -44,7 +47,8 @@ class Image {
   std::vector<Color> pixels_;
 };
 
-/// Creates or replaces a PNG file. Throws `Error` if it cannot be written.
+/// Creates or overwrites a PNG file, of 8-bit RGB. Throws `Error`, naming the file and the cause,
+/// if it cannot be written. Any number of threads may write different files at once.
 void write_png(const std::filesystem::path& path, const Image& image);
 
 }  // namespace talus

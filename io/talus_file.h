@@ -3,7 +3,7 @@
 //
 // A save replaces the file in one step: if it fails or is killed, the old file stays whole. It
 // needs only `const` access to what it saves. Every failure throws `Error`, naming the file and the
-// cause.
+// cause. Any number of threads may save and read at once, even under one name.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,7 @@
 
 namespace talus {
 
+/// What a file holds.
 enum class TerrainKind : std::uint8_t { kVoxels, kTiles };
 
 /// Which reader a .talus file needs. Refuses one that is cut short, damaged or from a newer Talus.

@@ -1,10 +1,12 @@
-# What tools/lint needs beyond environment.yml. Users of the library never install it.
+# What tools/lint, tools/fuzz and --config=clang need beyond environment.yml. Users of the library
+# never install it.
 channels:
   - conda-forge
 dependencies:
   - buildifier=8.5.1
   - clang=20.1
   - clang-tools=20.1
+  - compiler-rt=20.1
   - mypy=1.20
   - python=3.12
   - ruff=0.16

@@ -1,39 +1,56 @@
 #include "talus/adapters/bullet/terrain.h"
 
 #include <type_traits>
+#include <vector>
+
+#include <BulletCollision/CollisionDispatch/btGhostObject.h>
+#include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
 
 #include "talus/adapters/bullet/internal/shape.h"
+#include "talus/adapters/internal/upkeep.h"
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/region_cells.h"
-#include "talus/parallel/voxel/faces.h"
 
 namespace talus {
+
+struct internal::BulletState {
+  BulletState(VoxelTerrainCollider& terrain, btCollisionWorld& host, double margin_voxels)
+      : upkeep(terrain, margin_voxels, {"Bullet", std::is_same_v<btScalar, float>}),
+        world(host),
+        shape(*upkeep.reader()) {}
+
+  Upkeep upkeep;
+  btCollisionWorld& world;
+  BulletShape shape;
+  btCollisionObject object;
+};
+
 namespace {
 
-using internal::BulletShape;
-
-void require_range(const VoxelTerrainCollider& terrain, const CellBox& cells) {
-  if constexpr (std::is_same_v<btScalar, float>) {
-    internal::require_float_range(terrain, cells, "Bullet");
-  }
-}
-
+/// Makes each object that it is shown collide with the terrain afresh.
 class Waker : public btBroadphaseAabbCallback {
  public:
   Waker(btCollisionWorld& world, btBroadphaseProxy* terrain) : world_(world), terrain_(terrain) {}
 
   bool process(const btBroadphaseProxy* proxy) override {
     auto& body = *static_cast<btCollisionObject*>(proxy->m_clientObject);
+    drop_contacts(body, *world_.getPairCache());
+    if (auto* const ghost = dynamic_cast<btPairCachingGhostObject*>(&body)) {
+      drop_contacts(body, *ghost->getOverlappingPairCache());
+    }
     if (body.isStaticObject()) return true;
     body.activate(true);
-    btOverlappingPairCache& pairs = *world_.getPairCache();
-    if (btBroadphasePair* pair = pairs.findPair(body.getBroadphaseHandle(), terrain_)) {
-      pairs.cleanOverlappingPair(*pair, world_.getDispatcher());
-    }
+    // A multibody keeps a state of its own, which would put the link straight back to sleep.
+    if (auto* const link = btMultiBodyLinkCollider::upcast(&body)) link->m_multiBody->wakeUp();
     return true;
   }
 
  private:
+  void drop_contacts(btCollisionObject& body, btOverlappingPairCache& pairs) const {
+    if (btBroadphasePair* const pair = pairs.findPair(body.getBroadphaseHandle(), terrain_)) {
+      pairs.cleanOverlappingPair(*pair, world_.getDispatcher());
+    }
+  }
+
   btCollisionWorld& world_;
   btBroadphaseProxy* terrain_;
 };
@@ -42,52 +59,57 @@ class Waker : public btBroadphaseAabbCallback {
 
 BulletTerrain::BulletTerrain(VoxelTerrainCollider& terrain, btCollisionWorld& world,
                              const BulletTerrainOptions& options)
-    : terrain_(terrain),
-      world_(world),
-      margin_(options.margin_voxels * terrain.voxel_size()),
-      shape_(std::make_unique<BulletShape>(terrain)) {
-  internal::require_margin(margin_);
-  require_range(terrain, internal::view_of(terrain).voxels.bounds);
+    : state_(std::make_unique<internal::BulletState>(terrain, world, options.margin_voxels)) {
+  internal::require_friction_and_restitution(options.friction, options.restitution);
   auto* const dispatcher = dynamic_cast<btCollisionDispatcher*>(world.getDispatcher());
   if (dispatcher == nullptr) throw Error("give the world a btCollisionDispatcher, or a subclass");
   internal::register_terrain_algorithm(*dispatcher);
-  object_.setCollisionShape(shape_.get());
-  object_.setCollisionFlags(btCollisionObject::CF_STATIC_OBJECT);
+  btCollisionObject& ground = object();
+  ground.setCollisionShape(&state_->shape);
+  ground.setCollisionFlags(btCollisionObject::CF_STATIC_OBJECT);
+  ground.setFriction(options.friction);
+  ground.setRestitution(options.restitution);
   // Awake, it would be collided with sleeping bodies too.
-  object_.setActivationState(ISLAND_SLEEPING);
-  world.addCollisionObject(&object_, options.collision_group, options.collision_mask);
+  ground.setActivationState(ISLAND_SLEEPING);
+  world.addCollisionObject(&ground, options.collision_group, options.collision_mask);
 }
 
-BulletTerrain::~BulletTerrain() { world_.removeCollisionObject(&object_); }
+BulletTerrain::~BulletTerrain() { state_->world.removeCollisionObject(&object()); }
+
+btCollisionObject& BulletTerrain::object() { return state_->object; }
+const btCollisionObject& BulletTerrain::object() const { return state_->object; }
 
 void BulletTerrain::activate_regions(std::span<const Aabb> others) {
-  boxes_.assign(others.begin(), others.end());
-  const btCollisionObjectArray& objects = world_.getCollisionObjectArray();
-  for (int i = 0; i < objects.size(); ++i) {
-    const btCollisionObject& body = *objects[i];
-    // A sleeping body can be woken within a step, when it is too late to load its ground.
-    if (body.isStaticObject() || !(body.isActive() || terrain_.streamed_bounds())) continue;
-    if (body.getCollisionShape() == shape_.get()) BulletShape::refuse_to_move();
-    const btBroadphaseProxy& proxy = *body.getBroadphaseHandle();
-    boxes_.push_back(
-        {internal::from_bullet(proxy.m_aabbMin), internal::from_bullet(proxy.m_aabbMax)});
-  }
-  parallel::activate_around(terrain_, boxes_, margin_);
+  state_->upkeep.activate_regions(others, [&](std::vector<Aabb>& boxes) {
+    const btCollisionObjectArray& objects = state_->world.getCollisionObjectArray();
+    for (int i = 0; i < objects.size(); ++i) {
+      const btCollisionObject& body = *objects[i];
+      if (body.isStaticObject() || !body.isActive()) continue;
+      if (body.getCollisionShape() == &state_->shape) internal::refuse_to_move();
+      const btBroadphaseProxy& proxy = *body.getBroadphaseHandle();
+      boxes.push_back(
+          {internal::from_bullet(proxy.m_aabbMin), internal::from_bullet(proxy.m_aabbMax)});
+    }
+  });
 }
 
 void BulletTerrain::on_edit(const CellBox& changed) {
   if (changed.empty()) return;
-  const Aabb disturbed = internal::disturbed_by(terrain_, changed);
-  Waker waker(world_, object_.getBroadphaseHandle());
-  world_.getBroadphase()->aabbTest(internal::to_bullet(disturbed.min),
-                                   internal::to_bullet(disturbed.max), waker);
-  world_.updateSingleAabb(&object_);
-  require_range(terrain_, changed);
+  btCollisionWorld& world = state_->world;
+  const Aabb disturbed = state_->upkeep.disturbed_by(changed);
+  Waker waker(world, object().getBroadphaseHandle());
+  world.getBroadphase()->aabbTest(internal::to_bullet(disturbed.min),
+                                  internal::to_bullet(disturbed.max), waker);
+  world.updateSingleAabb(&object());
+  state_->upkeep.require_in_range(changed);
 }
 
-Voxel BulletTerrain::voxel_at(int part, int triangle, const btVector3& point) const {
+std::optional<Voxel> BulletTerrain::voxel_at(const btCollisionObject* object, int part,
+                                             int triangle, const btVector3& point) const {
+  if (object != &state_->object || part < 0 || triangle < 0) return std::nullopt;
   const internal::BulletPart named = internal::BulletPart::from_ids(part, triangle);
-  return shape_->surface().voxel_at(named.cell, named.direction, internal::from_bullet(point));
+  return state_->shape.surface().voxel_at(named.cell, named.direction,
+                                          internal::from_bullet(point));
 }
 
 }  // namespace talus

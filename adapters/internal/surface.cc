@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include "talus/core/error.h"
+#include "talus/core/internal/access.h"
+#include "talus/core/internal/float_mode.h"
 #include "talus/core/voxel/internal/axes.h"
 #include "talus/core/voxel/internal/bounds_math.h"
 #include "talus/core/voxel/internal/manifold.h"
+#include "talus/core/voxel/internal/one_item.h"
 #include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/region_faces.h"
 #include "talus/core/voxel/internal/region_search.h"
 #include "talus/core/voxel/internal/survey.h"
 
@@ -137,38 +139,40 @@ FaceHalf half_of(const Face& face, int half) {
   return {{start, corner, end}, static_cast<std::uint8_t>(convex)};
 }
 
-Surface::Surface(const VoxelTerrainCollider& terrain, const CellBox& window)
-    : terrain_(&terrain), window_(window), voxel_size_(terrain.voxel_size()) {}
+Surface::Surface(const TerrainReader& reader, const CellBox& window)
+    : reader_(&reader), window_(window), scale_(view_of(reader.terrain()).scale) {}
 
 void Surface::visit_cells(const CellBox& cells, const CellBox& window,
                           FunctionRef<void(const Face&)> visit) const {
   const CellBox inside = intersect(cells, window);
   if (inside.empty()) return;
-  for_each_face(terrain_->state(), intersect(cells, grow(window, 1)),
-                [&](const RegionCollisionData& region, int index) {
-                  const Face face = region.cell_face(index);
-                  const CellBox wanted = intersect(face.voxels(), inside);
-                  if (wanted.empty()) return;
-                  for_each_cube(wanted, kFaceTileLevel, [&](const Cell& tile) {
-                    visit(clip(face, cube_at(tile, kFaceTileLevel)));
-                    return true;
-                  });
-                });
+  const auto visit_tiles = [&](const RegionCollisionData& region, int index) {
+    const Face face = cell_face(region, index);
+    const CellBox wanted = intersect(face.voxels(), inside);
+    if (wanted.empty()) return;
+    for_each_cube(wanted, kFaceTileLevel, [&](const Cell& tile) {
+      visit(clip(face, cube_at(tile, kFaceTileLevel)));
+      return true;
+    });
+  };
+  const CellBox near = intersect(cells, grow(window, 1));
+  reader_->read(near, [&](const VoxelTerrainCollider& terrain) {
+    for_each_face(state_of(terrain), near, visit_tiles);
+  });
 }
 
 void Surface::visit_under(const Aabb& box, FunctionRef<void(const Face&)> visit) const {
-  if (is_ordered(box)) visit_cells(cells_touching(box, view_of(*terrain_).scale), window_, visit);
+  if (is_ordered(box)) visit_cells(cells_touching(box, scale_), window_, visit);
 }
 
 bool Surface::visit_pressed(const Aabb& box, const Aabb& core,
                             FunctionRef<void(const FaceHalves&)> visit) const {
   // World units. It covers an engine's rounding, which must not hide both sides of a seam.
   constexpr double kSlack = 2e-3;
-  const VoxelScale& scale = view_of(*terrain_).scale;
   if (!is_ordered(box)) return false;
-  const CellBox cells = cells_touching(box, scale);
-  if (!any_solid(view_of(*terrain_).voxels, intersect(cells, window_))) return false;
-  const Aabb near = scaled(grow(core, kSlack), scale.inverse);
+  const CellBox cells = cells_touching(box, scale_);
+  if (!has_solid(intersect(cells, window_))) return false;
+  const Aabb near = scaled(grow(core, kSlack), scale_.inverse);
 
   // Taken from the thread's store, since `visit` may make a query of its own.
   thread_local std::vector<FaceHalves> store;
@@ -213,10 +217,9 @@ void Surface::visit_along(const Aabb& box, const Point& motion, double limit,
                           FunctionRef<double(const Face&, double)> visit) const {
   constexpr double kStride = 8;  // Voxels: half a region.
   if (!is_ordered_and_finite(box) || !std::isfinite(motion.x + motion.y + motion.z)) return;
-  const TerrainView& view = view_of(*terrain_);
-  const Aabb start = scaled(box, view.scale.inverse);
-  const Point step = motion * view.scale.inverse;
-  const CellBox solid = intersect(window_, view.voxels.bounds);
+  const Aabb start = scaled(box, scale_.inverse);
+  const Point step = motion * scale_.inverse;
+  const CellBox solid = intersect(window_, solid_bounds());
   Times all;
   if (solid.empty() || !all.keep_touching(start, step, to_aabb(grow(solid, 1)))) return;
 
@@ -230,7 +233,7 @@ void Surface::visit_along(const Aabb& box, const Point& motion, double limit,
   for (int piece = 0; piece < pieces && (piece == 0 || time_of(piece) <= limit); ++piece) {
     const CellBox cells =
         cells_touching(swept(start, step, {time_of(piece), time_of(piece + 1)}), {});
-    if (any_solid(view.voxels, cells)) {
+    if (has_solid(cells)) {
       visit_cells(cells, window_, [&](const Face& face) {
         Times times;
         // The pieces that touch a face are neighbours, and the first of them visits it.
@@ -255,51 +258,70 @@ Voxel Surface::voxel_at(const Cell& cell, FaceDirection direction, const Point& 
   Cell nearest = cell;
   const std::optional<Face> face = face_at(cell, direction);
   if (face && is_ordered({point, point})) {
-    const Cell at = cells_under({point, point}, view_of(*terrain_).scale).min;
+    const Cell at = cells_under({point, point}, scale_).min;
     const Cell beneath = level_with(cube_at(at, 0), *face).min;
     const CellBox voxels = face_at(beneath, direction).value_or(*face).voxels();
     for (int axis = 0; axis < 3; ++axis) {
       nearest[axis] = std::clamp(at[axis], voxels.min[axis], voxels.max[axis] - 1);
     }
   }
-  return {nearest, terrain_->octree().material_at(nearest)};
+  return {nearest, material_at(nearest)};
 }
 
 std::optional<Cell> Surface::solid_cell_at(const Point& point) const {
   if (!is_ordered({point, point})) return std::nullopt;
-  const TerrainView& view = view_of(*terrain_);
-  const Cell cell = cells_under({point, point}, view.scale).min;
-  const bool solid =
-      window_.contains(cell) && view.voxels.is_solid(view.voxels.brick_entry(cell), cell);
+  const Cell cell = cells_under({point, point}, scale_).min;
+  bool solid = false;
+  if (window_.contains(cell)) {
+    reader_->read(cube_at(cell, 0), [&](const VoxelTerrainCollider& terrain) {
+      const Occupancy& voxels = view_of(terrain).voxels;
+      solid = voxels.is_solid(voxels.brick_entry(cell), cell);
+    });
+  }
   return solid ? std::optional(cell) : std::nullopt;
 }
 
-WayOut Surface::way_out(const Point& point) const {
-  const TerrainView& view = view_of(*terrain_);
-  PlacedShape shape = {.cell = cells_under({point, point}, view.scale).min};
-  shape.centre = vector_cast<float>(point * view.scale.inverse - vector_cast<double>(shape.cell));
-  CellBox not_loaded;
-  const Face face = find_way_out(view.voxels, shape, not_loaded).face;
-  return {face.direction(), face.min[axis_of(face.direction())] * voxel_size_};
+std::optional<WayOut> Surface::way_out(const Point& point) const {
+  const std::optional<Cell> cell = solid_cell_at(point);
+  if (!cell) return std::nullopt;
+  const PlacedShape shape = {
+      *cell, vector_cast<float>(point * scale_.inverse - vector_cast<double>(*cell))};
+  Face face;
+  reader_->answer({point}, [&](const TerrainView& view, CellBox* wanted) {
+    if (const CellBox start = cube_at(*cell, 0); view.voxels.is_loaded(start)) {
+      face = find_way_out(view.voxels, shape, *wanted).face;
+    } else {
+      *wanted = start;
+    }
+  });
+  if (face.min == face.max) return std::nullopt;  // Its chunk has failed to load.
+  return WayOut{*cell, face.direction(), face.min[axis_of(face.direction())] * scale_.size};
 }
 
-void require_float_range(const VoxelTerrainCollider& terrain, const CellBox& cells,
-                         const char* engine) {
-  // Out to here, floats are finer than a thousandth of a world unit, and a hundredth of a voxel.
-  constexpr double kUnits = 8192;
-  constexpr double kVoxels = 65536;
-  const int reach = static_cast<int>(std::min(kUnits / terrain.voxel_size(), kVoxels));
-  const CellBox range = {{-reach, -reach, -reach}, {reach, reach, reach}};
-  if (join(range, cells) == range) return;
-  if (!terrain.streamed_bounds() && join(range, terrain.octree().solid_bounds()) == range) return;
-  throw Error("the terrain reaches past " + std::to_string(reach) +
-              " voxels from the origin, too far for " + engine +
-              "'s floats: move it nearer, or build " + engine + " with double precision");
+std::optional<Hit> Surface::cast_ray(const Path& ray) const {
+  const DefaultFloatMode float_mode;
+  PlainHit hit;
+  reader_->answer(ray, [&](TerrainView view, CellBox* wanted) {
+    view.wanted = wanted;
+    hit = cast_one_ray(view, ray);
+  });
+  return to_public(hit);
 }
 
-Aabb disturbed_by(const VoxelTerrainCollider& terrain, const CellBox& changed) {
-  constexpr double kContactReach = 0.1;  // World units: more than either engine's contacts span.
-  return grow(scaled(to_aabb(grow(changed, 1)), terrain.voxel_size()), kContactReach);
+bool Surface::has_solid(const CellBox& cells) const {
+  bool found = false;
+  reader_->read(cells, [&](const VoxelTerrainCollider& terrain) {
+    found = any_solid(view_of(terrain).voxels, cells);
+  });
+  return found;
+}
+
+Material Surface::material_at(const Cell& cell) const {
+  Material material = kAir;
+  reader_->read(cube_at(cell, 0), [&](const VoxelTerrainCollider& terrain) {
+    material = terrain.octree().material_at(cell);
+  });
+  return material;
 }
 
 }  // namespace talus::internal

@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <optional>
 
+#include "talus/adapters/internal/terrain_reader.h"
 #include "talus/adapters/voxel.h"
 #include "talus/core/function_ref.h"
-#include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/hit.h"
 #include "talus/core/voxel/internal/faces.h"
 
 namespace talus::internal {
@@ -41,6 +42,8 @@ struct FaceHalves {
 
 /// The shortest way out for a point in solid.
 struct WayOut {
+  /// The cell that holds the point.
+  Cell cell;
   FaceDirection direction = FaceDirection::kTop;
   /// Where the surface is on that axis, in world units.
   double surface = 0;
@@ -50,12 +53,14 @@ struct WayOut {
 /// It is as safe for threads as the terrain's `const` calls, and a box with a NaN finds nothing.
 class Surface {
  public:
-  /// The sides of `window` are on the borders of tiles.
-  Surface(const VoxelTerrainCollider& terrain, const CellBox& window);
+  /// `reader` outlives this. The sides of `window` are on the borders of tiles.
+  Surface(const TerrainReader& reader, const CellBox& window);
 
-  const VoxelTerrainCollider& terrain() const { return *terrain_; }
+  /// Holds all the terrain's solid, in this window or not.
+  const CellBox& solid_bounds() const { return view_of(reader_->terrain()).voxels.bounds; }
+  const VoxelScale& scale() const { return scale_; }
   const CellBox& window() const { return window_; }
-  double voxel_size() const { return voxel_size_; }
+  double voxel_size() const { return scale_.size; }
 
   /// Visits each face that touches `box`.
   void visit_under(const Aabb& box, FunctionRef<void(const Face&)> visit) const;
@@ -84,23 +89,21 @@ class Surface {
   /// The cell that holds `point`, if it is solid and in the window.
   std::optional<Cell> solid_cell_at(const Point& point) const;
 
-  /// For a point that is in solid.
-  WayOut way_out(const Point& point) const;
+  /// Nothing unless `solid_cell_at` finds a cell.
+  std::optional<WayOut> way_out(const Point& point) const;
+
+  /// These see all the terrain, in this window or not. An invalid ray misses.
+  std::optional<Hit> cast_ray(const Path& ray) const;
+  bool has_solid(const CellBox& cells) const;
+  Material material_at(const Cell& cell) const;
 
  private:
   void visit_cells(const CellBox& cells, const CellBox& window,
                    FunctionRef<void(const Face&)> visit) const;
 
-  const VoxelTerrainCollider* terrain_;
+  const TerrainReader* reader_;
   CellBox window_;
-  double voxel_size_;
+  VoxelScale scale_;
 };
-
-/// Throws `Error` if there is solid in `cells` too far from the origin for `engine`'s floats.
-void require_float_range(const VoxelTerrainCollider& terrain, const CellBox& cells,
-                         const char* engine);
-
-/// A box, in world units, around every body that may have rested on the cells of an edit.
-Aabb disturbed_by(const VoxelTerrainCollider& terrain, const CellBox& changed);
 
 }  // namespace talus::internal

@@ -1,141 +1,176 @@
 #include "talus/adapters/jolt/terrain.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
 #include <type_traits>
-#include <utility>
 
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 
+#include "talus/adapters/internal/upkeep.h"
 #include "talus/adapters/jolt/internal/shape.h"
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/region_cells.h"
 #include "talus/core/voxel/internal/survey.h"
-#include "talus/parallel/voxel/faces.h"
 
 namespace talus {
+namespace internal {
+namespace {
 
-using internal::JoltShape;
+/// Visits the windows in which `cells` may hold solid, until `visit` returns false. Returns whether
+/// it reached the end. Halving passes over the empty space between far-flung islands.
+bool for_each_window(const Occupancy& voxels, const CellBox& cells,
+                     FunctionRef<bool(const CellBox& window)> visit) {
+  // What a streamed world has loaded says nothing of what it will.
+  if (!voxels.streamed && !any_solid(voxels, cells)) return true;
+  const CellBox first = JoltShape::window_of(cells.min);
+  const CellBox middle = JoltShape::window_of(
+      vector_cast<std::int32_t>(vector_cast<double>(cells.min + cells.max) * 0.5));
+  int axis = 0;
+  while (axis < 3 && cells.max[axis] <= first.max[axis]) ++axis;
+  if (axis == 3) return visit(first);
+  CellBox low = cells;
+  CellBox high = cells;
+  low.max[axis] = high.min[axis] = std::max(first.max[axis], middle.min[axis]);
+  return for_each_window(voxels, low, visit) && for_each_window(voxels, high, visit);
+}
+
+}  // namespace
+
+/// The terrain's bodies, one for each window.
+class JoltState {
+ public:
+  JoltState(VoxelTerrainCollider& terrain, JPH::PhysicsSystem& system,
+            const JoltTerrainOptions& options)
+      : upkeep_(terrain, options.margin_voxels, {"Jolt", std::is_same_v<JPH::Real, float>}),
+        system_(system),
+        options_(options) {}
+  JoltState(const JoltState&) = delete;
+  JoltState& operator=(const JoltState&) = delete;
+
+  ~JoltState() {
+    if (bodies_.empty()) return;
+    const int count = static_cast<int>(bodies_.size());
+    system_.GetBodyInterface().RemoveBodies(bodies_.data(), count);
+    system_.GetBodyInterface().DestroyBodies(bodies_.data(), count);
+  }
+
+  Upkeep& upkeep() { return upkeep_; }
+  JPH::PhysicsSystem& system() { return system_; }
+  JPH::EShapeSubType sub_type() const { return options_.sub_type; }
+  std::span<const JPH::BodyID> bodies() const { return bodies_; }
+
+  /// Null unless `body` is one of them.
+  const JoltShape* shape_of(const JPH::BodyID& body) const {
+    const auto found = shapes_.find(body);
+    return found == shapes_.end() ? nullptr : found->second.GetPtr();
+  }
+
+  /// Adds the bodies that `cells` lack. Throws `Error` if Jolt has no room for them all.
+  void cover(const CellBox& cells) {
+    const std::size_t old_count = bodies_.size();
+    const bool had_room = for_each_window(view_of(upkeep_.terrain()).voxels, cells,
+                                          [&](const CellBox& window) { return create(window); });
+    // Added one by one, many bodies make Jolt's broad phase a chain until its next step.
+    if (std::vector<JPH::BodyID> added(bodies_.begin() + old_count, bodies_.end());
+        !added.empty()) {
+      JPH::BodyInterface& bodies = system_.GetBodyInterface();
+      const int count = static_cast<int>(added.size());
+      bodies.AddBodiesFinalize(added.data(), count, bodies.AddBodiesPrepare(added.data(), count),
+                               JPH::EActivation::DontActivate);
+    }
+    if (!had_room) {
+      throw Error(
+          "Jolt has no room for the terrain's bodies: give PhysicsSystem::Init a larger "
+          "inMaxBodies");
+    }
+  }
+
+ private:
+  /// Makes a window's body, unless it has one. Returns false if Jolt has no room.
+  bool create(const CellBox& window) {
+    const std::tuple corner = {window.min.x, window.min.y, window.min.z};
+    if (corners_.contains(corner)) return true;
+    const JPH::RefConst<JoltShape> shape = new JoltShape(upkeep_.reader(), window, options_);
+    JPH::BodyCreationSettings settings(shape.GetPtr(), shape->position(), JPH::Quat::sIdentity(),
+                                       JPH::EMotionType::Static, options_.layer);
+    settings.mFriction = options_.friction;
+    settings.mRestitution = options_.restitution;
+    const JPH::Body* const body = system_.GetBodyInterface().CreateBody(settings);
+    if (body == nullptr) return false;
+    bodies_.push_back(body->GetID());
+    shapes_.emplace(body->GetID(), shape);
+    corners_.insert(corner);
+    return true;
+  }
+
+  Upkeep upkeep_;
+  JPH::PhysicsSystem& system_;
+  JoltTerrainOptions options_;
+  std::vector<JPH::BodyID> bodies_;
+  std::map<JPH::BodyID, JPH::RefConst<JoltShape>> shapes_;
+  std::set<std::tuple<int, int, int>> corners_;
+};
+
+}  // namespace internal
 
 JoltTerrain::JoltTerrain(VoxelTerrainCollider& terrain, JPH::PhysicsSystem& system,
-                         JoltTerrainOptions options)
-    : terrain_(terrain), system_(system), options_(std::move(options)) {
-  internal::require_margin(options_.margin_voxels);
-  if (options_.sub_type < JPH::EShapeSubType::User1 ||
-      options_.sub_type > JPH::EShapeSubType::User8) {
+                         const JoltTerrainOptions& options)
+    : state_(std::make_unique<internal::JoltState>(terrain, system, options)) {
+  internal::require_friction_and_restitution(options.friction, options.restitution);
+  if (options.sub_type < JPH::EShapeSubType::User1 ||
+      options.sub_type > JPH::EShapeSubType::User8) {
     throw Error("sub_type must be from User1 to User8");
   }
-  JoltShape::register_pairs(options_.sub_type);
-  try {
-    cover(internal::view_of(terrain).voxels.bounds);
-  } catch (...) {
-    remove_bodies();
-    throw;
-  }
+  internal::JoltShape::register_pairs(options.sub_type);
+  state_->cover(internal::view_of(terrain).voxels.bounds);
 }
 
-JoltTerrain::~JoltTerrain() { remove_bodies(); }
+JoltTerrain::~JoltTerrain() = default;
 
-void JoltTerrain::remove_bodies() {
-  for (const JPH::BodyID& body : bodies_) {
-    system_.GetBodyInterface().RemoveBody(body);
-    system_.GetBodyInterface().DestroyBody(body);
-  }
-}
-
-void JoltTerrain::cover(const CellBox& cells) {
-  if constexpr (std::is_same_v<JPH::Real, float>) {
-    internal::require_float_range(terrain_, cells, "Jolt");
-  }
-  // Halving passes over the empty space between far-flung islands.
-  std::vector<CellBox> parts = {cells};
-  while (!parts.empty()) {
-    CellBox part = parts.back();
-    parts.pop_back();
-    const internal::Occupancy& voxels = internal::view_of(terrain_).voxels;
-    // What a streamed world has loaded says nothing of what it will.
-    if (!voxels.streamed && !internal::any_solid(voxels, part)) continue;
-    const CellBox first = JoltShape::window_of(part.min);
-    const CellBox middle = JoltShape::window_of(
-        vector_cast<std::int32_t>(vector_cast<double>(part.min + part.max) * 0.5));
-    int axis = 0;
-    while (axis < 3 && part.max[axis] <= first.max[axis]) ++axis;
-    if (axis == 3) {
-      add_body(first);
-      continue;
-    }
-    const int border = std::max(first.max[axis], middle.min[axis]);
-    parts.emplace_back(part).min[axis] = border;
-    parts.emplace_back(part).max[axis] = border;
-  }
-}
-
-void JoltTerrain::add_body(const CellBox& window) {
-  const auto covers = [&](const auto& shape) { return shape->surface().window() == window; };
-  if (std::ranges::any_of(shapes_, covers)) return;
-  const JPH::RefConst<JoltShape> shape = new JoltShape(terrain_, window, options_);
-  JPH::BodyCreationSettings settings(shape.GetPtr(), shape->position(), JPH::Quat::sIdentity(),
-                                     JPH::EMotionType::Static, options_.layer);
-  settings.mFriction = options_.friction;
-  settings.mRestitution = options_.restitution;
-  const JPH::BodyID body =
-      system_.GetBodyInterface().CreateAndAddBody(settings, JPH::EActivation::DontActivate);
-  if (body.IsInvalid()) {
-    throw Error(
-        "Jolt has no room for the terrain's bodies: give PhysicsSystem::Init a larger inMaxBodies");
-  }
-  bodies_.push_back(body);
-  shapes_.push_back(shape);
-}
+std::span<const JPH::BodyID> JoltTerrain::bodies() const { return state_->bodies(); }
 
 void JoltTerrain::activate_regions(std::span<const Aabb> others) {
-  boxes_.assign(others.begin(), others.end());
-  const auto add = [&](const JPH::BodyID& id) {
-    const JPH::Body& body = *system_.GetBodyLockInterfaceNoLock().TryGetBody(id);
-    if (body.IsStatic() || !body.IsInBroadPhase()) return;
-    if (body.GetShape()->GetSubType() == options_.sub_type) JoltShape::refuse_to_move();
-    boxes_.push_back(internal::from_jolt(body.GetWorldSpaceBounds()));
-  };
-  if (terrain_.streamed_bounds()) {
-    // A sleeping body can be woken within a step, when it is too late to load its ground.
-    JPH::BodyIDVector all;
-    system_.GetBodies(all);
-    std::ranges::for_each(all, add);
-  } else {
+  const JPH::PhysicsSystem& system = state_->system();
+  state_->upkeep().activate_regions(others, [&](std::vector<Aabb>& boxes) {
     for (const JPH::EBodyType type : {JPH::EBodyType::RigidBody, JPH::EBodyType::SoftBody}) {
-      std::ranges::for_each_n(system_.GetActiveBodiesUnsafe(type), system_.GetNumActiveBodies(type),
-                              add);
+      for (const JPH::BodyID& id :
+           std::span(system.GetActiveBodiesUnsafe(type), system.GetNumActiveBodies(type))) {
+        const JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(id);
+        if (body.GetShape()->GetSubType() == state_->sub_type()) internal::refuse_to_move();
+        boxes.push_back(internal::from_jolt(body.GetWorldSpaceBounds()));
+      }
     }
-  }
-  parallel::activate_around(terrain_, boxes_, options_.margin_voxels * terrain_.voxel_size());
+  });
 }
 
 void JoltTerrain::on_edit(const CellBox& changed) {
   if (changed.empty()) return;
-  const Aabb disturbed = internal::disturbed_by(terrain_, changed);
+  const Aabb disturbed = state_->upkeep().disturbed_by(changed);
   JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> near;
-  system_.GetBroadPhaseQuery().CollideAABox(
+  state_->system().GetBroadPhaseQuery().CollideAABox(
       {internal::to_jolt(disturbed.min), internal::to_jolt(disturbed.max)}, near);
-  JPH::BodyInterface& bodies = system_.GetBodyInterface();
+  JPH::BodyInterface& bodies = state_->system().GetBodyInterface();
   for (const JPH::BodyID& body : near.mHits) {
     // Not the terrain's own, which would drop the contacts of every body on it.
     if (bodies.GetMotionType(body) == JPH::EMotionType::Static) continue;
     bodies.InvalidateContactCache(body);
     bodies.ActivateBody(body);
   }
-  cover(changed);
+  state_->upkeep().require_in_range(changed);
+  state_->cover(changed);
 }
 
 std::optional<Voxel> JoltTerrain::voxel_at(const JPH::BodyID& body, const JPH::SubShapeID& part,
                                            JPH::RVec3Arg point) const {
-  const auto found = std::ranges::find(bodies_, body);
-  if (found == bodies_.end() || part.IsEmpty()) return std::nullopt;
-  const JoltShape& shape = *shapes_[found - bodies_.begin()];
-  const JoltShape::Part named = shape.part_of(part);
-  return shape.surface().voxel_at(named.cell, named.direction,
-                                  {point.GetX(), point.GetY(), point.GetZ()});
+  const internal::JoltShape* const shape = state_->shape_of(body);
+  if (shape == nullptr || part.IsEmpty()) return std::nullopt;
+  const internal::JoltShape::Part named = shape->part_of(part);
+  return shape->surface().voxel_at(named.cell, named.direction,
+                                   {point.GetX(), point.GetY(), point.GetZ()});
 }
 
 }  // namespace talus

@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "talus/core/geometry/columns.h"
-#include "talus/scenes/tile/crowd.h"
-#include "talus/scenes/voxel/crowd.h"
+#include "talus/core/tile/bodies.h"
+#include "talus/core/voxel/bodies.h"
 
 namespace talus::internal {
+
+struct Access;
 
 /// A borrowed container of values that travel as their bytes.
 struct BodyColumn {
@@ -27,8 +29,9 @@ namespace talus::mpi {
 /// Borrows the columns that hold a rank's bodies, one value a body in each:
 /// `{bodies, ids, health}`. Every rank lists the same kinds of column, in the same order.
 ///
-/// An argument is a `VoxelBodies`, a `TileBodies`, a crowd's state, an `Array3`, or a resizable
+/// An argument is a `VoxelBodies`, a `TileBodies`, an `Array3`, an `Array2`, or a resizable
 /// container such as `std::vector`. Values travel as their bytes, so they must hold no pointers.
+/// Each argument must outlive this, and stay where it is.
 class BodyColumns {
  public:
   template <class... Columns>
@@ -37,22 +40,17 @@ class BodyColumns {
     (add(columns), ...);
   }
 
-  /// Adds another, for a host that learns its columns at run time.
-  template <class Column>
+  /// Each adds another argument, for a host that learns its columns at run time.
+  template <std::ranges::contiguous_range Column>
   void add(Column& column) {
-    if constexpr (std::ranges::range<Column>) {
-      using Value = typename Column::value_type;
-      static_assert(std::ranges::contiguous_range<Column> && std::is_trivially_copyable_v<Value>,
-                    "a column is a contiguous container of trivially copyable values");
-      list_.push_back(
-          {&column, sizeof(Value),
-           [](void* self) {
-             return std::as_writable_bytes(std::span<Value>(*static_cast<Column*>(self)));
-           },
-           [](void* self, std::size_t count) { static_cast<Column*>(self)->resize(count); }});
-    } else {
-      for_each_column(column, [this](auto& part) { this->add(part); });
-    }
+    using Value = typename Column::value_type;
+    static_assert(std::is_trivially_copyable_v<Value>, "values travel as their bytes");
+    list_.push_back(
+        {&column, sizeof(Value),
+         [](void* self) {
+           return std::as_writable_bytes(std::span<Value>(*static_cast<Column*>(self)));
+         },
+         [](void* self, std::size_t count) { static_cast<Column*>(self)->resize(count); }});
   }
 
   template <class T>
@@ -60,10 +58,17 @@ class BodyColumns {
     for (std::vector<T>* axis : {&columns.x, &columns.y, &columns.z}) add(*axis);
   }
 
-  /// For the library's own use.
-  std::span<const internal::BodyColumn> list() const { return list_; }
+  template <class T>
+  void add(Array2<T>& columns) {
+    for (std::vector<T>* axis : {&columns.x, &columns.y}) add(*axis);
+  }
+
+  void add(VoxelBodies& bodies);
+  void add(TileBodies& bodies);
 
  private:
+  friend struct internal::Access;
+
   std::vector<internal::BodyColumn> list_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "talus/adapters/mpi/internal/migration.h"
 #include "talus/core/error.h"
+#include "talus/core/internal/access.h"
 #include "talus/core/internal/columns.h"
 #include "talus/core/internal/float_mode.h"
 #include "talus/io/voxel/edits.h"
@@ -115,12 +116,12 @@ void Domain::run(FunctionRef<void()> work) {
 
 void Domain::migrate(std::span<const double> x, std::span<const double> z,
                      const BodyColumns& columns) {
-  internal::migrate(*state_, x, z, columns.list());
+  internal::migrate(*state_, x, z, internal::Access::columns(columns));
 }
 
 void Domain::migrate(std::span<const float> x, std::span<const float> z,
                      const BodyColumns& columns) {
-  internal::migrate(*state_, x, z, columns.list());
+  internal::migrate(*state_, x, z, internal::Access::columns(columns));
 }
 
 std::vector<VoxelEdit> Domain::share_edits(std::span<const VoxelEdit> mine,
@@ -158,7 +159,7 @@ std::vector<std::byte> Domain::join_bytes(std::span<const std::byte> mine, std::
 std::uint64_t Domain::sum(std::uint64_t mine) {
   std::uint64_t total = 0;
   state_->messenger.collective([] { return Answer{Call::kSum}; },
-                               [&] { total = state_->messenger.reduce(mine, MPI_SUM); });
+                               [&] { total = state_->messenger.sum(mine); });
   return total;
 }
 
@@ -171,7 +172,11 @@ int threads_per_rank(MPI_Comm communicator) {
   for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) claims[cpu] = CPU_ISSET(cpu, &allowed) ? 1 : 0;
 
   MPI_Comm machine = MPI_COMM_NULL;
-  MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  if (MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine) !=
+      MPI_SUCCESS) {
+    throw Error("the communicator cannot be split by machine");
+  }
+  MPI_Comm_set_errhandler(machine, MPI_ERRORS_ARE_FATAL);
   MPI_Allreduce(MPI_IN_PLACE, claims.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, machine);
   MPI_Comm_free(&machine);
 

@@ -22,7 +22,7 @@ struct DomainState;
 
 namespace talus::mpi {
 
-/// The same on every rank.
+/// Give every rank the same.
 struct DomainOptions {
   /// The parts are drawn again when a rank would own more than this many times its even share of
   /// the bodies. At least 1. With infinity, they are drawn once.
@@ -37,6 +37,7 @@ struct DomainOptions {
 struct DomainStats {
   /// Bodies, edits and the results of reductions, without MPI's own headers.
   std::uint64_t bytes_received = 0;
+  /// The bodies that migrations have taken to other ranks.
   std::uint64_t bodies_sent = 0;
   /// The times that the parts have changed, the first drawing included. The same on every rank.
   std::uint64_t rebalances = 0;
@@ -46,12 +47,19 @@ struct DomainStats {
 /// and edits between them. The ground is the plane of x and z for voxels, and of x and y for tiles.
 ///
 /// The constructor, the destructor and every call that is not `const` are collective: all ranks
-/// make them, in the same order, each from one thread at a time. If one throws `Error`, it does so
-/// on every rank. Ranks that make different calls get an `Error` too.
+/// make them, in the same order. If one throws `Error`, it does so on every rank. Ranks that make
+/// different calls get an `Error` too. A fault in MPI itself ends the job.
+///
+/// A collective call needs the domain to itself, on a thread that may call MPI: below
+/// `MPI_THREAD_SERIALIZED`, the one that started it. On another, or while MPI is not running, it
+/// throws `Error` on its own rank alone. Any number of threads may make `const` calls at once.
 class Domain {
  public:
-  /// Works on its own duplicate of the communicator. The host starts and finalizes MPI.
+  /// Works on its own duplicate of an intracommunicator, which the host may then free. The host
+  /// starts and finalizes MPI. Throws `Error` if an option is out of range.
   explicit Domain(MPI_Comm communicator, const DomainOptions& options = {});
+
+  /// What is moved from can only be assigned to or destroyed. Assigning destroys the old domain.
   Domain(Domain&& other) noexcept;
   Domain& operator=(Domain&& other) noexcept;
 
@@ -59,11 +67,13 @@ class Domain {
   /// `MPI_Finalize` it does nothing.
   ~Domain();
 
+  /// As in the communicator: `rank` is from 0 to `size` - 1.
   int rank() const;
   int size() const;
   DomainStats stats() const;
 
-  /// The rank whose part holds a point of the ground. It is 0 until a migration has found bodies.
+  /// The rank whose part holds a point of the ground, in the units of `migrate`. It is 0 until a
+  /// migration has found bodies.
   int owner(double x, double z) const;
 
   /// Calls `work`, which may use the domain. If it throws on any rank, this throws `Error` on all
@@ -72,13 +82,15 @@ class Domain {
 
   /// Sends each body to the rank that owns its place, having drawn the parts again if that would
   /// leave them uneven. `x` and `z` have a value for each body, and may be among the columns. A
-  /// body whose place is not finite stays. The columns are resized, and their order changes.
+  /// body whose place is not finite stays. The columns are resized, and the bodies in them change
+  /// order. Throws `Error`, and moves nothing, if a column has another length or is listed twice.
   void migrate(std::span<const double> x, std::span<const double> z, const BodyColumns& columns);
   void migrate(std::span<const float> x, std::span<const float> z, const BodyColumns& columns);
 
   /// All the ranks' edits, as one list that is the same on each: in order of rank, then of `mine`.
   /// With a key for each edit, such as the id of the body that caused it, they are in order of key
-  /// first, which does not depend on who owns what.
+  /// first, which does not depend on who owns what. Throws `Error` if there are keys, but not one
+  /// for each edit.
   std::vector<VoxelEdit> share_edits(std::span<const VoxelEdit> mine,
                                      std::span<const std::uint64_t> keys = {});
 
@@ -88,7 +100,7 @@ class Domain {
     return join(mine, true);
   }
 
-  /// The same, but only rank 0 gets them.
+  /// The same, but only rank 0 gets them. The others get an empty list.
   template <std::ranges::contiguous_range Values>
   auto gather(const Values& mine) {
     return join(mine, false);
@@ -115,7 +127,8 @@ class Domain {
 };
 
 /// How many threads this rank can run without crowding the others on its machine: its share of the
-/// processors that it may run on, and at least 1. Collective.
+/// processors that it may run on, and at least 1. It is collective, and throws as `Domain` does for
+/// a thread that may not call MPI.
 int threads_per_rank(MPI_Comm communicator);
 
 }  // namespace talus::mpi

@@ -46,7 +46,7 @@ PeerHit BulletMesh::cast_ray(const PeerPath& ray) const {
   btCollisionWorld::rayTestSingle(at(ray.from), at(to), &state_->object, state_->shape.get(),
                                   btTransform::getIdentity(), closest);
   if (!closest.hasHit()) return {};
-  return {true, closest.m_closestHitFraction, narrow(closest.m_hitPointWorld),
+  return {true, static_cast<float>(closest.m_closestHitFraction), narrow(closest.m_hitPointWorld),
           narrow(closest.m_hitNormalWorld)};
 }
 
@@ -60,8 +60,8 @@ void BulletMesh::cast_shapes(const Shape& shape, std::span<const PeerPath> paths
                                         state_->shape.get(), btTransform::getIdentity(), closest,
                                         0);
     hits[i] = closest.hasHit()
-                  ? PeerHit{true, closest.m_closestHitFraction, narrow(closest.m_hitPointWorld),
-                            narrow(closest.m_hitNormalWorld)}
+                  ? PeerHit{true, static_cast<float>(closest.m_closestHitFraction),
+                            narrow(closest.m_hitPointWorld), narrow(closest.m_hitNormalWorld)}
                   : PeerHit{};
   }
 }

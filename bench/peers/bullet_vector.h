@@ -8,7 +8,9 @@
 namespace talus::bench {
 
 inline btVector3 wide(const Vec3& v) { return {v.x, v.y, v.z}; }
-inline Vec3 narrow(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
+inline Vec3 narrow(const btVector3& v) {
+  return vector_cast<float>(Vector3<btScalar>{v.x(), v.y(), v.z()});
+}
 
 inline btTransform at(const Vec3& position) {
   return btTransform(btMatrix3x3::getIdentity(), wide(position));

@@ -7,7 +7,7 @@
 #include "talus/io/internal/hash.h"
 #include "talus/io/tile/png_mask.h"
 #include "talus/io/tile/tiled.h"
-#include "talus/scenes/tile/crowd.h"
+#include "talus/scenes/tile/internal/crowd.h"
 #include "talus/scenes/tile/worlds.h"
 
 namespace talus::bench {
@@ -20,15 +20,14 @@ using internal::unit_fraction;
 std::vector<Vec2> surface_points(const TileMap& map) {
   constexpr Vec2 kHeadings[] = {{0, 1}, {1, 0}, {0, -1}, {-1, 0}};
   std::vector<Vec2> points;
-  map.for_each_tile([&](const Cell2& cell, const Tile& /*tile*/, Layers /*layers*/) {
+  map.visit_tiles([&](const Cell2& cell, const Tile& /*tile*/, Layers /*layers*/) {
     const Vec2 middle = {(static_cast<float>(cell.x) + 0.5F) * kTileSize,
                          (static_cast<float>(cell.y) + 0.5F) * kTileSize};
     for (int direction = 0; direction < 4; ++direction) {
       const SensorResult result = cast_sensor(
           map, {middle, static_cast<Direction>(direction), Sees::kFull | Sees::kTopOnly});
       if (!result.found || std::abs(result.distance) > kTileSize / 2.0F) continue;
-      points.push_back({middle.x + kHeadings[direction].x * result.distance,
-                        middle.y + kHeadings[direction].y * result.distance});
+      points.push_back(middle + kHeadings[direction] * result.distance);
     }
   });
   if (points.empty()) throw Error("the map has no surface");
@@ -50,17 +49,16 @@ TileProbes::TileProbes(const TileMap& map, std::size_t count) {
   const std::vector<Vec2> points = surface_points(map);
   for (std::size_t i = 0; i < count; ++i) {
     const Vec2& point = points[hash_of(i, 0) % points.size()];
-    x.push_back(point.x + 24 * unit_fraction(hash_of(i, 1)) - 12);
-    y.push_back(point.y + 24 * unit_fraction(hash_of(i, 2)) - 12);
+    at.push_back({point.x + 24 * unit_fraction(hash_of(i, 1)) - 12,
+                  point.y + 24 * unit_fraction(hash_of(i, 2)) - 12});
     direction.push_back(static_cast<Direction>(hash_of(i, 3) % 4));
     const float bearing = byte_angle_to_rad(static_cast<ByteAngle>(hash_of(i, 4)));
-    motion_x.push_back(128 * std::cos(bearing));
-    motion_y.push_back(128 * std::sin(bearing));
+    motion.push_back(Vec2{std::cos(bearing), std::sin(bearing)} * 128);
   }
 }
 
 TileBodies runners(TileMap& map, std::size_t count) {
-  TileCrowd crowd(map, {.bodies = count});
+  internal::TileCrowd crowd(map, {.bodies = count});
   for (int frame = 0; frame < 120; ++frame) crowd.step();
   return crowd.bodies();
 }

@@ -15,17 +15,15 @@ std::optional<TileMap> open_tile_world(const std::string& world);
 
 /// Sensors and rays in random order and directions, each within 12 pixels of a surface.
 struct TileProbes {
-  std::vector<float> x;
-  std::vector<float> y;
+  Array2<float> at;
   std::vector<Direction> direction;
   /// 128 pixels long.
-  std::vector<float> motion_x;
-  std::vector<float> motion_y;
+  Array2<float> motion;
 
   TileProbes(const TileMap& map, std::size_t count);
 
-  SensorBatch sensors() const { return {x, y, direction, Sees::kFull | Sees::kTopOnly}; }
-  TileRayBatch rays() const { return {x, y, motion_x, motion_y}; }
+  SensorBatch sensors() const { return {at, direction, Sees::kFull | Sees::kTopOnly}; }
+  TileRayBatch rays() const { return {at, motion}; }
 };
 
 /// Frames in one timed round of `runners`. They hold their buttons for that long.

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "talus/bench/voxel/workloads.h"
+#include "talus/parallel/voxel/bvh.h"
+#include "talus/parallel/voxel/contacts.h"
 #include "talus/parallel/voxel/faces.h"
 
 namespace talus::bench {

@@ -91,13 +91,13 @@ void race_larger_world(Comparison& comparison, VoxelScene& scene) {
 /// `make` gives a fresh terrain for each round of `work`.
 void race_changes(Comparison& comparison, const Row& row,
                   const std::function<VoxelTerrainCollider()>& make,
-                  const std::function<void(VoxelTerrainCollider&)>& on_two,
+                  const std::function<void(VoxelTerrainCollider&)>& on_many,
                   const std::function<void(VoxelTerrainCollider&)>& on_one) {
   if (!comparison.wants(row.workload)) return;
   std::optional<VoxelTerrainCollider> ours;
   std::optional<VoxelTerrainCollider> usual;
   comparison.race_threads(
-      row, {.run = [&] { on_two(ours.value()); }, .prepare = [&] { ours = make(); }},
+      row, {.run = [&] { on_many(ours.value()); }, .prepare = [&] { ours = make(); }},
       {.run = [&] { on_one(usual.value()); }, .prepare = [&] { usual = make(); }});
   const bool same = ours.value().octree().solid_count() == usual.value().octree().solid_count();
   comparison.require_at_most("whether the worlds differ", same ? 0 : 1, 0);
@@ -128,8 +128,8 @@ void compare_scales(Comparison& comparison, VoxelScene& scene) {
   race_changes(
       comparison, {"threads_load", scene.name, "One thread", 4096},
       [] { return VoxelTerrainCollider(make_endless()); },
-      [&](VoxelTerrainCollider& terrain) { parallel::load(terrain, kChunks); },
-      [&](VoxelTerrainCollider& terrain) { terrain.load(kChunks); });
+      [&](VoxelTerrainCollider& terrain) { parallel::preload(terrain, kChunks); },
+      [&](VoxelTerrainCollider& terrain) { terrain.preload(kChunks); });
 }
 
 }  // namespace talus::bench

@@ -87,7 +87,7 @@ void compare_memory(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers
 
 void compare_threads(Comparison& comparison, VoxelScene& scene) {
   const Paths walks = scene.walks(kThreadedWalkers, kBox);
-  Walkers on_two(walks, kBox);
+  Walkers on_many(walks, kBox);
   Walkers on_one(walks, kBox);
   const auto round_of = [&](Walkers& walkers) {
     return Contender{[&] {
@@ -98,10 +98,10 @@ void compare_threads(Comparison& comparison, VoxelScene& scene) {
     }};
   };
   comparison.race_threads({"threads_walk", scene.name, "One thread", walks.size() * kStepsARound},
-                          round_of(on_two), round_of(on_one));
+                          round_of(on_many), round_of(on_one));
   double apart = 0;
   for (std::size_t i = 0; i < walks.size(); ++i) {
-    if (on_two.bodies().position[i] != on_one.bodies().position[i]) ++apart;
+    if (on_many.bodies().position[i] != on_one.bodies().position[i]) ++apart;
   }
   comparison.require_at_most("the number of walkers that end apart", apart, 0);
 }

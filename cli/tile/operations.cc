@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <functional>
-#include <limits>
 #include <set>
 
+#include "talus/io/tile/internal/solidity_names.h"
 #include "talus/parallel/tile/queries.h"
 
 namespace talus::cli {
@@ -24,21 +23,14 @@ constexpr std::array<std::string_view, 6> kEvents = {"landed",  "left_ground", "
 int read_choice(const Field& field, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, field.text());
   if (found != names.end()) return static_cast<int>(found - names.begin());
-  std::string known;
-  for (const std::string_view name : names)
-    known += (known.empty() ? "" : ", ") + std::string(name);
-  field.reject("must be one of " + known);
+  field.reject("must be one of " + joined(names));
 }
 
-float read_float(const Field& field) {
-  const double value = field.number();
-  if (std::abs(value) > std::numeric_limits<float>::max()) field.reject("is out of range");
-  return static_cast<float>(value);
-}
+Solidity read_solidity(const Field& field) { return internal::parse_solidity(field.text()); }
 
 Vec2 read_vec2(const Field& field) {
   const std::vector<Field> items = field.items(2);
-  return {read_float(items[0]), read_float(items[1])};
+  return {items[0].single(), items[1].single()};
 }
 
 Cell2 read_cell(const Field& field, int low, int high) {
@@ -57,8 +49,7 @@ bool read_flag(const Field& owner, std::string_view key) {
 Sees read_sees(const Field& query) {
   if (!query.has("sees")) return Sees::kFull;
   Sees filter = Sees::kNone;
-  for (const Field& name : query["sees"].items())
-    filter = filter | sees(parse_solidity(name.text()));
+  for (const Field& name : query["sees"].items()) filter = filter | sees(read_solidity(name));
   return filter;
 }
 
@@ -66,7 +57,7 @@ Tile read_tile(const Field& query) {
   TileOptions options;
   options.material = read_byte(query, "material", 255, options.material);
   if (query.has("angle")) options.angle = read_byte(query, "angle", 255);
-  if (query.has("solidity")) options.solidity = parse_solidity(query["solidity"].text());
+  if (query.has("solidity")) options.solidity = read_solidity(query["solidity"]);
   if (query.has("heights") && query.has("rows")) query.reject("has both heights and rows");
   if (query.has("heights")) {
     TileProfile heights;
@@ -92,7 +83,7 @@ Operation tile_operation(TileMap& map) {
         const Layers one = read_byte(query, "layer", 1) == 0 ? Layers::kLayer0 : Layers::kLayer1;
         const Tile tile = read_tile(query);
         map.fill_box({at, {at.x + size.x, at.y + size.y}}, tile,
-                     query.has("layer") ? one : Layers::kBoth);
+                     query.has("layer") ? one : Layers::kAll);
         return Json{{"angle", tile.angle}};
       });
 }
@@ -118,7 +109,8 @@ struct Probe {
 /// Probes with one filter, as columns.
 struct ProbeColumns {
   Sees sees = Sees::kFull;
-  std::vector<float> x, y, motion_x, motion_y;
+  Array2<float> at{0};
+  Array2<float> motion{0};
   std::vector<Direction> direction;
   std::vector<std::uint8_t> layer;
 };
@@ -133,10 +125,8 @@ std::vector<Json> answer_by_filter(const std::vector<Probe>& probes, const Answe
     ProbeColumns columns = {filter};
     for (const std::size_t member : members) {
       const Probe& probe = probes[member];
-      columns.x.push_back(probe.at.x);
-      columns.y.push_back(probe.at.y);
-      columns.motion_x.push_back(probe.motion.x);
-      columns.motion_y.push_back(probe.motion.y);
+      columns.at.push_back(probe.at);
+      columns.motion.push_back(probe.motion);
       columns.direction.push_back(probe.direction);
       columns.layer.push_back(probe.layer);
     }
@@ -164,8 +154,8 @@ Operation sensor_operation(const TileMap& map, const BatchOptions& batch) {
                  .layer = read_byte(query, "layer", 1)};
   };
   const auto cast = [&map, batch](const ProbeColumns& in) {
-    SensorResults out(in.x.size());
-    parallel::cast_sensors(map, {in.x, in.y, in.direction, in.sees, in.layer}, out, batch);
+    SensorResults out(in.at.size());
+    parallel::cast_sensors(map, {in.at, in.direction, in.sees, in.layer}, out, batch);
     return [results = std::move(out)](std::size_t index) { return sensor_answer(results, index); };
   };
   return batched({"at", "direction", "sees", "layer"}, read,
@@ -192,8 +182,8 @@ Operation ray_operation(const TileMap& map, const BatchOptions& batch) {
                  .layer = read_byte(query, "layer", 1)};
   };
   const auto cast = [&map, batch](const ProbeColumns& in) {
-    TileHits out(in.x.size());
-    parallel::cast_rays(map, {in.x, in.y, in.motion_x, in.motion_y, in.sees, in.layer}, out, batch);
+    TileHits out(in.at.size());
+    parallel::cast_rays(map, {in.at, in.motion, in.sees, in.layer}, out, batch);
     return [hits = std::move(out)](std::size_t index) { return ray_answer(hits, index); };
   };
   return batched({"from", "motion", "sees", "layer"}, read,
@@ -205,9 +195,7 @@ PhysicsState read_body(const Field& body) {
       "x",         "y",       "x_vel",   "y_vel",     "ground_speed", "angle",
       "on_ground", "rolling", "jumping", "jump_held", "layer",        "control_lock"};
   body.allow_only(kKeys);
-  const auto number = [&](std::string_view key) {
-    return body.has(key) ? read_float(body[key]) : 0;
-  };
+  const auto number = [&](std::string_view key) { return body.has(key) ? body[key].single() : 0; };
   return {number("x"),
           number("y"),
           number("x_vel"),

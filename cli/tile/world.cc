@@ -9,7 +9,7 @@
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/tile/png_mask.h"
-#include "talus/scenes/tile/checkpoint.h"
+#include "talus/scenes/tile/internal/checkpoint.h"
 #include "talus/scenes/tile/worlds.h"
 
 namespace talus::cli {
@@ -22,7 +22,7 @@ constexpr std::size_t kTrailFrames = 600;
 /// Where a body that leaves a trail was at the end of a frame.
 struct Sighting {
   std::uint64_t frame = 0;
-  BodyId id = 0;
+  internal::BodyId id = 0;
   Vec2 at;
   /// It is about to be dropped somewhere else.
   bool ends_trail = false;
@@ -51,34 +51,33 @@ class RunningCrowd : public CrowdOf<TileJobCrowd> {
   void step() override {
     CrowdOf::step();
     if (!leaves_trails_ || --frames_left_ >= kTrailFrames) return;
-    const TileCrowdState& state = held().state();
+    const internal::TileCrowdState& state = held().state();
     for (std::size_t i = 0; i < state.ids.size(); ++i) {
       if (state.ids[i] >= kTrailedBodies) continue;
       const bool ends = has(state.bodies.events[i], TileEvents::kLeftMap | TileEvents::kStuck);
-      sightings_.push_back(
-          {state.steps, state.ids[i], {state.bodies.x[i], state.bodies.y[i]}, ends});
+      sightings_.push_back({state.steps, state.ids[i], state.bodies.position[i], ends});
     }
   }
 
   void print_centres(FunctionRef<void(std::string_view)> print) override {
     print("x,y\n");
-    held().visit_all(
-        [&](const TileCrowdState& page) { print_rows(print, page.bodies.x, page.bodies.y); });
+    held().visit_all([&](const internal::TileCrowdState& page) {
+      print_rows(print, page.bodies.position.x, page.bodies.position.y);
+    });
   }
 
   void draw(const PictureOptions& picture) override {
     std::vector<float> x;
     std::vector<float> y;
-    held().visit_drawn([&](const TileCrowdState& page) {
-      x.insert(x.end(), page.bodies.x.begin(), page.bodies.x.end());
-      y.insert(y.end(), page.bodies.y.begin(), page.bodies.y.end());
+    held().visit_drawn([&](const internal::TileCrowdState& page) {
+      x.insert(x.end(), page.bodies.position.x.begin(), page.bodies.position.x.end());
+      y.insert(y.end(), page.bodies.position.y.begin(), page.bodies.position.y.end());
     });
     const std::vector<std::vector<Vec2>> trails =
         join_trails(job().gather(sightings_), held().state().options.bodies);
     if (!job().is_leader()) return;
     TilePictureOptions options = picture.tiles;
-    options.body_x = x;
-    options.body_y = y;
+    options.bodies = {x, y};
     options.trails = trails;
     write_png(picture.file, talus::render(map_, options));
   }
@@ -95,7 +94,7 @@ class TileWorld : public World {
   TileWorld(TileMap map, WorldOptions options)
       : map_(std::move(map)), label_(label_of(options)), options_(std::move(options)) {}
 
-  TileWorld(TileCheckpoint checkpoint, WorldOptions options)
+  TileWorld(internal::TileCheckpoint checkpoint, WorldOptions options)
       : map_(std::move(checkpoint.world.map)),
         label_(std::move(checkpoint.world.name)),
         options_(std::move(options)),
@@ -119,7 +118,7 @@ class TileWorld : public World {
   std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options, Job& job) override {
     try {
       if (options.shape) throw Error("--shape is for voxel worlds, and this one has tiles");
-      TileJobCrowd::Start start = {map_, crowd_options<TileCrowdOptions>(options),
+      TileJobCrowd::Start start = {map_, crowd_options<internal::TileCrowdOptions>(options),
                                    std::exchange(resumed_, {}), options_.batch};
       return std::make_unique<RunningCrowd>(map_, job, std::move(start),
                                             TileSaveOptions{.name = label_}, options);
@@ -132,7 +131,7 @@ class TileWorld : public World {
   TileMap map_;
   std::string label_;
   WorldOptions options_;
-  std::optional<TileCrowdState> resumed_;
+  std::optional<internal::TileCrowdState> resumed_;
 };
 
 }  // namespace
@@ -159,8 +158,8 @@ std::unique_ptr<World> open_saved_tiles(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> resume_tiles(WorldOptions world, const SimulateOptions& options,
-                                    const CrowdShare& share) {
-  TileCheckpoint checkpoint = read_tile_checkpoint(options.resume, {}, share);
+                                    const internal::CrowdShare& share) {
+  internal::TileCheckpoint checkpoint = internal::read_tile_checkpoint(options.resume, {}, share);
   require_agreement(world, options, checkpoint.world.name, checkpoint.crowd.options);
   world.name = options.resume;
   return std::make_unique<TileWorld>(std::move(checkpoint), std::move(world));

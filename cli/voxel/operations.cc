@@ -4,6 +4,8 @@
 
 #include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
+#include "talus/io/internal/budget.h"
+#include "talus/parallel/voxel/contacts.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
 
@@ -13,6 +15,9 @@ namespace {
 constexpr std::string_view kOutOfRange = "a position, motion or size is out of range";
 constexpr std::string_view kTooFar =
     "it reaches more of a streamed world than can be loaded at once";
+
+/// Of one answer. All of `hills` has 1,073,568.
+constexpr std::size_t kMaxTriangles = 1'200'000;
 
 template <class T>
 Json to_json(const Vector3<T>& v) {
@@ -64,7 +69,7 @@ struct Sweep {
 };
 
 Sweep read_ray(const Field& query) {
-  return {{read_point(query["from"]), vector_cast<float>(read_point(query["motion"]))}};
+  return {{read_point(query["from"]), read_vector(query["motion"], &Field::single)}};
 }
 
 Sweep read_sweep(const Field& query) {
@@ -249,6 +254,8 @@ Operation fill_operation(VoxelTerrainCollider& terrain) {
 Operation triangles_operation(VoxelTerrainCollider& terrain) {
   return immediate({"min", "max"}, [&terrain](const Field& query) {
     const auto box = read_bounds<Aabb>(query, read_point);
+    internal::Budget count("the box has", kMaxTriangles, "triangles");
+    terrain.visit_triangles(box, [&](TerrainPartId, const Triangle&) { count.spend(1); });
     parallel::update_triangle_bvh(terrain, box);
     Json triangles = Json::array();
     terrain.visit_triangles(box, [&](TerrainPartId id, const Triangle& triangle) {

@@ -8,7 +8,7 @@ namespace talus::cli {
 
 std::optional<VoxelTerrainCollider> sample_of(VoxelTerrainCollider& terrain) {
   if (!terrain.streamed_bounds()) return std::nullopt;
-  parallel::load(terrain, kSample);
+  parallel::preload(terrain, kSample);
   VoxelOctree octree = terrain.octree();
   // Whatever else happens to be loaded must not show.
   for (int axis = 0; axis < 3; ++axis) {

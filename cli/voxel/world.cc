@@ -12,14 +12,14 @@
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/voxel/vox.h"
-#include "talus/scenes/voxel/checkpoint.h"
+#include "talus/scenes/voxel/internal/checkpoint.h"
 #include "talus/scenes/voxel/worlds.h"
 
 namespace talus::cli {
 namespace {
 
 constexpr std::array<std::pair<std::string_view, Shape>, 3> kShapes = {{
-    {"box", VoxelCrowdOptions().shape},
+    {"box", internal::VoxelCrowdOptions().shape},
     {"sphere", Sphere{.radius = 0.3F}},
     {"capsule", Capsule{.radius = 0.3F, .half_height = 0.6F}},
 }};
@@ -56,7 +56,8 @@ class VoxelWorld : public World {
       : VoxelWorld({VoxelTerrainCollider(std::move(octree)), label_of(options), palette}, options) {
   }
 
-  VoxelWorld(SavedVoxels saved, WorldOptions options, std::optional<VoxelCrowdState> crowd = {})
+  VoxelWorld(SavedVoxels saved, WorldOptions options,
+             std::optional<internal::VoxelCrowdState> crowd = {})
       : terrain_(std::move(saved.terrain)),
         label_(std::move(saved.name)),
         source_(std::move(saved.source)),
@@ -97,7 +98,7 @@ class VoxelWorld : public World {
   std::string source_;
   std::optional<Palette> palette_;
   WorldOptions options_;
-  std::optional<VoxelCrowdState> resumed_;
+  std::optional<internal::VoxelCrowdState> resumed_;
 };
 
 class RoamingCrowd : public CrowdOf<VoxelJobCrowd> {
@@ -107,14 +108,14 @@ class RoamingCrowd : public CrowdOf<VoxelJobCrowd> {
 
   void print_centres(FunctionRef<void(std::string_view)> print) override {
     print("x,y,z\n");
-    held().visit_all([&](const VoxelCrowdState& page) {
+    held().visit_all([&](const internal::VoxelCrowdState& page) {
       print_rows(print, page.bodies.position.x, page.bodies.position.y, page.bodies.position.z);
     });
   }
 
   void draw(const PictureOptions& picture) override {
     Array3<double> centres;
-    held().visit_drawn([&](const VoxelCrowdState& page) {
+    held().visit_drawn([&](const internal::VoxelCrowdState& page) {
       for (std::size_t i = 0; i < page.ids.size(); ++i) {
         if (world_.shows(page.bodies.position[i])) centres.push_back(page.bodies.position[i]);
       }
@@ -131,7 +132,7 @@ class RoamingCrowd : public CrowdOf<VoxelJobCrowd> {
 };
 
 std::unique_ptr<Crowd> VoxelWorld::make_crowd(const SimulateOptions& options, Job& job) {
-  auto crowd = crowd_options<VoxelCrowdOptions>(options);
+  auto crowd = crowd_options<internal::VoxelCrowdOptions>(options);
   for (const auto& [name, shape] : kShapes) {
     if (options.shape == name) crowd.shape = shape;
   }
@@ -180,8 +181,8 @@ std::unique_ptr<World> open_saved_voxels(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,
-                                     const CrowdShare& share) {
-  auto [saved, crowd] = read_voxel_checkpoint(options.resume, open_options(world), share);
+                                     const internal::CrowdShare& share) {
+  auto [saved, crowd] = internal::read_voxel_checkpoint(options.resume, open_options(world), share);
   require_agreement(world, options, saved.name, crowd.options);
   require_flag(options.resume, "--shape", options.shape, name_of(crowd.options.shape));
   world.name = options.resume;

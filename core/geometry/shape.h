@@ -23,7 +23,7 @@ struct Capsule {
 };
 
 /// Any of the three, as a box grown by a radius. Sizes are in world units, from zero to 262,144
-/// voxels. A shape is positioned by its centre.
+/// voxels. Casts and moves grow one under 3e-5 voxel to that. A shape is positioned by its centre.
 struct Shape {
   Vec3 half_extents;
   float radius = 0;
@@ -33,14 +33,16 @@ struct Shape {
   constexpr Shape(const Sphere& sphere) : radius(sphere.radius) {}
   constexpr Shape(const Capsule& capsule)
       : half_extents{0, capsule.half_height, 0}, radius(capsule.radius) {}
+
+  friend constexpr bool operator==(const Shape&, const Shape&) = default;
 };
 
 /// The shapes of a batch: `all`, unless a column is filled in to give each item its own size.
 /// The columns mean what the fields of `Shape` do, so one batch may mix the three kinds.
 struct ShapeBatch {
-  Shape all;
-  Columns3<const float> half_extents;
-  std::span<const float> radius;
+  Shape all = {};
+  Columns3<const float> half_extents = {};
+  std::span<const float> radius = {};
 };
 
 }  // namespace talus

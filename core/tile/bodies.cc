@@ -5,10 +5,8 @@
 namespace talus {
 
 TileBodies::TileBodies(std::size_t count)
-    : x(count),
-      y(count),
-      x_vel(count),
-      y_vel(count),
+    : position(count),
+      velocity(count),
       ground_speed(count),
       angle(count),
       stance(count),
@@ -18,11 +16,11 @@ TileBodies::TileBodies(std::size_t count)
       events(count),
       ground_material(count) {}
 
-PhysicsState TileBodies::operator[](std::size_t index) const {
-  PhysicsState body = {.x = x[index],
-                       .y = y[index],
-                       .x_vel = x_vel[index],
-                       .y_vel = y_vel[index],
+const PhysicsState TileBodies::operator[](std::size_t index) const {
+  PhysicsState body = {.x = position.x[index],
+                       .y = position.y[index],
+                       .x_vel = velocity.x[index],
+                       .y_vel = velocity.y[index],
                        .ground_speed = ground_speed[index],
                        .angle = angle[index],
                        .layer = layer[index],
@@ -32,10 +30,8 @@ PhysicsState TileBodies::operator[](std::size_t index) const {
 }
 
 void TileBodies::set(std::size_t index, const PhysicsState& body) {
-  x[index] = body.x;
-  y[index] = body.y;
-  x_vel[index] = body.x_vel;
-  y_vel[index] = body.y_vel;
+  position.set(index, {body.x, body.y});
+  velocity.set(index, {body.x_vel, body.y_vel});
   ground_speed[index] = body.ground_speed;
   angle[index] = body.angle;
   stance[index] = internal::stance_of(body);

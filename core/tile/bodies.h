@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "talus/core/flags.h"
+#include "talus/core/geometry/columns.h"
 #include "talus/core/material.h"
 #include "talus/core/tile/geometry.h"
 
@@ -80,30 +81,28 @@ enum class Stance : std::uint8_t {
 /// A view of many bodies, over memory that the host owns at any alignment. A batch changes the
 /// columns of `PhysicsState` in place, only reads `buttons`, and only writes the last two.
 struct TileBodyBatch {
-  std::span<float> x;
-  std::span<float> y;
-  std::span<float> x_vel;
-  std::span<float> y_vel;
-  std::span<float> ground_speed;
-  std::span<ByteAngle> angle;
-  std::span<Stance> stance;
-  std::span<std::uint8_t> layer;
-  std::span<std::uint8_t> control_lock;
+  /// `x` and `y`.
+  Columns2<float> position = {};
+  /// `x_vel` and `y_vel`.
+  Columns2<float> velocity = {};
+  std::span<float> ground_speed = {};
+  std::span<ByteAngle> angle = {};
+  std::span<Stance> stance = {};
+  std::span<std::uint8_t> layer = {};
+  std::span<std::uint8_t> control_lock = {};
   /// Left empty, none are held.
-  std::span<const Buttons> buttons;
-  std::span<TileEvents> events;
+  std::span<const Buttons> buttons = {};
+  std::span<TileEvents> events = {};
   /// May be left empty.
-  std::span<Material> ground_material;
+  std::span<Material> ground_material = {};
 
-  std::size_t size() const { return x.size(); }
+  std::size_t size() const { return position.size(); }
 };
 
 /// Owns the columns of a `TileBodyBatch`, at 27 bytes a body, and converts to one.
 struct TileBodies {
-  std::vector<float> x;
-  std::vector<float> y;
-  std::vector<float> x_vel;
-  std::vector<float> y_vel;
+  Array2<float> position;
+  Array2<float> velocity;
   std::vector<float> ground_speed;
   std::vector<ByteAngle> angle;
   std::vector<Stance> stance;
@@ -116,15 +115,15 @@ struct TileBodies {
   /// `count` bodies at rest in the air at the origin.
   explicit TileBodies(std::size_t count);
 
-  std::size_t size() const { return x.size(); }
+  std::size_t size() const { return position.size(); }
 
   /// Copies one body out of the columns, or into them.
-  PhysicsState operator[](std::size_t index) const;
+  const PhysicsState operator[](std::size_t index) const;
   void set(std::size_t index, const PhysicsState& body);
 
-  operator TileBodyBatch() {
-    return {x,      y,     x_vel,        y_vel,   ground_speed, angle,
-            stance, layer, control_lock, buttons, events,       ground_material};
+  operator TileBodyBatch() & {
+    return {position, velocity,     ground_speed, angle,  stance,
+            layer,    control_lock, buttons,      events, ground_material};
   }
 };
 

@@ -26,6 +26,12 @@ void for_each_place(const TileStore& store, const Visit& visit) {
   const TileGrid grid = store.grid();
   for (int y = grid.bounds.min.y; y < grid.bounds.max.y; ++y) {
     for (int x = grid.bounds.min.x; x < grid.bounds.max.x; ++x) {
+      const int column = x - grid.origin.x;
+      if (grid.chunks != nullptr &&
+          grid.chunks[TileGrid::chunk_of(column, y - grid.origin.y)] == 0) {
+        x += ~column & (TileGrid::kChunkEdge - 1);  // To the end of this empty chunk.
+        continue;
+      }
       const std::int32_t first = grid.cell(x, y, 0);
       const std::int32_t second = grid.cell(x, y, 1);
       if (first != 0 || second != 0) visit(Cell2{x, y}, first, second);
@@ -60,21 +66,21 @@ TileMap& TileMap::operator=(const TileMap& other) { return *this = TileMap(other
 TileMap& TileMap::operator=(TileMap&& other) noexcept = default;
 TileMap::~TileMap() = default;
 
-void TileMap::set(const Cell2& cell, const Tile& tile, Layers layers) {
+CellBox2 TileMap::set(const Cell2& cell, const Tile& tile, Layers layers) {
   require_in_world(cell);
-  fill_box({cell, {cell.x + 1, cell.y + 1}}, tile, layers);
+  return fill_box({cell, {cell.x + 1, cell.y + 1}}, tile, layers);
 }
 
-void TileMap::fill_box(const CellBox2& box, const Tile& tile, Layers layers) {
+CellBox2 TileMap::fill_box(const CellBox2& box, const Tile& tile, Layers layers) {
   internal::check_tile(tile);
-  if (box.empty()) return;
+  if (box.empty()) return {};
   require_in_world(box.min);
   require_in_world({box.max.x - 1, box.max.y - 1});
-  store_->fill(box, tile, layers);
+  return store_->fill(box, tile, layers);
 }
 
-void TileMap::clear_box(const CellBox2& box, Layers layers) {
-  store_->fill(intersect(box, kTileWorld), Tile{}, layers);
+CellBox2 TileMap::clear_box(const CellBox2& box, Layers layers) {
+  return store_->fill(intersect(box, kTileWorld), Tile{}, layers);
 }
 
 void TileMap::add_switch_line(const SwitchLine& line) {
@@ -94,11 +100,11 @@ std::optional<Tile> TileMap::tile_at(const Cell2& cell, int layer) const {
   return store_->table().tile(word);
 }
 
-void TileMap::for_each_tile(FunctionRef<void(const Cell2&, const Tile&, Layers)> visit) const {
+void TileMap::visit_tiles(FunctionRef<void(const Cell2&, const Tile&, Layers)> visit) const {
   const internal::TileTable& table = store_->table();
   for_each_place(*store_, [&](const Cell2& at, std::int32_t first, std::int32_t second) {
     if (first == second) {
-      visit(at, table.tile(first), Layers::kBoth);
+      visit(at, table.tile(first), Layers::kAll);
       return;
     }
     if (first != 0) visit(at, table.tile(first), Layers::kLayer0);

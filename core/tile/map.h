@@ -14,14 +14,15 @@
 namespace talus {
 
 namespace internal {
+struct Access;
 class TileStore;
-}
+}  // namespace internal
 
 /// A map has this many collision layers, numbered from 0. A body meets only the one it is on.
 inline constexpr int kTileLayerCount = 2;
 
 /// The collision layers that an edit changes.
-enum class Layers : std::uint8_t { kNone = 0, kLayer0 = 1, kLayer1 = 2, kBoth = 3 };
+enum class Layers : std::uint8_t { kNone = 0, kLayer0 = 1, kLayer1 = 2, kAll = 3 };
 
 /// A horizontal or vertical segment, in pixels. A body whose centre crosses it takes the layer of
 /// the side that it enters: that is how a loop is entered on one layer and left on the other.
@@ -40,8 +41,9 @@ struct SwitchLine {
 
 /// Tile terrain: two layers of cells over a table of distinct tiles, and the switch lines.
 ///
-/// Memory follows the area that has been used. The next query sees an edit; nothing is rebuilt. An
-/// edit that is refused throws `Error` and changes nothing.
+/// Memory follows the area that has been used. The next query sees an edit; nothing is rebuilt. One
+/// that is refused throws `Error` and changes nothing. Each edit of tiles returns a box around the
+/// cells it changed, empty if it changed none.
 ///
 /// Any number of threads may make `const` calls at once. Other calls need the map to themselves.
 class TileMap {
@@ -59,11 +61,11 @@ class TileMap {
 
   /// Replaces the tile in a cell, or in a box of cells, which must be inside `kTileWorld`. A tile
   /// with no pixels clears them.
-  void set(const Cell2& cell, const Tile& tile, Layers layers = Layers::kBoth);
-  void fill_box(const CellBox2& box, const Tile& tile, Layers layers = Layers::kBoth);
+  CellBox2 set(const Cell2& cell, const Tile& tile, Layers layers = Layers::kAll);
+  CellBox2 fill_box(const CellBox2& box, const Tile& tile, Layers layers = Layers::kAll);
 
   /// Removes the tiles in any box.
-  void clear_box(const CellBox2& box, Layers layers = Layers::kBoth);
+  CellBox2 clear_box(const CellBox2& box, Layers layers = Layers::kAll);
 
   /// Refuses a line that is slanted or has no length, and a layer other than 0 or 1.
   void add_switch_line(const SwitchLine& line);
@@ -77,7 +79,8 @@ class TileMap {
 
   /// Visits every tile, row by row from the top left. A cell whose layers differ is visited for
   /// each. Passing the visits to `set`, and copying the switch lines, gives an equal map.
-  void for_each_tile(FunctionRef<void(const Cell2&, const Tile&, Layers)> visit) const;
+  /// `visit` must make only `const` calls.
+  void visit_tiles(FunctionRef<void(const Cell2&, const Tile&, Layers)> visit) const;
 
   /// The smallest box of cells around the tiles; empty if there are none.
   CellBox2 tile_bounds() const;
@@ -92,10 +95,9 @@ class TileMap {
   /// The bytes held.
   std::size_t memory_bytes() const;
 
-  /// For the library's own use.
-  const internal::TileStore& store() const { return *store_; }
-
  private:
+  friend struct internal::Access;
+
   std::unique_ptr<internal::TileStore> store_;
 };
 

@@ -23,12 +23,12 @@ template <class Rule, class... Arguments>
 
 /// Runs `rule` on whichever kind of terrain this is, in the default floating-point mode.
 template <class Rule>
-auto run_on(const TileTerrain& terrain, const Rule& rule) {
+auto run_on(TileTerrainRef terrain, const Rule& rule) {
   const internal::DefaultFloatMode mode;
-  if (const TileLookup* lookup = terrain.lookup()) {
+  if (const auto* lookup = internal::Access::lookup(terrain)) {
     return out_of_line(rule, internal::LookupTerrain(*lookup));
   }
-  return out_of_line(rule, terrain.map()->store().grid());
+  return out_of_line(rule, internal::store_of(*internal::Access::map(terrain)).grid());
 }
 
 Body checked_body(const PhysicsState& state) {
@@ -65,12 +65,12 @@ TileMoveResult write_back(const Terrain& terrain, const Body& body, PhysicsState
 
 /// Answers with the contact that `find(terrain, body, pose)` returns.
 template <class Find>
-SensorResult sense(const TileTerrain& terrain, const PhysicsState& state,
-                   const PhysicsOptions& options, const Find& find) {
+SensorResult sense(TileTerrainRef terrain, const PhysicsState& state, const PhysicsOptions& options,
+                   const Find& find) {
   internal::check_options(options);
   return run_on(terrain, [&](const auto& tiles) -> SensorResult {
     const Body body = checked_body(state);
-    const internal::Contact<L> contact = find(tiles, body, Pose::of(body, options));
+    const internal::SensorContact<L> contact = find(tiles, body, Pose::of(body, options));
     if (!contact.found) return {};
     return {true, contact.distance, static_cast<ByteAngle>(contact.cell)};
   });
@@ -78,7 +78,7 @@ SensorResult sense(const TileTerrain& terrain, const PhysicsState& state,
 
 }  // namespace
 
-SensorResult cast_sensor(const TileTerrain& terrain, const Sensor& sensor) {
+SensorResult cast_sensor(TileTerrainRef terrain, const Sensor& sensor) {
   return run_on(terrain, [&](const auto& tiles) -> SensorResult {
     const auto lanes = internal::SensorLanes<L>::of(
         sensor.at.x, sensor.at.y, static_cast<int>(sensor.direction), sensor.layer, sensor.sees);
@@ -93,7 +93,7 @@ SensorResult cast_sensor(const TileTerrain& terrain, const Sensor& sensor) {
   });
 }
 
-std::optional<TileHit> cast_ray(const TileTerrain& terrain, const TileRay& ray) {
+std::optional<TileHit> cast_ray(TileTerrainRef terrain, const TileRay& ray) {
   return run_on(terrain, [&](const auto& tiles) -> std::optional<TileHit> {
     auto lanes = internal::start_ray<L>(tiles, ray.from.x, ray.from.y, ray.motion.x, ray.motion.y,
                                         ray.layer);
@@ -110,26 +110,30 @@ std::optional<TileHit> cast_ray(const TileTerrain& terrain, const TileRay& ray) 
   });
 }
 
-SensorResult find_floor(const TileTerrain& terrain, const PhysicsState& body,
+bool ray_is_blocked(TileTerrainRef terrain, const TileRay& ray) {
+  return cast_ray(terrain, ray).has_value();
+}
+
+SensorResult find_floor(TileTerrainRef terrain, const PhysicsState& body,
                         const PhysicsOptions& options) {
   return sense(terrain, body, options, [](const auto& tiles, const Body& lanes, const Pose& pose) {
     return internal::floor_contact(tiles, lanes, pose);
   });
 }
 
-SensorResult find_ceiling(const TileTerrain& terrain, const PhysicsState& body,
+SensorResult find_ceiling(TileTerrainRef terrain, const PhysicsState& body,
                           const PhysicsOptions& options) {
   return sense(terrain, body, options, [](const auto& tiles, const Body& lanes, const Pose& pose) {
     return internal::ceiling_contact(tiles, lanes, pose);
   });
 }
 
-SensorResult find_wall_push(const TileTerrain& terrain, const PhysicsState& body, Side side,
+SensorResult find_wall_push(TileTerrainRef terrain, const PhysicsState& body, Side side,
                             const PhysicsOptions& options) {
   const bool right = side == Side::kRight;
   return sense(terrain, body, options, [&](const auto& tiles, const Body& lanes, const Pose& pose) {
     const float speed = internal::sideways_speed(lanes);
-    if (right ? speed < 0 : speed > 0) return internal::Contact<L>{};
+    if (right ? speed < 0 : speed > 0) return internal::SensorContact<L>{};
     return internal::wall_contact(tiles, lanes, pose, pose.side(right));
   });
 }
@@ -142,7 +146,7 @@ float calculate_landing_speed(const PhysicsState& body) {
   });
 }
 
-TileMoveResult resolve_collision(const TileTerrain& terrain, PhysicsState& body,
+TileMoveResult resolve_collision(TileTerrainRef terrain, PhysicsState& body,
                                  const PhysicsOptions& options) {
   internal::check_options(options);
   return run_on(terrain, [&](const auto& tiles) {
@@ -156,12 +160,12 @@ void cross_switch_lines(const TileMap& map, PhysicsState& body, const Vec2& from
   const internal::DefaultFloatMode mode;
   out_of_line([&] {
     Body lanes = checked_body(body);
-    internal::switch_layers(map.store().grid(), from.x, from.y, lanes);
+    internal::switch_layers(internal::store_of(map).grid(), from.x, from.y, lanes);
     body.layer = static_cast<std::uint8_t>(lanes.layer);
   });
 }
 
-TileMoveResult step(const TileTerrain& terrain, PhysicsState& body, Buttons buttons,
+TileMoveResult step(TileTerrainRef terrain, PhysicsState& body, Buttons buttons,
                     const PhysicsOptions& options) {
   internal::check_options(options);
   return run_on(terrain, [&](const auto& tiles) {

@@ -7,28 +7,31 @@
 #include <optional>
 
 #include "talus/core/tile/bodies.h"
+#include "talus/core/tile/hit.h"
 #include "talus/core/tile/physics_options.h"
-#include "talus/core/tile/ray.h"
 #include "talus/core/tile/sensor.h"
-#include "talus/core/tile/terrain.h"
+#include "talus/core/tile/terrain_ref.h"
 
 namespace talus {
 
 /// From an empty pixel, finds the first solid one ahead, in this tile or the next. From a solid
 /// pixel, finds where the solid began, in this tile or the one before.
-SensorResult cast_sensor(const TileTerrain& terrain, const Sensor& sensor);
+SensorResult cast_sensor(TileTerrainRef terrain, const Sensor& sensor);
 
 /// The first solid pixel along a ray. From a surface, a ray that moves away misses. One along a
 /// boundary between pixels belongs to those below or to the right of it.
-std::optional<TileHit> cast_ray(const TileTerrain& terrain, const TileRay& ray);
+std::optional<TileHit> cast_ray(TileTerrainRef terrain, const TileRay& ray);
+
+/// Whether `cast_ray` would hit anything: line of sight.
+bool ray_is_blocked(TileTerrainRef terrain, const TileRay& ray);
 
 /// The nearer floor under the body's two feet, measured from its soles. The left foot wins a tie.
 /// A sensor that is buried, or too deep in solid for that to be a floor, is passed over.
-SensorResult find_floor(const TileTerrain& terrain, const PhysicsState& body,
+SensorResult find_floor(TileTerrainRef terrain, const PhysicsState& body,
                         const PhysicsOptions& options = {});
 
 /// The same for the two corners of its head.
-SensorResult find_ceiling(const TileTerrain& terrain, const PhysicsState& body,
+SensorResult find_ceiling(TileTerrainRef terrain, const PhysicsState& body,
                           const PhysicsOptions& options = {});
 
 /// The body's own left and right, which turn with it.
@@ -36,7 +39,7 @@ enum class Side : std::uint8_t { kLeft, kRight };
 
 /// The nearest wall on one side, measured from one pixel beyond the body's width. Nothing is found
 /// while the body moves away from that side.
-SensorResult find_wall_push(const TileTerrain& terrain, const PhysicsState& body, Side side,
+SensorResult find_wall_push(TileTerrainRef terrain, const PhysicsState& body, Side side,
                             const PhysicsOptions& options = {});
 
 /// The ground speed of a body that lands with its velocity on a floor of its `angle`.
@@ -44,7 +47,7 @@ float calculate_landing_speed(const PhysicsState& body);
 
 /// For a host that moves bodies itself, by up to 16 pixels: settles the body against the floor,
 /// then the walls, then the ceiling.
-TileMoveResult resolve_collision(const TileTerrain& terrain, PhysicsState& body,
+TileMoveResult resolve_collision(TileTerrainRef terrain, PhysicsState& body,
                                  const PhysicsOptions& options = {});
 
 /// For the same host: changes the body's layer if it crossed a switch line on its way `from` there.
@@ -52,7 +55,7 @@ void cross_switch_lines(const TileMap& map, PhysicsState& body, const Vec2& from
 
 /// One whole frame: jump, slope, control, roll, move and resolve, gravity, slip. At no speed does
 /// the body pass through terrain, or its centre enter a fully solid pixel.
-TileMoveResult step(const TileTerrain& terrain, PhysicsState& body, Buttons buttons,
+TileMoveResult step(TileTerrainRef terrain, PhysicsState& body, Buttons buttons,
                     const PhysicsOptions& options = {});
 
 }  // namespace talus

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "talus/core/geometry/columns.h"
 #include "talus/core/tile/geometry.h"
 #include "talus/core/tile/tile.h"
 
@@ -21,7 +22,9 @@ struct Sensor {
   /// Within 1e9 pixels of the origin.
   Vec2 at;
   Direction direction = Direction::kDown;
+  /// To find platforms too, add `Sees::kTopOnly`.
   Sees sees = Sees::kFull;
+  /// The collision layer: 0 or 1.
   std::uint8_t layer = 0;
 };
 
@@ -40,16 +43,16 @@ struct SensorResult {
 
 /// A view of many sensors, over memory that the host owns at any alignment.
 struct SensorBatch {
-  std::span<const float> x;
-  std::span<const float> y;
-  std::span<const Direction> direction;
+  Columns2<const float> at = {};
+  std::span<const Direction> direction = {};
   Sees sees = Sees::kFull;
   /// Left empty, all are on layer 0.
-  std::span<const std::uint8_t> layer;
+  std::span<const std::uint8_t> layer = {};
 
-  std::size_t size() const { return x.size(); }
+  std::size_t size() const { return at.size(); }
 };
 
+/// How one sensor of a batch fared.
 enum class SensorStatus : std::uint8_t {
   kNotFound,
   kFound,
@@ -61,9 +64,9 @@ enum class SensorStatus : std::uint8_t {
 
 /// Where a batch puts its answers. Only `status` is required. Items that find nothing get zeros.
 struct SensorResultBatch {
-  std::span<SensorStatus> status;
-  std::span<float> distance;
-  std::span<ByteAngle> tile_angle;
+  std::span<SensorStatus> status = {};
+  std::span<float> distance = {};
+  std::span<ByteAngle> tile_angle = {};
 };
 
 /// Owns every column of a `SensorResultBatch`, and converts to one.
@@ -82,7 +85,7 @@ struct SensorResults {
             buried};
   }
 
-  operator SensorResultBatch() { return {status, distance, tile_angle}; }
+  operator SensorResultBatch() & { return {status, distance, tile_angle}; }
 };
 
 }  // namespace talus

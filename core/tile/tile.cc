@@ -13,9 +13,6 @@
 namespace talus {
 namespace {
 
-constexpr std::array<std::string_view, 4> kSolidityNames = {"not_solid", "top_only", "full",
-                                                            "lrb_only"};
-
 // Along a line of pixels the normals cancel in pairs, so only the line's two ends count. Both sums
 // are whole numbers up to 16, and no such slope is near enough to a rounding tie for libm to
 // matter.
@@ -27,19 +24,6 @@ constexpr std::array<std::string_view, 4> kSolidityNames = {"not_solid", "top_on
 }
 
 }  // namespace
-
-std::string_view solidity_name(Solidity solidity) {
-  return kSolidityNames.at(static_cast<std::size_t>(solidity));
-}
-
-Solidity parse_solidity(std::string_view name) {
-  const auto* const found = std::ranges::find(kSolidityNames, name);
-  if (found == kSolidityNames.end()) {
-    throw Error("'" + std::string(name) +
-                "' is not a solidity; use not_solid, top_only, full or lrb_only");
-  }
-  return static_cast<Solidity>(found - kSolidityNames.begin());
-}
 
 Tile Tile::from_rows(const TileRows& rows, const TileOptions& options) {
   const internal::DefaultFloatMode mode;

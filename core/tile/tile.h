@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "talus/core/flags.h"
 #include "talus/core/material.h"
@@ -20,12 +19,6 @@ enum class Solidity : std::uint8_t {
   /// Wall and ceiling sensors: it is solid from the left, the right and the bottom.
   kLrbOnly = 3,
 };
-
-/// "not_solid", "top_only", "full" or "lrb_only".
-std::string_view solidity_name(Solidity solidity);
-
-/// The solidity with that name. Throws `Error` if there is none.
-Solidity parse_solidity(std::string_view name);
 
 /// The solidities that a sensor or a ray stops at.
 enum class Sees : std::uint8_t { kNone = 0, kNotSolid = 1, kTopOnly = 2, kFull = 4, kLrbOnly = 8 };
@@ -46,18 +39,19 @@ using TileProfile = std::array<int, kTileSize>;
 
 struct TileOptions {
   /// Left out, it is the direction of the summed normals of the edges inside the tile, or 0.
-  std::optional<ByteAngle> angle;
+  std::optional<ByteAngle> angle = {};
   Solidity solidity = Solidity::kFull;
   Material material = 1;
 };
 
-/// 16 by 16 pixels of terrain.
+/// 16 by 16 pixels of terrain. `Tile{}` has none set.
 struct Tile {
   TileRows rows = {};
   ByteAngle angle = 0;
   Solidity solidity = Solidity::kFull;
   Material material = 1;
 
+  /// Any shape at all: a sloped ceiling, say.
   static Tile from_rows(const TileRows& rows, const TileOptions& options = {});
 
   /// Columns from left to right, each rising from the bottom. Throws `Error` for a height that is
@@ -74,7 +68,7 @@ struct Tile {
   TileProfile width_array() const;
 
   /// `x` and `y` are from 0 to 15, from the top left.
-  bool has_pixel(int x, int y) const { return ((rows.at(y) >> x) & 1) != 0; }
+  bool has_pixel(int x, int y) const { return ((rows[y] >> x) & 1) != 0; }
 
   bool empty() const { return rows == TileRows{}; }
 

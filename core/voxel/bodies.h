@@ -30,6 +30,7 @@ enum class MoveFlags : std::uint8_t {
   kNotLoaded = 32,
 };
 
+/// Each is finite, and not negative.
 struct MoveOptions {
   /// A grounded body that is not moving up climbs steps this high, where it has headroom.
   float step_height = 0;
@@ -43,14 +44,15 @@ struct MoveOptions {
 };
 
 struct StepOptions {
-  /// Seconds.
+  /// Seconds: finite, and not negative.
   float dt = 1.0F / 60;
-  /// World units a second squared.
+  /// World units a second squared. Any finite vector, though ground is always what faces +Y.
   Vec3 gravity = {0, -9.81F, 0};
-  MoveOptions move;
+  MoveOptions move = {};
 };
 
 struct MoveResult {
+  /// Where the centre ended.
   Point position;
   MoveFlags flags = MoveFlags::kNone;
   /// `kAir` unless grounded.
@@ -61,33 +63,38 @@ struct MoveResult {
 
 /// One body, for `step`.
 struct VoxelBody {
-  Shape shape;
-  Point position;
-  Vec3 velocity;
+  Shape shape = {};
+  /// The centre.
+  Point position = {};
+  /// World units a second.
+  Vec3 velocity = {};
+  /// A step only writes these two, as in a `MoveResult`.
   MoveFlags flags = MoveFlags::kNone;
   Material ground_material = kAir;
+
+  friend bool operator==(const VoxelBody&, const VoxelBody&) = default;
 };
 
 /// Shapes and their displacements, for `move_shapes`. `position` is changed in place.
 struct MoveBatch {
-  ShapeBatch shapes;
-  Columns3<double> position;
-  Columns3<const float> motion;
-  std::span<MoveFlags> flags;
+  ShapeBatch shapes = {};
+  Columns3<double> position = {};
+  Columns3<const float> motion = {};
+  std::span<MoveFlags> flags = {};
   /// May be left empty.
-  std::span<Material> ground_material;
+  std::span<Material> ground_material = {};
 
   std::size_t size() const { return position.size(); }
 };
 
 /// Bodies for `step`, which changes `position` and `velocity` in place and only writes the rest.
 struct VoxelBodyBatch {
-  ShapeBatch shapes;
-  Columns3<double> position;
-  Columns3<float> velocity;
-  std::span<MoveFlags> flags;
+  ShapeBatch shapes = {};
+  Columns3<double> position = {};
+  Columns3<float> velocity = {};
+  std::span<MoveFlags> flags = {};
   /// May be left empty.
-  std::span<Material> ground_material;
+  std::span<Material> ground_material = {};
 
   std::size_t size() const { return position.size(); }
 };
@@ -106,7 +113,18 @@ struct VoxelBodies {
 
   std::size_t size() const { return position.size(); }
 
-  operator VoxelBodyBatch() { return {{shape}, position, velocity, flags, ground_material}; }
+  /// Copies one body out of the columns, or into them. `set` leaves `shape` as it is.
+  const VoxelBody operator[](std::size_t index) const {
+    return {shape, position[index], velocity[index], flags[index], ground_material[index]};
+  }
+  void set(std::size_t index, const VoxelBody& body) {
+    position.set(index, body.position);
+    velocity.set(index, body.velocity);
+    flags[index] = body.flags;
+    ground_material[index] = body.ground_material;
+  }
+
+  operator VoxelBodyBatch() & { return {{shape}, position, velocity, flags, ground_material}; }
 };
 
 }  // namespace talus

@@ -25,16 +25,17 @@ struct alignas(64) BvhNode {
   float max[3][kWidth];
 };
 
-/// A hierarchy of one or two levels, over memory that its shape owns.
+/// A hierarchy of one or two levels, over memory that its shape owns. Take one from a collider or
+/// from a `Bvh`, and only read it. Any number of threads may search one at once.
 struct BvhView {
-  std::span<const BvhNode> nodes;
+  std::span<const BvhNode> nodes = {};
 
   /// For each leaf of `nodes`, its part's id.
-  std::span<const std::uint64_t> ids;
+  std::span<const std::uint64_t> ids = {};
 
   /// Empty, or a further tree for each leaf of `nodes`. Then the parts are in the leaves of those
   /// trees, `parts_per_leaf` in each, and their ids count up from the one in `ids`.
-  std::span<const std::span<const BvhNode>> subtrees;
+  std::span<const std::span<const BvhNode>> subtrees = {};
   int parts_per_leaf = 1;
 
   /// The length, in world units, of one unit of the boxes.
@@ -51,7 +52,8 @@ class Bvh {
   Bvh(std::span<const Aabb> boxes, std::span<const std::uint64_t> ids, double unit = 1);
 
   /// Valid while this lives.
-  BvhView view() const { return {.nodes = nodes_, .ids = ids_, .unit = unit_}; }
+  BvhView view() const& { return {.nodes = nodes_, .ids = ids_, .unit = unit_}; }
+  BvhView view() const&& = delete;
 
   std::size_t memory_bytes() const;
 
@@ -61,9 +63,10 @@ class Bvh {
   double unit_ = 1;
 };
 
+/// A view of many boxes, in world units.
 struct AabbBatch {
-  Columns3<const double> min;
-  Columns3<const double> max;
+  Columns3<const double> min = {};
+  Columns3<const double> max = {};
 
   std::size_t size() const { return min.size(); }
 };
@@ -71,9 +74,9 @@ struct AabbBatch {
 /// Where a batch puts the parts it finds. `ids` is divided equally among the items, and `count`
 /// says how many of its share each has filled.
 struct PartBatch {
-  std::span<ListStatus> status;
-  std::span<std::uint32_t> count;
-  std::span<std::uint64_t> ids;
+  std::span<ListStatus> status = {};
+  std::span<std::uint32_t> count = {};
+  std::span<std::uint64_t> ids = {};
 };
 
 /// Owns the columns of a `PartBatch`, and converts to one.
@@ -92,7 +95,7 @@ struct Parts {
     return std::span(ids).subspan(index * (ids.size() / size()), count[index]);
   }
 
-  operator PartBatch() { return {status, count, ids}; }
+  operator PartBatch() & { return {status, count, ids}; }
 };
 
 /// The parts whose boxes overlap or touch `box`, which is in world units. Throws `Error` if it is

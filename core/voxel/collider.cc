@@ -16,10 +16,15 @@ namespace {
 
 using internal::ColliderState;
 
-double voxel_size_of(int octree_depth, double world_size) {
-  const double size = world_size == 0 ? 1 : std::ldexp(world_size, -octree_depth);
+double voxel_size_of(int octree_depth, const ColliderOptions& options) {
+  if (options.voxel_size && options.world_size) {
+    throw Error("give voxel_size or world_size, not both");
+  }
+  const double size = options.world_size ? std::ldexp(*options.world_size, -octree_depth)
+                                         : options.voxel_size.value_or(1);
   if (!(size >= 1e-6 && size <= 1e6)) {
-    throw Error("world_size must give voxels an edge from 1e-6 to 1e6 world units");
+    throw Error(std::string(options.world_size ? "world_size" : "voxel_size") +
+                " must give voxels an edge from 1e-6 to 1e6 world units");
   }
   return size;
 }
@@ -45,7 +50,7 @@ ColliderOptions for_streaming(ColliderOptions options, const StreamOptions& stre
 VoxelTerrainCollider::VoxelTerrainCollider(VoxelOctree octree, const ColliderOptions& options) {
   const internal::DefaultFloatMode float_mode;
   const int depth = octree.depth();
-  const double size = voxel_size_of(depth, options.world_size);
+  const double size = voxel_size_of(depth, options);
   state_ = std::make_unique<ColliderState>(
       ColliderState{.octree = std::move(octree),
                     .octree_depth = depth,
@@ -80,8 +85,8 @@ StreamStats VoxelTerrainCollider::stream_stats() const {
   return state_->stream ? state_->stream->stats() : StreamStats{};
 }
 
-void VoxelTerrainCollider::load(const CellBox& cells) {
-  if (state_->stream) state_->stream->require({&cells, 1}, internal::in_one_range);
+void VoxelTerrainCollider::preload(const CellBox& cells) {
+  state_->preload(cells, internal::in_one_range);
 }
 
 bool VoxelTerrainCollider::is_loaded(const CellBox& cells) const {
@@ -122,7 +127,7 @@ std::size_t VoxelTerrainCollider::memory_bytes() const {
 }
 
 const internal::TerrainView& internal::view_of(const VoxelTerrainCollider& terrain) {
-  return terrain.state().view;
+  return internal::state_of(terrain).view;
 }
 
 }  // namespace talus

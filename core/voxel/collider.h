@@ -15,18 +15,22 @@
 namespace talus {
 
 namespace internal {
+struct Access;
 struct ColliderState;
-}
+}  // namespace internal
 
 struct ColliderOptions {
-  /// The edge of the world in world units. Zero gives voxels of edge 1.
-  double world_size = 0;
+  /// The edge of a voxel in world units, from 1e-6 to 1e6; or the edge of the world, which is
+  /// 2^depth times that. Give at most one. With neither, voxels have an edge of 1.
+  std::optional<double> voxel_size = {};
+  std::optional<double> world_size = {};
 
   /// Faces are cached in regions of this depth: from 0 to the octree's, and at most
   /// `kMaxRegionDepth`. By default a region is 16 voxels an edge.
-  std::optional<int> region_depth;
+  std::optional<int> region_depth = {};
 
-  /// Past this many bytes, the cache drops the regions that have been inactive longest.
+  /// Past this many bytes, the cache drops the regions that have been inactive longest. On a
+  /// streamed world it has at most a quarter of the `memory_budget`.
   std::size_t cache_budget = std::size_t{64} << 20;
 };
 
@@ -59,7 +63,8 @@ class VoxelTerrainCollider {
 
   /// Throws `Error` if an option is out of range.
   explicit VoxelTerrainCollider(VoxelOctree octree, const ColliderOptions& options = {});
-  /// A streamed world, with nothing loaded yet. Its regions are at most a chunk wide.
+  /// A streamed world, with nothing loaded yet. It also throws if there is no `fill`, or if regions
+  /// would be wider than a chunk.
   explicit VoxelTerrainCollider(StreamOptions stream, const OctreeOptions& voxels = {},
                                 const ColliderOptions& options = {});
 
@@ -84,9 +89,10 @@ class VoxelTerrainCollider {
   /// has a threaded form. Throws `Error` if the box is inside out or has a NaN.
   void update_triangle_bvh(const Aabb& box);
 
-  /// Does nothing, and returns false, while the regions that each body touches are active.
-  /// Otherwise it makes those within `margin` of a body the active ones. A box that is inside out
-  /// or not finite is ignored. Throws `Error` if the margin is negative or not finite.
+  /// Returns false, and leaves them be, while the regions that each body touches are active.
+  /// Otherwise it makes those within `margin` world units of a body the active ones. Either way, a
+  /// streamed world loads that far. A box that is inside out or not finite is ignored. Throws
+  /// `Error` if the margin is negative or not finite.
   bool activate_around(std::span<const Aabb> bodies, double margin);
 
   /// Visits each triangle whose own box overlaps or touches `box`, in world units, whether its
@@ -119,16 +125,19 @@ class VoxelTerrainCollider {
   /// The world's cube, and a sphere around it.
   Aabb compute_local_aabb() const;
   BoundingSphere compute_local_bounding_sphere() const;
+  /// For an engine: a shape of its own kind, which never moves.
   static ShapeType shape_type() { return ShapeType::kCustom; }
   static MassProperties mass_properties() { return {}; }
 
   /// Outside these cells a streamed world starts as air. Nothing if the world is not streamed.
   std::optional<CellBox> streamed_bounds() const;
+  /// Zeros if it is not.
   StreamStats stream_stats() const;
 
   /// Loads the chunks of a streamed world that `cells` reach, for `const` calls to read. They stay
-  /// at least until the next call that loads. talus/parallel/voxel/edits.h has a threaded form.
-  void load(const CellBox& cells);
+  /// until the next call that is not `const`. talus/parallel/voxel/edits.h has a threaded form.
+  void preload(const CellBox& cells);
+  /// Always true if the world is not streamed.
   bool is_loaded(const CellBox& cells) const;
 
   /// Hands a streamed world's `store` every edited chunk that it has not taken yet. Throws `Error`
@@ -137,15 +146,17 @@ class VoxelTerrainCollider {
 
   /// Visits the edited chunks of a streamed world that its `store` has not taken in their present
   /// state, in an order that depends only on where they are. Voxels are as `fill` orders them.
+  /// It calls `fill` for a chunk whose edits have been waiting for it to load.
   void visit_edited_chunks(
       FunctionRef<void(const CellBox& chunk, std::span<const Material> voxels)> visit) const;
 
-  /// An edit that replaces a whole chunk of a streamed world, and loads nothing. Throws `Error`
-  /// unless the world is streamed, and these are a chunk of it and its voxels.
+  /// Replaces a whole chunk of a streamed world, as an edit would, and loads nothing. Throws
+  /// `Error` unless the world is streamed, and these are a chunk of it and its voxels.
   void restore_chunk(const CellBox& chunk, std::span<const Material> voxels);
 
   /// Of a streamed world, this has what is loaded, and the rest reads as air.
   const VoxelOctree& octree() const;
+  /// Edges, in world units.
   double world_size() const;
   double voxel_size() const;
   int region_depth() const;
@@ -153,11 +164,9 @@ class VoxelTerrainCollider {
   /// The bytes held, caches included.
   std::size_t memory_bytes() const;
 
-  /// For the library's own use.
-  const internal::ColliderState& state() const { return *state_; }
-  internal::ColliderState& state() { return *state_; }
-
  private:
+  friend struct internal::Access;
+
   std::unique_ptr<internal::ColliderState> state_;
 };
 

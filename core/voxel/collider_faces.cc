@@ -41,13 +41,15 @@ void VoxelTerrainCollider::visit_triangles(
   if (state_->stream) {
     const internal::DefaultFloatMode float_mode;
     internal::require_box(box);
-    load(internal::cells_behind_faces(*state_, internal::cells_touching(box, state_->view.scale)));
+    preload(
+        internal::cells_behind_faces(*state_, internal::cells_touching(box, state_->view.scale)));
   }
   std::as_const(*this).visit_triangles(box, visit);
 }
 
 void VoxelTerrainCollider::map_part_at(TerrainPartId id,
                                        FunctionRef<void(const Triangle&)> callback) const {
+  const internal::DefaultFloatMode float_mode;
   const RegionCollisionData* const region = cached_region(id.region());
   if (region != nullptr && id.triangle_idx() < region->triangle_count()) {
     callback(region->triangle(id.triangle_idx()));

@@ -27,6 +27,7 @@ struct MassProperties {
   Point centre;
 };
 
+/// In world units.
 struct BoundingSphere {
   Point centre;
   double radius = 0;

@@ -1,19 +1,19 @@
 #include "talus/core/voxel/contacts.h"
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/bvh_search.h"
 #include "talus/core/voxel/internal/contact_search.h"
 #include "talus/core/voxel/internal/streamed_items.h"
 
 namespace talus {
 namespace {
 
+using internal::Keep;
 using internal::PlacedShape;
 using Presses = std::vector<internal::Press>;
 
 template <class Finish>
 void search_one(VoxelTerrainRef terrain, const Shape& shape, const Point& at,
-                const ContactOptions& options, const Finish& finish) {
+                const ContactOptions& options, Keep keep, const Finish& finish) {
   const ShapeBatch shapes = {.all = shape};
   internal::ContactQuery query = {terrain.get(), shapes, internal::one_item(at), options};
   internal::check_query(query);
@@ -27,7 +27,7 @@ void search_one(VoxelTerrainRef terrain, const Shape& shape, const Point& at,
   internal::answer_one(terrain, {at}, internal::kContactReach, [&](CellBox* wanted) {
     query.wanted = wanted;
     internal::find_presses(internal::ContactRules<internal::PlainLanes>::kKernels, query, {0, 1},
-                           visit);
+                           keep, visit);
   });
 }
 
@@ -35,7 +35,7 @@ void search_one(VoxelTerrainRef terrain, const Shape& shape, const Point& at,
 
 bool shape_overlaps(VoxelTerrainRef terrain, const Shape& shape, const Point& at) {
   bool overlaps = false;
-  search_one(terrain, shape, at, {},
+  search_one(terrain, shape, at, {}, Keep::kFirst,
              [&](const PlacedShape& /*placed*/, Presses& presses) { overlaps = !presses.empty(); });
   return overlaps;
 }
@@ -43,9 +43,10 @@ bool shape_overlaps(VoxelTerrainRef terrain, const Shape& shape, const Point& at
 std::vector<Contact> find_contacts(VoxelTerrainRef terrain, const Shape& shape, const Point& at,
                                    const ContactOptions& options) {
   std::vector<Contact> contacts;
-  search_one(terrain, shape, at, options, [&](const PlacedShape& placed, Presses& presses) {
-    internal::build_manifold(placed, internal::view_of(terrain.get()).scale, presses, contacts);
-  });
+  search_one(
+      terrain, shape, at, options, Keep::kAll, [&](const PlacedShape& placed, Presses& presses) {
+        internal::build_manifold(placed, internal::view_of(terrain.get()).scale, presses, contacts);
+      });
   return contacts;
 }
 

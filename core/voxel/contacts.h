@@ -3,7 +3,7 @@
 //
 // These read the face cache. They are right without it, and much faster once the regions around
 // the shapes are active. A position is within 5e8 voxels. Each call throws `Error` for an item that
-// a batch would mark invalid or not loaded.
+// a batch would mark invalid or not loaded. `VoxelTerrainRef` says when threads may share terrain.
 #pragma once
 
 #include <cstddef>
@@ -26,6 +26,7 @@ struct Contact {
   Vec3 normal;
   /// How far the shape must move along `normal` to only touch; negative for a near miss.
   float depth = 0;
+  /// The voxel that is touched.
   Cell cell;
   Material material = kAir;
 
@@ -41,14 +42,14 @@ struct ContactOptions {
 /// Where a batch puts its contacts. The columns after `count` are divided equally among the items,
 /// and `count` says how many of its share each has filled, deepest first.
 struct ContactBatch {
-  std::span<ListStatus> status;
-  std::span<std::uint32_t> count;
-  std::span<float> depth;
-  Columns3<float> normal;
+  std::span<ListStatus> status = {};
+  std::span<std::uint32_t> count = {};
+  std::span<float> depth = {};
+  Columns3<float> normal = {};
   /// These may be left empty.
-  Columns3<double> point;
-  Columns3<std::int32_t> cell;
-  std::span<Material> material;
+  Columns3<double> point = {};
+  Columns3<std::int32_t> cell = {};
+  std::span<Material> material = {};
 };
 
 /// Owns every column of a `ContactBatch`, and converts to one.
@@ -79,9 +80,10 @@ struct Contacts {
     return {point[place], normal[place], depth[place], cell[place], material[place]};
   }
 
-  operator ContactBatch() { return {status, count, depth, normal, point, cell, material}; }
+  operator ContactBatch() & { return {status, count, depth, normal, point, cell, material}; }
 };
 
+/// What `shape_overlaps` would say of one item of a batch.
 enum class OverlapStatus : std::uint8_t {
   kClear,
   kOverlapping,

@@ -27,6 +27,7 @@ struct SphereEdit {
   Material material = kAir;
 };
 
+/// Later versions may add kinds, so give a `std::visit` over it a default.
 using VoxelEdit = std::variant<PointEdit, BoxEdit, SphereEdit>;
 
 }  // namespace talus

@@ -20,9 +20,10 @@ struct Path {
   Vec3 motion;
 };
 
+/// A view of many paths.
 struct PathBatch {
-  Columns3<const double> from;
-  Columns3<const float> motion;
+  Columns3<const double> from = {};
+  Columns3<const float> motion = {};
 
   std::size_t size() const { return from.size(); }
 };
@@ -36,6 +37,7 @@ struct Hit {
   Point point;
   /// A unit vector out of the terrain.
   Vec3 normal;
+  /// The voxel that is touched.
   Cell cell;
   Material material = kAir;
 
@@ -45,12 +47,12 @@ struct Hit {
 /// Where a batch puts its answers. Only `status` is required: leave out what you do not need, and
 /// it is not computed. Items with no hit get `t` 1, and zero in the other columns.
 struct HitBatch {
-  std::span<HitStatus> status;
-  std::span<float> t;
-  Columns3<double> point;
-  Columns3<float> normal;
-  Columns3<std::int32_t> cell;
-  std::span<Material> material;
+  std::span<HitStatus> status = {};
+  std::span<float> t = {};
+  Columns3<double> point = {};
+  Columns3<float> normal = {};
+  Columns3<std::int32_t> cell = {};
+  std::span<Material> material = {};
 };
 
 /// Owns every column of a `HitBatch`, and converts to one.
@@ -74,7 +76,7 @@ struct Hits {
     return Hit{t[index], inside, point[index], normal[index], cell[index], material[index]};
   }
 
-  operator HitBatch() { return {status, t, point, normal, cell, material}; }
+  operator HitBatch() & { return {status, t, point, normal, cell, material}; }
 };
 
 }  // namespace talus

@@ -105,7 +105,7 @@ bool VoxelOctree::is_solid(Material material) const { return store_->is_solid(ma
 
 bool VoxelOctree::is_solid_at(const Cell& cell) const {
   const internal::Occupancy& voxels = store_->view();
-  return voxels.is_solid(voxels.brick_entry(cell), cell);
+  return voxels.is_solid(cell);
 }
 
 int VoxelOctree::depth() const {
@@ -141,7 +141,7 @@ std::uint64_t VoxelOctree::solid_count() const {
 std::size_t VoxelOctree::memory_bytes() const { return store_->memory_bytes(); }
 
 const internal::Occupancy& internal::occupancy_of(const VoxelOctree& octree) {
-  return octree.store().view();
+  return internal::store_of(octree).view();
 }
 
 }  // namespace talus

@@ -16,9 +16,11 @@
 namespace talus {
 
 namespace internal {
+struct Access;
 class VoxelStore;
-}
+}  // namespace internal
 
+/// The largest world is 262,144 voxels an edge.
 inline constexpr int kMaxOctreeDepth = 18;
 
 struct OctreeOptions {
@@ -27,7 +29,7 @@ struct OctreeOptions {
   int depth = kMaxOctreeDepth;
 
   /// Materials that are stored, but count as air for collision: water, say.
-  std::vector<Material> non_solid_materials;
+  std::vector<Material> non_solid_materials = {};
 
   /// An edit or load that could take the voxels past this many bytes is refused.
   std::size_t memory_limit = std::size_t{2} << 30;
@@ -52,20 +54,22 @@ class VoxelOctree {
   CellBox set(const Cell& cell, Material material);
   CellBox fill_box(const CellBox& box, Material material);
 
-  /// Fills the voxels whose centres are within `radius` of `centre`, both in voxels.
+  /// Fills the voxels whose centres are within `radius` of `centre`. Both are in voxels, and within
+  /// 1e12; the radius is not negative.
   CellBox fill_sphere(const Point& centre, double radius, Material material);
 
   /// Applies the edits in order. If one is refused, none is applied.
   CellBox apply(std::span<const VoxelEdit> edits);
 
-  /// Replaces the voxels of `box` with `materials`, in which x runs fastest, then y, then z.
+  /// Replaces the voxels of `box` with as many `materials`: x runs fastest, then y, then z.
   CellBox load_dense(const CellBox& box, std::span<const Material> materials);
 
-  /// Gives each cell the material at the same index. Of two for one cell, the later wins.
+  /// Gives each cell the material at the same index of an equally long list. Of two for one cell,
+  /// the later wins.
   CellBox load_cells(std::span<const Cell> cells, std::span<const Material> materials);
 
   /// Raises columns of `material` from `origin`. `heights` is rows of `width` along x, one for each
-  /// z. A height counts voxels, and the voxels above it stay as they are.
+  /// z. A height counts voxels, from 0 up, and the voxels above it stay as they are.
   CellBox load_height_map(const Cell& origin, int width, std::span<const std::int32_t> heights,
                           Material material);
 
@@ -78,6 +82,7 @@ class VoxelOctree {
 
   /// Visits the exposed faces of the solid voxels in `bounds`, merged into rectangles that cover
   /// that surface once. Throws `Error` if the bounds leave the world or are finer than its voxels.
+  /// `visit` must make only `const` calls.
   void visit_faces_in_region(const RegionBounds& bounds,
                              FunctionRef<void(const FaceInfo&)> visit) const;
 
@@ -95,11 +100,9 @@ class VoxelOctree {
   /// The bytes held.
   std::size_t memory_bytes() const;
 
-  /// For the library's own use.
-  const internal::VoxelStore& store() const { return *store_; }
-  internal::VoxelStore& store() { return *store_; }
-
  private:
+  friend struct internal::Access;
+
   std::unique_ptr<internal::VoxelStore> store_;
 };
 

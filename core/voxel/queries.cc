@@ -13,7 +13,7 @@ using internal::TerrainView;
 /// Returns `rule(view)`, with what it needs loaded.
 template <class Rule>
 TALUS_INLINE auto ask(VoxelTerrainRef terrain, const Path& path, const Rule& rule) {
-  const TerrainView& view = terrain.get().state().view;
+  const TerrainView& view = internal::state_of(terrain.get()).view;
   if (!view.voxels.streamed) return rule(view);
   decltype(rule(view)) answer;
   internal::answer_one(terrain, path, internal::kBodyReach,

@@ -1,6 +1,6 @@
 // Questions about voxel terrain, one at a time. talus/simd/voxel/queries.h has the batch forms,
 // which give the same bits. Each throws `Error` for an item that a batch would mark invalid
-// or not loaded.
+// or not loaded. `VoxelTerrainRef` says when threads may share terrain.
 //
 // Touching is not overlapping: shapes that overlap by less than 1e-5 voxel only touch. A path
 // through an exact edge or corner crosses one axis at a time: x, then z, then y.

@@ -9,6 +9,7 @@
 
 namespace talus {
 
+/// The deepest that a `TerrainPartId` has room for.
 inline constexpr int kMaxRegionDepth = 15;
 
 /// A region with more is split into its eight children, until each fits.
@@ -62,6 +63,7 @@ class TerrainPartId {
   constexpr RegionId region() const {
     return {{read(44, 16), read(28, 16), read(12, 16)}, read(60, 4)};
   }
+  /// Its index in the region; the index of its face there; and which half of that it is, 0 or 1.
   constexpr int triangle_idx() const { return read(0, 12); }
   constexpr int face_idx() const { return triangle_idx() / 2; }
   constexpr int triangle_in_face() const { return triangle_idx() % 2; }

@@ -5,6 +5,7 @@
 #include "talus/core/voxel/internal/bvh_tree.h"
 #include "talus/core/voxel/internal/faces.h"
 #include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/region_faces.h"
 #include "talus/core/voxel/octree.h"
 
 namespace talus {
@@ -38,12 +39,15 @@ std::optional<RegionCollisionData> RegionCollisionData::extract(const VoxelOctre
   return region;
 }
 
-internal::Face RegionCollisionData::cell_face(int index) const {
-  const internal::FloatBox box = internal::leaf_box(nodes_, index);
-  return {vector_cast<std::int32_t>(box.min), vector_cast<std::int32_t>(box.max), tags_[index]};
+internal::Face internal::cell_face(const RegionCollisionData& region, int face) {
+  const FloatBox box = leaf_box(nodes_of(region), face);
+  return {vector_cast<std::int32_t>(box.min), vector_cast<std::int32_t>(box.max),
+          tag_of(region, face)};
 }
 
-FaceInfo RegionCollisionData::face(int index) const { return cell_face(index).info(octree_depth_); }
+FaceInfo RegionCollisionData::face(int index) const {
+  return internal::cell_face(*this, index).info(octree_depth_);
+}
 
 Triangle RegionCollisionData::triangle(int index) const {
   return face(index / 2).triangles(world_size_)[index % 2];
@@ -51,7 +55,8 @@ Triangle RegionCollisionData::triangle(int index) const {
 
 std::uint64_t RegionCollisionData::area() const {
   std::uint64_t sum = 0;
-  for (int index = 0; index < face_count(); ++index) sum += cell_face(index).area();
+  for (int index = 0; index < face_count(); ++index)
+    sum += internal::cell_face(*this, index).area();
   return sum;
 }
 

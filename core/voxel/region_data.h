@@ -16,7 +16,7 @@ namespace talus {
 class VoxelOctree;
 
 namespace internal {
-struct Face;
+struct Access;
 }
 
 /// The exposed faces of one region, as structure-of-arrays. It is a copy, which edits leave as it
@@ -48,14 +48,10 @@ class RegionCollisionData {
 
   std::size_t memory_bytes() const;
 
-  /// A tree whose leaves are the faces' rectangles, in cells.
-  std::span<const BvhNode> nodes() const { return nodes_; }
-
-  /// For the library's own use.
-  std::span<const std::uint32_t> tags() const { return tags_; }
-  internal::Face cell_face(int index) const;
-
  private:
+  friend struct internal::Access;
+
+  /// A tree whose leaves are the faces' rectangles, in cells.
   std::vector<BvhNode> nodes_;
   std::vector<std::uint32_t> tags_;
   RegionId id_;

@@ -22,16 +22,16 @@ struct StreamOptions {
   /// Writes a chunk's materials, in which x runs fastest, then y, then z. They start as air. It is
   /// called from several threads at once, and again for a chunk that was evicted, when it must give
   /// the same voxels. It must not use the terrain.
-  std::function<void(const CellBox& chunk, std::span<Material> voxels)> fill;
+  std::function<void(const CellBox& chunk, std::span<Material> voxels)> fill = {};
 
   /// Takes an edited chunk that is being evicted, which `fill` must give back from then on. It is
   /// called from one thread at a time, and must not use the terrain. Left empty, the terrain keeps
   /// such chunks itself, compressed.
-  std::function<void(const CellBox& chunk, std::span<const Material> voxels)> store;
+  std::function<void(const CellBox& chunk, std::span<const Material> voxels)> store = {};
 
   /// Outside these cells the world starts as air, which rays cross without loading anything. With a
   /// `store`, an edit that puts material there is refused. By default, the whole world.
-  std::optional<CellBox> bounds;
+  std::optional<CellBox> bounds = {};
 
   /// Past this many bytes of loaded chunks and cached faces, the least recently used are evicted.
   /// What is active, or is needed all at once, stays even so. It changes no result.

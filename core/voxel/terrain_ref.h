@@ -2,6 +2,10 @@
 
 namespace talus {
 
+namespace internal {
+struct Access;
+}
+
 class VoxelTerrainCollider;
 
 /// The terrain that a query is given: pass a `VoxelTerrainCollider`.
@@ -14,12 +18,15 @@ class VoxelTerrainRef {
   VoxelTerrainRef(const VoxelTerrainCollider& terrain) : terrain_(&terrain) {}
   VoxelTerrainRef(VoxelTerrainCollider& terrain) : terrain_(&terrain), changeable_(&terrain) {}
 
+  /// The collider that it borrows.
   const VoxelTerrainCollider& get() const { return *terrain_; }
+
+ private:
+  friend struct internal::Access;
 
   /// Null if the terrain was `const`.
   VoxelTerrainCollider* changeable() const { return changeable_; }
 
- private:
   const VoxelTerrainCollider* terrain_;
   VoxelTerrainCollider* changeable_ = nullptr;
 };

@@ -55,7 +55,6 @@ std::uint32_t checksum_of(const OpenFile& file, std::uint64_t size) {
 }
 
 void check_header(const OpenFile& file, std::uint64_t size) {
-  if (size == 0) throw Error("the file is empty");
   FileHeader header;
   file.read(0, bytes_of(header).first(std::min<std::uint64_t>(size, sizeof header)));
   if (std::memcmp(&header.magic, &kMagic, std::min<std::uint64_t>(size, kMagic.size())) != 0) {
@@ -139,10 +138,14 @@ void ArchiveReader::require_kind(TerrainKind wanted) const {
                                              : "the file holds voxels, not tiles");
 }
 
-void ArchiveReader::read(std::string_view tag, FunctionRef<void(SectionReader&)> parse) const {
+const SectionExtent& ArchiveReader::extent(std::string_view tag) const {
   const auto found = sections_.find(tag);
   if (found == sections_.end()) throw_corrupt("it has no " + std::string(tag) + " section");
-  SectionReader section(file_, tag, found->second, filter_);
+  return found->second;
+}
+
+void ArchiveReader::read(std::string_view tag, FunctionRef<void(SectionReader&)> parse) const {
+  SectionReader section(file_, tag, extent(tag), filter_);
   parse(section);
   section.finish();
 }
@@ -155,13 +158,11 @@ std::string ArchiveReader::read_name() const {
 }
 
 void write_archive(const std::filesystem::path& path, FunctionRef<void(ArchiveWriter&)> fill) {
-  try {
+  in_context(path, [&] {
     ArchiveWriter archive(path);
     fill(archive);
     archive.commit();
-  } catch (const Error& error) {
-    throw_file_error(path, error.what());
-  }
+  });
 }
 
 }  // namespace talus::internal

@@ -10,7 +10,6 @@
 #include <string_view>
 #include <utility>
 
-#include "talus/core/error.h"
 #include "talus/core/function_ref.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/internal/open_file.h"
@@ -66,6 +65,9 @@ class ArchiveReader {
 
   bool has(std::string_view tag) const { return sections_.contains(tag); }
 
+  /// Throws `Error` if the section is missing.
+  const SectionExtent& extent(std::string_view tag) const;
+
   /// Throws `Error` if the section is missing, or `parse` does not take all of it.
   void read(std::string_view tag, FunctionRef<void(SectionReader&)> parse) const;
 
@@ -84,11 +86,7 @@ void write_archive(const std::filesystem::path& path, FunctionRef<void(ArchiveWr
 template <class Parse>
 auto read_archive(const std::filesystem::path& path, const Parse& parse,
                   const ColumnFilter& filter = {}) {
-  try {
-    return parse(ArchiveReader(path, filter));
-  } catch (const Error& error) {
-    throw_file_error(path, error.what());
-  }
+  return in_context(path, [&] { return parse(ArchiveReader(path, filter)); });
 }
 
 }  // namespace talus::internal

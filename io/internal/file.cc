@@ -1,17 +1,17 @@
 #include "talus/io/internal/file.h"
 
-#include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <fstream>
+#include <span>
 #include <system_error>
 
-#include "talus/core/error.h"
+#include "talus/io/internal/open_file.h"
+#include "talus/io/internal/text.h"
 
 namespace talus::internal {
 
 void throw_file_error(const std::filesystem::path& path, std::string_view cause) {
-  throw Error(path.string() + ": " + std::string(cause));
+  throw Error(on_one_line(path.string() + ": " + std::string(cause)));
 }
 
 void throw_system_error(const std::filesystem::path& path) {
@@ -19,17 +19,17 @@ void throw_system_error(const std::filesystem::path& path) {
 }
 
 std::string read_file(const std::filesystem::path& path, std::size_t limit) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw_file_error(path, error.message());
-  if (size > limit) {
-    throw_file_error(path, "the file has " + std::to_string(size) + " bytes, and the limit is " +
-                               std::to_string(limit));
-  }
-  std::string bytes(size, '\0');
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream || !stream.read(bytes.data(), std::ssize(bytes))) throw_system_error(path);
-  return bytes;
+  return in_context(path, [&] {
+    const OpenFile file(path);
+    const std::uint64_t size = file.size();
+    if (size > limit) {
+      throw Error("the file has " + std::to_string(size) + " bytes, and the limit is " +
+                  std::to_string(limit));
+    }
+    std::string bytes(size, '\0');
+    file.read(0, std::as_writable_bytes(std::span(bytes)));
+    return bytes;
+  });
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
@@ -38,8 +38,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
 }
 
 bool has_extension(const std::filesystem::path& path, std::string_view extension) {
-  return std::ranges::equal(path.extension().string(), extension, {},
-                            [](unsigned char letter) { return std::tolower(letter); });
+  return lower_case(path.extension()) == extension;
 }
 
 }  // namespace talus::internal

@@ -6,15 +6,27 @@
 #include <string>
 #include <string_view>
 
+#include "talus/core/error.h"
+
 namespace talus::internal {
 
-/// Throws `Error` with the message "path: cause".
+/// Throws `Error` with the message "path: cause", on one line.
 [[noreturn]] void throw_file_error(const std::filesystem::path& path, std::string_view cause);
 
 /// The same, with the cause that `errno` holds.
 [[noreturn]] void throw_system_error(const std::filesystem::path& path);
 
-/// A file's bytes. One longer than `limit` bytes is refused before any is read.
+/// Returns `work()`, and puts a file's name, or a place in one, before the message of any `Error`.
+template <class Work>
+decltype(auto) in_context(const std::string& place, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw_file_error(place, error.what());
+  }
+}
+
+/// A regular file's bytes. One that is empty, or longer than `limit` bytes, is refused unread.
 std::string read_file(const std::filesystem::path& path, std::size_t limit);
 
 /// Creates or replaces a file.

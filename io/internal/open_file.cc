@@ -30,12 +30,6 @@ void require_regular(const struct stat& status) {
   if (!S_ISREG(status.st_mode)) throw Error("not a regular file");
 }
 
-struct stat status_of(int descriptor) {
-  struct stat status = {};
-  checked([&] { return fstat(descriptor, &status); });
-  return status;
-}
-
 /// Unlike `canonical`, it follows a link to a file that does not exist yet. There must be no loop.
 std::filesystem::path follow_links(std::filesystem::path path) {
   for (;;) {
@@ -49,9 +43,12 @@ std::filesystem::path follow_links(std::filesystem::path path) {
 }  // namespace
 
 OpenFile::OpenFile(const std::filesystem::path& path) : OpenFile() {
-  // Without O_NONBLOCK, a pipe would wait for a writer before it could be refused.
+  // Merely opening a device can act on it, and opening a pipe waits for a writer.
+  struct stat status = {};
+  checked([&] { return stat(path.c_str(), &status); });
+  require_regular(status);
+  if (status.st_size == 0) throw Error("the file is empty");
   adopt(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  require_regular(status_of(descriptor_));
 }
 
 OpenFile::~OpenFile() {
@@ -63,7 +60,11 @@ void OpenFile::adopt(int descriptor) {
   descriptor_ = descriptor;
 }
 
-std::uint64_t OpenFile::size() const { return status_of(descriptor_).st_size; }
+std::uint64_t OpenFile::size() const {
+  struct stat status = {};
+  checked([&] { return fstat(descriptor_, &status); });
+  return status.st_size;
+}
 
 void OpenFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {

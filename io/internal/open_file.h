@@ -15,7 +15,7 @@ class OpenFile {
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
 
-  /// For reading.
+  /// For reading. Throws if it is empty.
   explicit OpenFile(const std::filesystem::path& path);
   ~OpenFile();
 

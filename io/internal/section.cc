@@ -92,25 +92,6 @@ SectionReader::SectionReader(const OpenFile& file, std::string_view tag,
   }
 }
 
-void SectionReader::get_bytes(std::span<std::byte> bytes) {
-  if (bytes.size() > content_left_) reject("ends too soon");
-  content_left_ -= bytes.size();
-  while (!bytes.empty()) {
-    if (content_.empty() && !decompress()) reject("unpacks to fewer bytes than it says");
-    const std::size_t count = std::min(bytes.size(), content_.size());
-    std::copy_n(content_.begin(), count, bytes.begin());
-    content_ = content_.subspan(count);
-    bytes = bytes.subspan(count);
-  }
-}
-
-void SectionReader::skip(std::size_t bytes) {
-  for (std::vector<std::byte> unwanted; bytes > 0; bytes -= unwanted.size()) {
-    unwanted.resize(std::min(bytes, kBufferSize));
-    get_bytes(unwanted);
-  }
-}
-
 std::size_t SectionReader::get_count(std::size_t item_size, std::uint64_t limit) {
   const auto count = get<std::uint64_t>();
   if (count > limit) reject("has " + past_the_limit(count, limit));

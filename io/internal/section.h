@@ -89,7 +89,16 @@ class SectionReader {
 
   bool at_end() const { return content_left_ == 0; }
 
-  void get_bytes(std::span<std::byte> bytes);
+  void get_bytes(std::span<std::byte> bytes) {
+    take(bytes.size(), [&](std::span<const std::byte> part) {
+      std::ranges::copy(part, bytes.begin());
+      bytes = bytes.subspan(part.size());
+    });
+  }
+
+  void skip(std::size_t count) {
+    take(count, [](std::span<const std::byte>) {});
+  }
 
   template <Storable T>
   T get() {
@@ -141,7 +150,19 @@ class SectionReader {
     }
   }
 
-  void skip(std::size_t bytes);
+  /// Hands `use` the next `count` bytes, in parts.
+  template <class Use>
+  void take(std::size_t count, const Use& use) {
+    if (count > content_left_) reject("ends too soon");
+    content_left_ -= count;
+    while (count > content_.size()) {
+      use(content_);
+      count -= content_.size();
+      if (!decompress()) reject("unpacks to fewer bytes than it says");
+    }
+    use(content_.first(count));
+    content_ = content_.subspan(count);
+  }
 
   /// Refills `content_`. Returns false at the end of the frame.
   bool decompress();

@@ -150,9 +150,9 @@ class Canvas {
 };
 
 void draw_tiles(const TileMap& map, Canvas& canvas) {
-  map.for_each_tile([&](const Cell2& cell, const Tile& tile, Layers layers) {
+  map.visit_tiles([&](const Cell2& cell, const Tile& tile, Layers layers) {
     Color color = kSolidityColors.at(static_cast<std::size_t>(tile.solidity));
-    if (layers != Layers::kBoth) color = mix(color, kLayerColors[layers == Layers::kLayer1], 50);
+    if (layers != Layers::kAll) color = mix(color, kLayerColors[layers == Layers::kLayer1], 50);
     // A faint chequerboard shows the grid.
     canvas.draw_tile(cell, tile, (cell.x + cell.y) % 2 == 0 ? color : mix(color, kSky, 7));
   });
@@ -160,7 +160,7 @@ void draw_tiles(const TileMap& map, Canvas& canvas) {
 
 void draw_angles(const TileMap& map, Canvas& canvas) {
   if (canvas.scale() * kTickLength < 3) return;
-  map.for_each_tile([&](const Cell2& cell, const Tile& tile, Layers /*layers*/) {
+  map.visit_tiles([&](const Cell2& cell, const Tile& tile, Layers /*layers*/) {
     if (tile.angle == 0) return;
     const auto slope = internal::slope_of<internal::PlainLanes>(tile.angle);
     const Vec2 corner = Canvas::corner_of(cell);
@@ -186,10 +186,9 @@ void draw_switch_lines(const TileMap& map, Canvas& canvas) {
 
 void draw_bodies(const TilePictureOptions& options, Canvas& canvas) {
   // A large crowd is fainter, so that it shows as a density behind the trails.
-  const bool large = options.body_x.size() > 5000;
-  for (std::size_t i = 0; i < options.body_x.size(); ++i) {
-    canvas.draw_dot({options.body_x[i], options.body_y[i]}, large ? 1 : 3, kBodyColor,
-                    large ? 25 : 70);
+  const bool large = options.bodies.size() > 5000;
+  for (std::size_t i = 0; i < options.bodies.size(); ++i) {
+    canvas.draw_dot(options.bodies[i], large ? 1 : 3, kBodyColor, large ? 25 : 70);
   }
   for (std::size_t i = 0; i < options.trails.size(); ++i) {
     const std::vector<Vec2>& trail = options.trails[i];
@@ -204,7 +203,7 @@ void draw_bodies(const TilePictureOptions& options, Canvas& canvas) {
 }  // namespace
 
 Image render(const TileMap& map, const TilePictureOptions& options) {
-  internal::require_column("body_y", options.body_y, options.body_x.size());
+  internal::require_column("bodies", options.bodies, options.bodies.size());
   const internal::DefaultFloatMode mode;
   const auto [low, high] = map.tile_bounds();
   Canvas canvas({{low.x * kTileSize - kMargin, low.y * kTileSize - kTopMargin},

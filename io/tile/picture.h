@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "talus/core/geometry/columns.h"
 #include "talus/core/tile/map.h"
 #include "talus/io/image.h"
 
@@ -14,10 +15,9 @@ struct TilePictureOptions {
   int max_width = 3200;
   int max_height = 1800;
   /// The centres of bodies, drawn as dots. The columns are equally long.
-  std::span<const float> body_x;
-  std::span<const float> body_y;
+  Columns2<const float> bodies = {};
   /// Each is drawn as a line through its points, in a colour of its own.
-  std::span<const std::vector<Vec2>> trails;
+  std::span<const std::vector<Vec2>> trails = {};
 };
 
 /// A picture of the whole map: a colour for each solidity, a tick along the normal of each sloped

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/tile/internal/bitmap.h"
 #include "talus/io/tile/internal/rgba_image.h"
@@ -16,11 +15,7 @@ TileMap read_png_mask(const std::filesystem::path& path) {
     return by_alpha ? image.at(x, y).opaque() : image.at(x, y).dark();
   });
   TileMap map;
-  try {
-    internal::stamp(map, solid, {}, {}, Layers::kBoth);
-  } catch (const Error& error) {
-    internal::throw_file_error(path, error.what());
-  }
+  internal::in_context(path, [&] { internal::stamp(map, solid, {}, {}, Layers::kAll); });
   return map;
 }
 

@@ -1,4 +1,5 @@
-// A whole level as one picture. docs/tile-files.md gives the limits.
+// A whole level as one picture. docs/tile-files.md gives the limits. Any number of threads may read
+// at once.
 #pragma once
 
 #include <filesystem>

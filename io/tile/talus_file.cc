@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/tile/internal/body_columns.h"
 #include "talus/core/tile/internal/checks.h"
 #include "talus/core/tile/internal/store.h"
 #include "talus/io/tile/internal/sections.h"
@@ -112,10 +113,7 @@ void read_switch_lines(SectionReader& section, TileMap& map) {
 
 /// Visits the columns in the file's order, and then checks their lengths.
 void visit_columns(auto& bodies, const auto& visit) {
-  const auto visit_all = [&](auto&... columns) { (visit(columns), ...); };
-  visit_all(bodies.x, bodies.y, bodies.x_vel, bodies.y_vel, bodies.ground_speed, bodies.angle,
-            bodies.stance, bodies.layer, bodies.control_lock, bodies.buttons, bodies.events,
-            bodies.ground_material);
+  for_each_column(bodies, visit);
   check_columns(const_cast<TileBodies&>(bodies));  // It only reads, through a mutable view.
 }
 
@@ -123,7 +121,8 @@ void visit_columns(auto& bodies, const auto& visit) {
 
 void write_tiles(ArchiveWriter& archive, const TileMap& map, const TileSaveOptions& options) {
   std::vector<Tile> tiles;
-  archive.write(tag::kTileRuns, [&](SectionWriter& out) { tiles = write_runs(out, map.store()); });
+  archive.write(tag::kTileRuns,
+                [&](SectionWriter& out) { tiles = write_runs(out, store_of(map)); });
   archive.write(tag::kTileSet, [&](SectionWriter& out) { write_tile_set(out, tiles); });
   archive.write(tag::kSwitchLines,
                 [&](SectionWriter& out) { write_switch_lines(out, map.switch_lines()); });

@@ -13,7 +13,7 @@ namespace talus {
 
 struct TileSaveOptions {
   /// What the host calls the world, in up to 65,536 bytes.
-  std::string name;
+  std::string name = {};
   /// Saved with the map, unless null. Their columns must be equally long.
   const TileBodies* bodies = nullptr;
 };
@@ -27,12 +27,14 @@ struct TileOpenOptions {
   bool bodies = true;
 };
 
+/// What was saved. Whatever the file lacks, or was left unread, is empty.
 struct SavedTiles {
   TileMap map;
   std::string name;
   std::optional<TileBodies> bodies;
 };
 
+/// Throws `Error` if the file holds voxels, is broken or passes a limit.
 SavedTiles read_talus_tiles(const std::filesystem::path& path, const TileOpenOptions& options = {});
 
 }  // namespace talus

@@ -1,12 +1,13 @@
 #include "talus/io/tile/tiled.h"
 
+#include <algorithm>
 #include <cmath>
-#include <functional>
-#include <string>
+#include <optional>
 
 #include "talus/core/internal/float_mode.h"
+#include "talus/io/internal/file.h"
 #include "talus/io/tile/internal/tiled_document.h"
-#include "talus/io/tile/internal/tiled_tiles.h"
+#include "talus/io/tile/internal/tiled_masks.h"
 
 namespace talus {
 namespace internal {
@@ -15,90 +16,102 @@ namespace {
 /// Tile objects are resampled pixel by pixel, which is this many times the work of cutting a mask.
 constexpr int kResamplingCost = 16;
 
+/// An object is drawn this many rows at a time, so that one as large as the world takes 16 MB.
+constexpr int kBandRows = 64 * kTileSize;
+
 /// One thing to add to the map: where it goes, and how to make its pixels.
 struct Piece {
   CellBox2 pixels;
   TiledProperties properties;
-  /// Exactly one of these is set.
+  /// Exactly one of these is set. `draw` is given a part of `pixels`.
   const Bitmap* mask = nullptr;
-  std::function<Bitmap()> draw;
+  std::optional<FunctionRef<Bitmap(const CellBox2&)>> draw;
+  /// The work for each cell, and for a shape's edges.
   int cost = 1;
+  const Outline* outline = nullptr;
 };
 
 using Visit = FunctionRef<void(const Piece&)>;
 
-// A tile sits on its cell's bottom left corner, however large it is.
+// A tile sits on its cell's bottom left corner, however large it is. There may be 2^26 of them, so
+// `visit` is inlined, and a run of one tile is looked up once.
 void visit_cells(const TiledDocument& document, const TiledLayer& layer, TiledMasks& masks,
-                 Visit visit) {
+                 const auto& visit) {
+  const Vertex pitch = {1.0 * document.tile_size.x, 1.0 * document.tile_size.y};
   for (const TiledChunk& chunk : layer.chunks) {
-    const std::uint32_t* gid = chunk.gids.data();
+    const std::uint32_t* next = chunk.gids.data();
     for (int y = chunk.box.min.y; y < chunk.box.max.y; ++y) {
-      for (int x = chunk.box.min.x; x < chunk.box.max.x; ++x) {
-        const TiledMask* mask = masks.of(*gid++);
+      for (int x = chunk.box.min.x, end = x; x < chunk.box.max.x; x = end) {
+        const std::uint32_t gid = *next;
+        for (; end < chunk.box.max.x && *next == gid; ++next) ++end;
+        const TiledMask* mask = masks.of(gid, TiledMasks::Use::kCell);
         if (mask == nullptr) continue;
-        const Vertex& nudge = mask->tileset->offset;
-        const int left = first_pixel_from(layer.offset.x + nudge.x + x * document.tile_size.x);
-        const int bottom =
-            first_pixel_from(layer.offset.y + nudge.y + (y + 1) * document.tile_size.y);
-        visit({{{left, bottom - mask->pixels.height()}, {left + mask->pixels.width(), bottom}},
-               mask->properties,
-               &mask->pixels});
+        int left = first_pixel_from(layer.offset.x + mask->offset.x + x * pitch.x);
+        const int bottom = first_pixel_from(layer.offset.y + mask->offset.y + (y + 1) * pitch.y);
+        Piece piece = {{}, mask->properties, &mask->pixels};
+        for (; x < end; ++x, left += document.tile_size.x) {
+          piece.pixels = {{left, bottom - mask->size.y}, {left + mask->size.x, bottom}};
+          visit(piece);
+        }
       }
     }
   }
 }
 
 void visit_tile_object(const TiledObject& object, const TiledMask& mask, Visit visit) {
-  const Vertex natural = {1.0 * mask.pixels.width(), 1.0 * mask.pixels.height()};
-  const Vertex size = object.size.x >= 1 && object.size.y >= 1 ? object.size : natural;
-  const Vertex scale = {size.x / natural.x, size.y / natural.y};
   const TiledTileset& tileset = *mask.tileset;
-  const Vertex low = {tileset.offset.x * scale.x - tileset.anchor.x * size.x,
-                      tileset.offset.y * scale.y - tileset.anchor.y * size.y};
+  const Vertex natural = {1.0 * mask.size.x, 1.0 * mask.size.y};
+  const Vertex room = object.size.x >= 1 && object.size.y >= 1 ? object.size : natural;
+  Vertex size = room;
+  Vertex scale = {size.x / natural.x, size.y / natural.y};
+  if (tileset.keeps_aspect) {
+    scale.x = scale.y = std::min(scale.x, scale.y);
+    size = {natural.x * scale.x, natural.y * scale.y};
+  }
+  const Vertex low = {mask.offset.x * scale.x - tileset.anchor.x * room.x + (room.x - size.x) / 2,
+                      mask.offset.y * scale.y - tileset.anchor.y * room.y + (room.y - size.y) / 2};
   const Vertex high = {low.x + size.x, low.y + size.y};
   Outline frame = {{low, {high.x, low.y}, high, {low.x, high.y}}};
   for (Vertex& corner : frame.corners) corner = object.placement.to_world(corner);
-  const CellBox2 box = frame.pixels();
 
   TiledProperties properties = mask.properties;
   // The tile's own angle is wrong once the object is turned or stretched.
   const bool turned =
       frame.corners[0].y != frame.corners[1].y || frame.corners[0].x > frame.corners[1].x;
   if (turned || scale.x != scale.y) properties.angle.reset();
-  const auto draw = [&] {
+  const auto draw = [&](const CellBox2& box) {
     return Bitmap::of(box.width(), box.height(), [&](int x, int y) {
       const Vertex at = object.placement.to_local({box.min.x + x + 0.5, box.min.y + y + 0.5});
       return mask.pixels.at(static_cast<int>(std::floor((at.x - low.x) / scale.x)),
                             static_cast<int>(std::floor((at.y - low.y) / scale.y)));
     });
   };
-  visit({box, object.properties.within(properties), nullptr, draw, kResamplingCost});
+  visit({frame.pixels(), object.properties.within(properties), nullptr, draw, kResamplingCost});
 }
 
 void visit_shape(const TiledObject& object, Visit visit) {
-  const CellBox2 box = object.outline.pixels();
-  const auto draw = [&] {
+  const auto draw = [&](const CellBox2& box) {
     Bitmap pixels(box.width(), box.height());
     object.outline.draw(pixels, box.min);
     return pixels;
   };
-  visit({box, object.properties, nullptr, draw});
+  visit({object.outline.pixels(), object.properties, nullptr, draw, 1, &object.outline});
 }
 
 void visit_layer(const TiledDocument& document, const TiledLayer& layer, TiledMasks& masks,
-                 Visit visit) {
-  in_context("layer '" + layer.name + "'", [&] {
+                 const auto& visit) {
+  in_context(layer.place, [&] {
     visit_cells(document, layer, masks, visit);
     for (const TiledObject& object : layer.objects) {
-      const TiledMask* mask = masks.of(object.gid);
+      const TiledMask* mask = masks.of(object.gid, TiledMasks::Use::kObject);
       mask != nullptr ? visit_tile_object(object, *mask, visit) : visit_shape(object, visit);
     }
   });
 }
 
 /// Refuses a map that is too large before any of it is built.
-void check_extent(const TiledDocument& document, TiledMasks& masks) {
-  std::int64_t covered = 0;
+void check_extent(const TiledDocument& document, TiledMasks& masks, Budget& crossings) {
+  Budget covered("the colliding layers cover", kMaxTiledCells, "16-pixel cells");
   for (const TiledLayer& layer : document.layers) {
     visit_layer(document, layer, masks, [&](const Piece& piece) {
       if (piece.pixels.empty()) return;
@@ -107,18 +120,17 @@ void check_extent(const TiledDocument& document, TiledMasks& masks) {
         throw Error("it reaches more than " + std::to_string(kMaxTileCoordinate * kTileSize) +
                     " pixels from the origin");
       }
-      covered += std::int64_t{cells.width()} * cells.height() * piece.cost;
-      if (covered > kMaxTiledCells) {
-        throw Error("the colliding layers cover more than " + std::to_string(kMaxTiledCells) +
-                    " 16-pixel cells");
-      }
+      covered.spend(cell_count(cells) * piece.cost);
+      if (piece.outline != nullptr) crossings.spend(piece.outline->crossings(piece.pixels));
     });
   }
 }
 
 [[gnu::noinline]] TileMap build_map(const TiledDocument& document, const TiledOptions& options) {
-  TiledMasks masks(document, options.opaque_pixels);
-  check_extent(document, masks);
+  Budget crossings("the edges of the shapes cross", work_limit(26), "rows of pixels");
+  TiledMasks masks(document, options.opaque_pixels, crossings);
+  check_extent(document, masks, crossings);
+  masks.draw();
   TileMap map;
   for (const TiledLayer& layer : document.layers) {
     visit_layer(document, layer, masks, [&](const Piece& piece) {
@@ -126,10 +138,15 @@ void check_extent(const TiledDocument& document, TiledMasks& masks) {
       const TiledProperties properties = piece.properties.within(layer.properties);
       const TileOptions tile = {properties.angle, properties.solidity.value_or(Solidity::kFull),
                                 properties.material.value_or(TileOptions().material)};
-      const auto add = [&](const Bitmap& pixels) {
-        stamp(map, pixels, piece.pixels.min, tile, properties.layers.value_or(Layers::kBoth));
-      };
-      piece.mask != nullptr ? add(*piece.mask) : add(piece.draw());
+      const Layers layers = properties.layers.value_or(Layers::kAll);
+      if (piece.mask != nullptr) {
+        stamp(map, *piece.mask, piece.pixels.min, tile, layers);
+        return;
+      }
+      for (CellBox2 band = piece.pixels; band.min.y < piece.pixels.max.y; band.min.y = band.max.y) {
+        band.max.y = std::min((band.min.y & -kTileSize) + kBandRows, piece.pixels.max.y);
+        stamp(map, (*piece.draw)(band), band.min, tile, layers);
+      }
     });
   }
   for (const SwitchLine& line : document.switch_lines) map.add_switch_line(line);
@@ -142,8 +159,7 @@ void check_extent(const TiledDocument& document, TiledMasks& masks) {
 TileMap read_tiled(const std::filesystem::path& path, const TiledOptions& options) {
   const internal::DefaultFloatMode mode;
   const internal::TiledDocument document = internal::read_tiled_document(path, options);
-  return internal::in_context(path.string(),
-                              [&] { return internal::build_map(document, options); });
+  return internal::in_context(path, [&] { return internal::build_map(document, options); });
 }
 
 }  // namespace talus

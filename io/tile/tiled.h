@@ -1,4 +1,5 @@
-// Maps from the Tiled editor. docs/tile-files.md says what is read, and gives the limits.
+// Maps from the Tiled editor. docs/tile-files.md says what is read, and gives the limits. Any
+// number of threads may read at once.
 #pragma once
 
 #include <filesystem>
@@ -10,9 +11,9 @@
 namespace talus {
 
 struct TiledOptions {
-  /// The names of the layers or groups that collide. Left empty, they are those with "collision" in
-  /// their name, or if there are none, all visible tile layers.
-  std::vector<std::string> layers;
+  /// The exact names, in UTF-8, of the layers or groups that collide. Left empty, they are those
+  /// with "collision" in their name, or if there are none, all visible tile layers.
+  std::vector<std::string> layers = {};
   /// In a tileset with no collision shapes, a tile is its image's opaque pixels, not a full block.
   bool opaque_pixels = false;
 };

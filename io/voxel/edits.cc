@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <utility>
 #include <variant>
@@ -88,7 +89,7 @@ class Decoder {
   T get() {
     std::array<std::byte, sizeof(T)> bytes;
     if (rest_.size() < bytes.size()) throw Error("the edit list is cut short");
-    std::ranges::copy(rest_.first(bytes.size()), bytes.begin());
+    std::memcpy(bytes.data(), rest_.data(), bytes.size());
     rest_ = rest_.subspan(bytes.size());
     return std::bit_cast<T>(bytes);
   }

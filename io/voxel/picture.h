@@ -21,14 +21,15 @@ struct VoxelPictureOptions {
   float pitch = 27;
   /// 1 frames all of the terrain, and more moves in on the middle of its top. From 0.01 to 10,000.
   float zoom = 1;
-  /// The centres of bodies to draw with the terrain, and their shape.
-  Columns3<const double> bodies;
-  Shape body_shape;
+  /// The centres of bodies to draw with the terrain, in equally long columns, and their shape. Both
+  /// are in world units.
+  Columns3<const double> bodies = {};
+  Shape body_shape = {};
 };
 
 /// A picture of the solid voxels under a sun and sky, ray-cast on the caller's oneTBB arena. It is
 /// the same for every instruction set and thread count. Throws `Error` if an option is out of
-/// range. Of a streamed world, it shows what is loaded.
+/// range. Of a streamed world, it shows what is loaded. It makes only `const` calls on the terrain.
 Image render(const VoxelTerrainCollider& terrain, const Palette& palette,
              const VoxelPictureOptions& options = {}, const BatchOptions& batch = {});
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "talus/core/internal/columns.h"
+#include "talus/core/voxel/internal/body_columns.h"
 #include "talus/core/voxel/internal/chunk.h"
 #include "talus/io/voxel/internal/cube_tree.h"
 #include "talus/io/voxel/internal/sections.h"
@@ -14,6 +15,10 @@ namespace {
 
 constexpr int kMaterialCount = 256;
 static_assert(sizeof(Palette) == 3 * kMaterialCount);
+
+/// Checking a tree first adds 30% to the time of opening `hills`, whose tree unpacks to 7 times its
+/// size. So only one that unpacks to more than this is checked.
+constexpr std::uint64_t kUsualExpansion = 16;
 
 struct WorldSettings {
   OctreeOptions octree;
@@ -41,9 +46,7 @@ void read_settings(SectionReader& section, WorldSettings& settings) {
 
 /// Visits the columns in the file's order, and then checks their lengths.
 void visit_columns(auto& bodies, const auto& visit) {
-  const auto visit_all = [&](auto&... columns) { (visit(columns), ...); };
-  visit_all(bodies.position.x, bodies.position.y, bodies.position.z, bodies.velocity.x,
-            bodies.velocity.y, bodies.velocity.z, bodies.flags, bodies.ground_material);
+  for_each_column(bodies, visit);
   require_column("position", Columns3<const double>(bodies.position), bodies.size());
   require_column("velocity", Columns3<const float>(bodies.velocity), bodies.size());
   require_column("flags", std::span(bodies.flags), bodies.size());
@@ -99,6 +102,10 @@ SavedVoxels read_terrain(const ArchiveReader& archive, const VoxelOpenOptions& o
   archive.read(tag::kVoxelWorld, [&](SectionReader& in) { read_settings(in, settings); });
   if (!archive.has(tag::kStream)) {
     VoxelOctree octree(settings.octree);
+    const SectionExtent& tree = archive.extent(tag::kVoxelTree);
+    if (tree.content_size / kUsualExpansion > tree.stored_size) {
+      archive.read(tag::kVoxelTree, [&](SectionReader& in) { check_world_tree(in, octree); });
+    }
     archive.read(tag::kVoxelTree, [&](SectionReader& in) { read_world_tree(in, octree); });
     return {VoxelTerrainCollider(std::move(octree), settings.collider)};
   }

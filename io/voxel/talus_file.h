@@ -16,10 +16,11 @@ namespace talus {
 
 struct VoxelSaveOptions {
   /// What the host calls the world, in up to 65,536 bytes.
-  std::string name;
+  std::string name = {};
   /// For a streamed world: text, as long, from which the host can make its `StreamOptions` again.
-  std::string source;
-  std::optional<Palette> palette;
+  std::string source = {};
+  /// The colours to draw it in.
+  std::optional<Palette> palette = {};
   /// Saved with the terrain, unless null. Their columns must be equally long.
   const VoxelBodies* bodies = nullptr;
 };
@@ -33,14 +34,15 @@ void write_talus(const std::filesystem::path& path, const VoxelTerrainCollider& 
 struct VoxelOpenOptions {
   /// False leaves the file's bodies unread.
   bool bodies = true;
-  /// As in `OctreeOptions` and `ColliderOptions`.
+  /// In bytes, as in `OctreeOptions` and `ColliderOptions`.
   std::size_t memory_limit = OctreeOptions().memory_limit;
   std::size_t cache_budget = ColliderOptions().cache_budget;
   /// Needed to open a streamed world, and not called for others. Its `fill` must give what it gave
   /// when the world was saved. It may throw, for a source that it does not know.
-  std::function<StreamOptions(const std::string& source)> stream;
+  std::function<StreamOptions(const std::string& source)> stream = {};
 };
 
+/// What was saved. Whatever the file lacks, or was left unread, is empty.
 struct SavedVoxels {
   VoxelTerrainCollider terrain;
   std::string name;
@@ -50,6 +52,7 @@ struct SavedVoxels {
   std::string source;
 };
 
+/// Throws `Error` if the file holds tiles, is broken or passes a limit.
 SavedVoxels read_talus_voxels(const std::filesystem::path& path,
                               const VoxelOpenOptions& options = {});
 

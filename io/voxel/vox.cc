@@ -2,15 +2,21 @@
 
 #include <algorithm>
 #include <string>
+#include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/internal/chunk.h"
+#include "talus/io/internal/budget.h"
 #include "talus/io/internal/file.h"
+#include "talus/io/voxel/internal/loader.h"
 #include "talus/io/voxel/internal/vox_chunks.h"
 
 namespace talus {
 namespace {
 
+using internal::OctreeLoader;
 using internal::VoxChunks;
 using internal::VoxModel;
 using internal::VoxNode;
@@ -18,8 +24,7 @@ using internal::VoxTransform;
 using Wide = Vector3<std::int64_t>;
 
 constexpr std::size_t kMaxFileBytes = std::size_t{1} << 30;
-constexpr std::size_t kMaxVoxels = std::size_t{1} << 28;
-constexpr std::size_t kMaxNodeUses = std::size_t{1} << 20;
+constexpr std::size_t kMaxVoxels = internal::work_limit(28);
 constexpr std::size_t kMaxNesting = 256;
 
 VoxTransform compose(const VoxTransform& parent, const VoxTransform& child) {
@@ -68,7 +73,8 @@ class SceneWalk {
     const VoxNode& node = enter(id);
     if (node.hidden || file_.hidden_layers.contains(node.layer)) return;
     const VoxTransform transform = compose(parent, node.transform);
-    for (const int index : node.models) {
+    if (node.model) {
+      const int index = *node.model;
       if (index < 0 || index >= std::ssize(file_.models)) {
         throw Error("the scene uses model " + std::to_string(index) + ", which is missing");
       }
@@ -93,20 +99,19 @@ class SceneWalk {
       throw Error("the scene graph is nested more than " + std::to_string(kMaxNesting) + " deep");
     }
     // A few groups that each use the next twice describe billions of instances.
-    if (++uses_ > kMaxNodeUses) {
-      throw Error("the scene graph expands to more than " + std::to_string(kMaxNodeUses) +
-                  " nodes");
-    }
+    uses_.spend(1);
     return found->second;
   }
 
   const VoxChunks& file_;
   std::vector<Instance> instances_;
   std::vector<int> ancestors_;
-  std::size_t uses_ = 0;
+  internal::Budget uses_{"the scene graph expands to", internal::work_limit(20), "nodes"};
 };
 
-void require_room(const std::vector<Instance>& instances, const CellBox& world) {
+/// A box around the scene. Throws `Error` if that leaves the world, or holds too many voxels.
+CellBox checked_bounds(const std::vector<Instance>& instances, const CellBox& world) {
+  CellBox all;
   std::size_t voxels = 0;
   for (const Instance& instance : instances) {
     const CellBox& bounds = instance.model->bounds;
@@ -120,54 +125,72 @@ void require_room(const std::vector<Instance>& instances, const CellBox& world) 
                     ", outside the world, which ends " + std::to_string(world.max[axis]) +
                     " voxels from the origin");
       }
+      const Cell corner = vector_cast<std::int32_t>(cell);
+      all = join(all, {corner, corner + Cell{1, 1, 1}});
     }
   }
   if (voxels > kMaxVoxels) {
     throw Error("the scene has " + std::to_string(voxels) + " voxels, and the limit is " +
                 std::to_string(kMaxVoxels));
   }
+  return all;
 }
 
-void load(const std::vector<Instance>& instances, VoxelOctree& octree) {
-  constexpr std::size_t kCellsALoad = std::size_t{1} << 20;
-  std::vector<Cell> cells;
-  std::vector<Material> materials;
+/// Visits each voxel that is not air, as an edit.
+template <class Visit>
+void for_each_voxel(const std::vector<Instance>& instances, const Visit& visit) {
   for (const Instance& instance : instances) {
     const std::string_view voxels = instance.model->voxels;
     for (std::size_t i = 0; i < voxels.size(); i += 4) {
       const auto* voxel = reinterpret_cast<const std::uint8_t*>(&voxels[i]);
       if (voxel[3] == kAir) continue;
-      cells.push_back(vector_cast<std::int32_t>(instance.place({voxel[0], voxel[1], voxel[2]})));
-      materials.push_back(voxel[3]);
-      if (cells.size() < kCellsALoad) continue;
-      octree.load_cells(cells, materials);
-      cells.clear();
-      materials.clear();
+      const Wide cell = instance.place({voxel[0], voxel[1], voxel[2]});
+      visit(PointEdit{vector_cast<std::int32_t>(cell), voxel[3]});
     }
   }
-  octree.load_cells(cells, materials);
+}
+
+/// Tells the loader of each cube that holds a voxel.
+void announce_cubes(const std::vector<Instance>& instances, OctreeLoader& loader) {
+  constexpr int kTableMask = -(1 << internal::kTableLevel);
+  std::unordered_set<internal::ChunkKey> chunks;
+  std::unordered_set<internal::ChunkKey> tables;
+  internal::ChunkKey last = 0;
+  for_each_voxel(instances, [&](const PointEdit& voxel) {
+    const internal::ChunkKey key = internal::chunk_key(voxel.cell);
+    if (std::exchange(last, key) == key || !chunks.insert(key).second) return;
+    loader.expect_divided(internal::kChunkLevel);
+    const auto [x, y, z] = voxel.cell;
+    if (tables.insert(internal::chunk_key({x & kTableMask, y & kTableMask, z & kTableMask}))
+            .second) {
+      loader.expect_divided(internal::kTableLevel);
+    }
+  });
+}
+
+void load(const std::vector<Instance>& instances, VoxelOctree& octree) {
+  OctreeLoader loader(octree);
+  const CellBox bounds = checked_bounds(instances, loader.world());
+  announce_cubes(instances, loader);
+  loader.reserve(bounds);
+  for_each_voxel(instances, [&](const PointEdit& voxel) {
+    loader.paint(internal::brush_for(loader.world(), voxel));
+  });
+  loader.finish();
 }
 
 /// Passes a file's chunks to `use`, and puts the file's name before any error.
 template <class Use>
 void with_chunks(const std::filesystem::path& path, Use use) {
   const std::string bytes = internal::read_file(path, kMaxFileBytes);
-  try {
-    use(internal::parse_vox_chunks(bytes));
-  } catch (const Error& error) {
-    internal::throw_file_error(path, error.what());
-  }
+  internal::in_context(path, [&] { use(internal::parse_vox_chunks(bytes)); });
 }
 
 }  // namespace
 
 VoxelOctree read_vox(const std::filesystem::path& path, const OctreeOptions& options) {
   VoxelOctree octree(options);
-  with_chunks(path, [&](const VoxChunks& file) {
-    const std::vector<Instance> instances = SceneWalk(file).instances();
-    require_room(instances, octree.world_cells());
-    load(instances, octree);
-  });
+  with_chunks(path, [&](const VoxChunks& file) { load(SceneWalk(file).instances(), octree); });
   return octree;
 }
 

@@ -1,4 +1,5 @@
-// MagicaVoxel files. docs/files.md says what is read, and gives the limits.
+// MagicaVoxel files. docs/files.md says what is read, and gives the limits. Any number of threads
+// may read at once.
 #pragma once
 
 #include <filesystem>
@@ -14,6 +15,7 @@ namespace talus {
 VoxelOctree read_vox(const std::filesystem::path& path, const OctreeOptions& options = {});
 
 /// The colours of those materials: the file's own, or else MagicaVoxel's default palette.
+/// Throws `Error` if the file is broken.
 Palette read_vox_palette(const std::filesystem::path& path);
 
 }  // namespace talus

@@ -5,6 +5,7 @@
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 namespace talus::internal {
 
@@ -14,9 +15,14 @@ void for_each_range(std::size_t count, std::size_t grain, FunctionRef<void(Range
     return;
   }
   using Grains = tbb::blocked_range<std::size_t>;
-  tbb::parallel_for(Grains(0, (count + grain - 1) / grain), [&](const Grains& grains) {
+  const auto work_on = [&](const Grains& grains) {
     work({grains.begin() * grain, std::min(grains.end() * grain, count)});
-  });
+  };
+  // By default oneTBB skips ranges, without a word, once the host's task group is cancelled.
+  tbb::task_group_context uncancelled(tbb::task_group_context::isolated);
+  // While this thread waits it must not start a task of the host's, which may want the terrain.
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(Grains(0, (count + grain - 1) / grain), work_on, uncancelled); });
 }
 
 }  // namespace talus::internal

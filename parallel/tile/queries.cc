@@ -4,30 +4,27 @@
 #include "talus/simd/tile/internal/batches.h"
 
 namespace talus::parallel {
-namespace {
 
-constexpr internal::TileBatches kInArena = {&internal::for_each_range};
-
-}  // namespace
+using internal::for_each_range;
 
 void cast_sensors(const TileMap& map, const SensorBatch& sensors, const SensorResultBatch& results,
                   const BatchOptions& batch) {
-  kInArena.cast_sensors(map, sensors, results, batch);
+  internal::run_sensors(for_each_range, map, sensors, results, batch.isa);
 }
 
 void cast_rays(const TileMap& map, const TileRayBatch& rays, const TileHitBatch& hits,
                const BatchOptions& batch) {
-  kInArena.cast_rays(map, rays, hits, batch);
+  internal::run_rays(for_each_range, map, rays, hits, batch.isa);
 }
 
 void resolve_collisions(const TileMap& map, const TileBodyBatch& bodies,
                         const PhysicsOptions& options, const BatchOptions& batch) {
-  kInArena.resolve_collisions(map, bodies, options, batch);
+  internal::run_resolve(for_each_range, map, bodies, options, batch.isa);
 }
 
 void step(const TileMap& map, const TileBodyBatch& bodies, const PhysicsOptions& options,
           const BatchOptions& batch) {
-  kInArena.step(map, bodies, options, batch);
+  internal::run_step(for_each_range, map, bodies, options, batch.isa);
 }
 
 }  // namespace talus::parallel

@@ -9,15 +9,15 @@ using internal::for_each_range;
 using internal::Loading;
 
 CellBox apply(VoxelTerrainCollider& terrain, std::span<const VoxelEdit> edits) {
-  return internal::apply_edits(terrain.state(), edits, for_each_range, Loading::kFirst);
+  return internal::apply_edits(internal::state_of(terrain), edits, for_each_range, Loading::kFirst);
 }
 
 void apply_lazily(VoxelTerrainCollider& terrain, std::span<const VoxelEdit> edits) {
-  internal::apply_edits(terrain.state(), edits, for_each_range, Loading::kOnceNeeded);
+  internal::apply_edits(internal::state_of(terrain), edits, for_each_range, Loading::kOnceNeeded);
 }
 
-void load(VoxelTerrainCollider& terrain, const CellBox& cells) {
-  if (const auto& stream = terrain.state().stream) stream->require({&cells, 1}, for_each_range);
+void preload(VoxelTerrainCollider& terrain, const CellBox& cells) {
+  internal::state_of(terrain).preload(cells, for_each_range);
 }
 
 }  // namespace talus::parallel

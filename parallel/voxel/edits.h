@@ -16,7 +16,7 @@ CellBox apply(VoxelTerrainCollider& terrain, std::span<const VoxelEdit> edits);
 /// edits when it is, and until then they are kept, outside the budget.
 void apply_lazily(VoxelTerrainCollider& terrain, std::span<const VoxelEdit> edits);
 
-/// The collider's `load`.
-void load(VoxelTerrainCollider& terrain, const CellBox& cells);
+/// The collider's `preload`.
+void preload(VoxelTerrainCollider& terrain, const CellBox& cells);
 
 }  // namespace talus::parallel

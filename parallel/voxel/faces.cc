@@ -2,6 +2,8 @@
 
 #include "talus/core/voxel/internal/activation.h"
 #include "talus/parallel/internal/for_each_range.h"
+#include "talus/parallel/voxel/bvh.h"
+#include "talus/parallel/voxel/contacts.h"
 #include "talus/simd/voxel/internal/face_batches.h"
 
 namespace talus::parallel {
@@ -9,11 +11,11 @@ namespace talus::parallel {
 using internal::for_each_range;
 
 void update_triangle_bvh(VoxelTerrainCollider& terrain, const Aabb& box) {
-  internal::update_triangle_bvh(terrain.state(), box, for_each_range);
+  internal::update_triangle_bvh(internal::state_of(terrain), box, for_each_range);
 }
 
 bool activate_around(VoxelTerrainCollider& terrain, std::span<const Aabb> bodies, double margin) {
-  return internal::activate_around(terrain.state(), bodies, margin, for_each_range);
+  return internal::activate_around(internal::state_of(terrain), bodies, margin, for_each_range);
 }
 
 void find_parts(const BvhView& bvh, const AabbBatch& boxes, const PartBatch& parts,

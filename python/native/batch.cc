@@ -1,6 +1,7 @@
 #include "talus/python/native/batch.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -37,7 +38,9 @@ template <class To, class From, int kWidth>
 
 template <class To, class From = To>
 void copy_as(const Strided& to, const Strided& from) {
-  to.width == 1 ? copy_rows<To, From, 1>(to, from) : copy_rows<To, From, 3>(to, from);
+  constexpr std::array kByWidth = {copy_rows<To, From, 1>, copy_rows<To, From, 2>,
+                                   copy_rows<To, From, 3>};
+  kByWidth.at(to.width - 1)(to, from);
 }
 
 /// The two have one type, or are float and double.

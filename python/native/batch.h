@@ -80,6 +80,12 @@ class Block {
     return {axis_of<T>(values, 0), axis_of<T>(values, 1), axis_of<T>(values, 2)};
   }
 
+  template <class T>
+  Columns2<T> pairs(std::string_view name) {
+    const Strided values = open(name, use_of<T>(), size(), 0, 2);
+    return {axis_of<T>(values, 0), axis_of<T>(values, 1)};
+  }
+
   /// The value of the block's first item, or zero.
   template <class T>
   T first(std::string_view name, std::size_t axis = 0) {

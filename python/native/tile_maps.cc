@@ -59,7 +59,7 @@ TileFields to_fields(const Tile& tile) {
 
 /// One layer by its number, or both.
 Layers to_layers(std::optional<int> layer) {
-  if (!layer) return Layers::kBoth;
+  if (!layer) return Layers::kAll;
   if (*layer != 0 && *layer != 1) throw Error("layer must be 0 or 1");
   return *layer == 0 ? Layers::kLayer0 : Layers::kLayer1;
 }
@@ -86,8 +86,9 @@ CellBox2 pixels_from(const Pair& corner, std::size_t width, std::size_t height) 
   return pixels;
 }
 
-void set_cells(Tiles& self, const Batch& batch, const std::vector<TileFields>& tiles,
-               std::optional<int> layer) {
+std::optional<Corners> set_cells(Tiles& self, const Batch& batch,
+                                 const std::vector<TileFields>& tiles, std::optional<int> layer) {
+  CellBox2 changed;
   self.write([&](TileMap& map) {
     std::vector<std::pair<Cell2, std::int32_t>> edits;
     batch.whole([&](Block& block) {
@@ -101,8 +102,11 @@ void set_cells(Tiles& self, const Batch& batch, const std::vector<TileFields>& t
     for (const auto& [cell, tile] : edits) {
       if (!kTileWorld.contains(cell)) map.set(cell, {});  // Throws, before anything has changed.
     }
-    for (const auto& [cell, tile] : edits) map.set(cell, to_tile(tiles.at(tile)), to_layers(layer));
+    for (const auto& [cell, tile] : edits) {
+      changed = join(changed, map.set(cell, to_tile(tiles.at(tile)), to_layers(layer)));
+    }
   });
+  return to_corners(changed);
 }
 
 void add_pixels(Tiles& self, const nb::ndarray<const bool, nb::ndim<2>, nb::device::cpu>& mask,
@@ -147,7 +151,7 @@ Picture render_tiles(Tiles& self, const Batch& bodies, int max_width, int max_he
       for (const float value : block.column<const float>("position", 0)) x.push_back(value);
       for (const float value : block.column<const float>("position", 1)) y.push_back(value);
     });
-    return render(map, {max_width, max_height, x, y});
+    return render(map, {max_width, max_height, {x, y}});
   }));
 }
 
@@ -186,10 +190,12 @@ void bind_edits(nb::class_<Tiles>& tiles) {
       [](Tiles& self, const Corners& corners, const std::optional<TileFields>& tile,
          std::optional<int> layer) {
         const CellBox2 box = {to_cell(corners.first), to_cell(corners.second)};
+        CellBox2 changed;
         self.write([&](TileMap& map) {
-          tile ? map.fill_box(box, to_tile(*tile), to_layers(layer))
-               : map.clear_box(box, to_layers(layer));
+          changed = tile ? map.fill_box(box, to_tile(*tile), to_layers(layer))
+                         : map.clear_box(box, to_layers(layer));
         });
+        return to_corners(changed);
       },
       "box"_a, "tile"_a.none(), "layer"_a.none());
   tiles.def(

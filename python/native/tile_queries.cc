@@ -62,10 +62,8 @@ PhysicsOptions make_physics(const std::map<std::string, float>& values, int slip
 }
 
 TileBodyBatch bodies_of(Block& block) {
-  return {block.column<float>("position", 0),
-          block.column<float>("position", 1),
-          block.column<float>("velocity", 0),
-          block.column<float>("velocity", 1),
+  return {block.pairs<float>("position"),
+          block.pairs<float>("velocity"),
           block.column<float>("ground_speed"),
           block.column<ByteAngle>("angle"),
           block.column<Stance>("stance"),
@@ -82,25 +80,23 @@ void query(Tiles& self, const Batch& batch, FunctionRef<void(const TileMap&, Blo
 
 void cast_sensors(Tiles& self, const Batch& batch, std::uint8_t sees) {
   query(self, batch, [&](const TileMap& map, Block& block) {
-    parallel::cast_sensors(map,
-                           {block.column<const float>("at", 0), block.column<const float>("at", 1),
-                            block.column<const Direction>("direction"), static_cast<Sees>(sees),
-                            block.column<const std::uint8_t>("layer")},
-                           {block.column<SensorStatus>("status"), block.column<float>("distance"),
-                            block.column<ByteAngle>("tile_angle")});
+    parallel::cast_sensors(
+        map,
+        {block.pairs<const float>("at"), block.column<const Direction>("direction"),
+         static_cast<Sees>(sees), block.column<const std::uint8_t>("layer")},
+        {block.column<SensorStatus>("status"), block.column<float>("distance"),
+         block.column<ByteAngle>("tile_angle")});
   });
 }
 
 void cast_rays(Tiles& self, const Batch& batch, std::uint8_t sees) {
   query(self, batch, [&](const TileMap& map, Block& block) {
-    parallel::cast_rays(
-        map,
-        {block.column<const float>("origin", 0), block.column<const float>("origin", 1),
-         block.column<const float>("motion", 0), block.column<const float>("motion", 1),
-         static_cast<Sees>(sees), block.column<const std::uint8_t>("layer")},
-        {block.column<HitStatus>("status"), block.column<float>("distance"),
-         block.column<std::int32_t>("cell", 0), block.column<std::int32_t>("cell", 1),
-         block.column<ByteAngle>("tile_angle"), block.column<Material>("material")});
+    parallel::cast_rays(map,
+                        {block.pairs<const float>("start"), block.pairs<const float>("motion"),
+                         static_cast<Sees>(sees), block.column<const std::uint8_t>("layer")},
+                        {block.column<HitStatus>("status"), block.column<float>("distance"),
+                         block.pairs<std::int32_t>("cell"), block.column<ByteAngle>("tile_angle"),
+                         block.column<Material>("material")});
   });
 }
 

@@ -62,7 +62,7 @@ void read_streamed(VoxelTerrainCollider& terrain, Block& block) {
   const Triple* loaded = nullptr;
   for (const auto& [corner, index] : by_chunk) {
     if (loaded == nullptr || *loaded != corner) {
-      terrain.load(
+      terrain.preload(
           {to_vector(corner), to_vector(corner) + Cell{kChunkSize, kChunkSize, kChunkSize}});
       loaded = &corner;
     }
@@ -116,7 +116,7 @@ void bind_voxel_edits(nb::class_<Voxels>& voxels) {
   voxels.def(
       "load",
       [](Voxels& self, const Corners& box) {
-        self.write([&](auto& terrain) { parallel::load(terrain, to_box(box)); });
+        self.write([&](auto& terrain) { parallel::preload(terrain, to_box(box)); });
       },
       "box"_a);
   voxels.def(

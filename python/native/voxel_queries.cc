@@ -5,6 +5,8 @@
 
 #include <nanobind/stl/array.h>
 
+#include "talus/parallel/voxel/bvh.h"
+#include "talus/parallel/voxel/contacts.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
 #include "talus/python/native/voxels.h"
@@ -32,7 +34,7 @@ ShapeBatch shapes_of(Block& block) {
 }
 
 PathBatch paths_of(Block& block) {
-  return {block.vectors<const double>("origin"), block.vectors<const float>("motion")};
+  return {block.vectors<const double>("start"), block.vectors<const float>("motion")};
 }
 
 AabbBatch boxes_of(Block& block) {

@@ -38,12 +38,12 @@ struct WorldOptions {
   std::optional<std::size_t> memory_budget;
 };
 
-WorldOptions make_options(int depth, double voxel_size, std::vector<Material> non_solid,
+WorldOptions make_options(int depth, double voxel_size, std::vector<Material> non_solid_materials,
                           std::optional<std::size_t> memory_limit,
                           std::optional<std::size_t> cache_budget,
                           std::optional<std::size_t> memory_budget) {
   WorldOptions options = {
-      {depth, std::move(non_solid)}, {std::ldexp(voxel_size, depth)}, memory_budget};
+      {depth, std::move(non_solid_materials)}, {.voxel_size = voxel_size}, memory_budget};
   if (!(voxel_size >= 1e-6 && voxel_size <= 1e6))
     throw Error("voxel_size must be from 1e-6 to 1e6");
   if (memory_limit) options.voxels.memory_limit = *memory_limit;
@@ -238,7 +238,7 @@ Picture render_voxels(Voxels& self, const Colors& colors, const Batch& bodies, i
 
 void bind_voxels(nb::module_& module) {
   const nb::class_<WorldOptions> options(module, "WorldOptions");
-  module.def("world_options", make_options, "depth"_a, "voxel_size"_a, "non_solid"_a,
+  module.def("world_options", make_options, "depth"_a, "voxel_size"_a, "non_solid_materials"_a,
              "memory_limit"_a.none(), "cache_budget"_a.none(), "memory_budget"_a.none());
   module.def("scene_palette", [] { return from_palette(scene_palette()); });
   module.attr("CHUNK_SIZE") = kChunkSize;

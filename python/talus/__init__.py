@@ -3,7 +3,7 @@
 Start from `VoxelTerrain`, `TileMap` or `load`. `talus.gym` has a Gymnasium environment.
 """
 
-from importlib import metadata
+from importlib import metadata as _metadata
 
 from talus._bodies import TileBodies, VoxelBodies
 from talus._enums import (
@@ -22,7 +22,7 @@ from talus._enums import (
 from talus._error import Error
 from talus._functions import get_threads, instruction_set, load, set_threads, write_png
 from talus._native import CHUNK_SIZE, TILE_SIZE
-from talus._physics import Physics
+from talus._physics import PhysicsOptions
 from talus._results import Contacts, Hits, Moves, Parts, SensorResults, TileHits
 from talus._shapes import Box, Capsule, Shape, Sphere
 from talus._tile import SwitchLine, Tile
@@ -30,7 +30,7 @@ from talus._tile_map import TileMap
 from talus._voxel_terrain import VoxelTerrain
 from talus._world_options import WorldOptions
 
-__version__ = metadata.version("talus")
+__version__ = _metadata.version("talus")
 
 #: The material of empty space.
 AIR = 0
@@ -52,7 +52,7 @@ __all__ = [
     "Moves",
     "OverlapStatus",
     "Parts",
-    "Physics",
+    "PhysicsOptions",
     "Sees",
     "SensorResults",
     "SensorStatus",

@@ -145,3 +145,11 @@ class Items:
 
     def batch(self) -> _native.Batch:
         return _native.Batch(self.count, self._read, self._written)
+
+
+#: The cells from the first up to, and not including, the second.
+CellBox = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+def box_of(corners: tuple[list[int], list[int]] | None) -> CellBox | None:
+    return corners and (tuple(corners[0]), tuple(corners[1]))

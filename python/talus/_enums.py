@@ -22,13 +22,15 @@ class _Flags(enum.IntFlag):
 class HitStatus(enum.IntEnum):
     """How a ray or cast ended. `INSIDE` is a hit from a start in solid.
 
-    In every status, an `INVALID` item has a NaN, an infinity or a value out of range.
+    In every status, an `INVALID` item has a NaN, an infinity or a value out of range. One that is
+    `NOT_LOADED` needs more of a streamed world at once than the limit of 65,536 chunks.
     """
 
     MISS = 0
     HIT = 1
     INSIDE = 2
     INVALID = 3
+    NOT_LOADED = 4
 
 
 class OverlapStatus(enum.IntEnum):
@@ -37,6 +39,7 @@ class OverlapStatus(enum.IntEnum):
     CLEAR = 0
     OVERLAPPING = 1
     INVALID = 2
+    NOT_LOADED = 3
 
 
 class ListStatus(enum.IntEnum):
@@ -45,6 +48,7 @@ class ListStatus(enum.IntEnum):
     COMPLETE = 0
     FULL = 1
     INVALID = 2
+    NOT_LOADED = 3
 
 
 class MoveFlags(_Flags):
@@ -56,6 +60,7 @@ class MoveFlags(_Flags):
     CEILING = 4
     STUCK = 8
     INVALID = 16
+    NOT_LOADED = 32
 
 
 class Solidity(enum.IntEnum):

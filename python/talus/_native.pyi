@@ -27,7 +27,7 @@ class WorldOptions:
 def world_options(
     depth: int,
     voxel_size: float,
-    non_solid: Sequence[int],
+    non_solid_materials: Sequence[int],
     memory_limit: int | None,
     cache_budget: int | None,
     memory_budget: int | None,
@@ -139,7 +139,7 @@ class Tiles:
     def write_talus(self, path: str | os.PathLike) -> None: ...
     def set_cells(
         self, batch: Batch, tiles: Sequence[tuple[Sequence[int], int, int, int]], layer: int | None
-    ) -> None: ...
+    ) -> tuple[list[int], list[int]] | None: ...
     def add_pixels(
         self,
         mask: Annotated[
@@ -155,7 +155,7 @@ class Tiles:
         box: tuple[Sequence[int], Sequence[int]],
         tile: tuple[Sequence[int], int, int, int] | None,
         layer: int | None,
-    ) -> None: ...
+    ) -> tuple[list[int], list[int]] | None: ...
     def add_switch_line(
         self, line: tuple[Sequence[float], Sequence[float], int, int, bool]
     ) -> None: ...

@@ -10,11 +10,11 @@ _DEFAULT = _native.default_physics()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Physics:
+class PhysicsOptions:
     """Sizes in pixels and speeds in pixels a frame, at 60 frames a second.
 
     The fields and their defaults are those of the C++ `PhysicsOptions`, by group and name. A value
-    out of range raises `Error`.
+    out of range raises `ValueError`.
     """
 
     #: From the centre of a standing body to its side (1 to 15), and to its feet (8 to 128).
@@ -69,8 +69,8 @@ class Physics:
 
 
 @lru_cache(maxsize=16)
-def native_physics(physics: Physics) -> _native.PhysicsOptions:
+def native_physics(physics: PhysicsOptions) -> _native.PhysicsOptions:
     return _native.physics_options(vars(physics), physics.slip_lock_frames)
 
 
-DEFAULT_PHYSICS = Physics()
+DEFAULT_PHYSICS = PhysicsOptions()

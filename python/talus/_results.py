@@ -12,7 +12,7 @@ def _either(status: NDArray[np.uint8], first: int, second: int) -> NDArray[np.bo
     return np.equal(status, int(first)) | np.equal(status, int(second))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _Casts:
     #: A `HitStatus` for each item.
     status: NDArray[np.uint8]
@@ -23,7 +23,7 @@ class _Casts:
         return _either(self.status, HitStatus.HIT, HitStatus.INSIDE)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Hits(_Casts):
     """Where rays or shapes met voxels. An item with no hit has `t` 1, and zeros in the rest."""
 
@@ -37,7 +37,7 @@ class Hits(_Casts):
     material: NDArray[np.uint8]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Moves:
     """Where shapes ended up."""
 
@@ -52,7 +52,7 @@ class Moves:
         return (self.flags & MoveFlags.GROUNDED).astype(np.bool_)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _Lists:
     #: A `ListStatus` for each item.
     status: NDArray[np.uint8]
@@ -60,7 +60,7 @@ class _Lists:
     count: NDArray[np.uint32]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Contacts(_Lists):
     """A list of contacts for each shape, deepest first, along the axis after the items'."""
 
@@ -79,7 +79,7 @@ class Contacts(_Lists):
         return np.less(np.arange(self.depth.shape[-1]), self.count[..., None])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Parts(_Lists):
     """A list of triangles for each box or ray, along the axis after the items'."""
 
@@ -92,7 +92,7 @@ class Parts(_Lists):
         return np.less(np.arange(self.ids.shape[-1]), self.count[..., None])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class TileHits(_Casts):
     """Where rays met tiles. A miss has the ray's length as its distance, and zeros in the rest."""
 
@@ -103,7 +103,7 @@ class TileHits(_Casts):
     material: NDArray[np.uint8]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SensorResults:
     """What sensors found. One that found nothing has zeros."""
 

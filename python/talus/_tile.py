@@ -1,7 +1,7 @@
 """The pieces that a tile map is made of."""
 
-from dataclasses import dataclass
-from typing import NamedTuple, Self, SupportsIndex
+from dataclasses import KW_ONLY, dataclass
+from typing import Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,7 +39,7 @@ def solidity_of(value: SupportsIndex) -> Solidity:
 
 @dataclass(frozen=True, init=False)
 class Tile:
-    """16 by 16 pixels of terrain. `Tile()` is a full block."""
+    """16 by 16 pixels of terrain."""
 
     #: The pixels as bits: the top row first, with bit 0 leftmost.
     rows: tuple[int, ...]
@@ -50,7 +50,7 @@ class Tile:
 
     def __init__(
         self,
-        pixels: ArrayLike | None = None,
+        pixels: ArrayLike,
         *,
         angle: int | None = None,
         solidity: Solidity = Solidity.FULL,
@@ -58,12 +58,20 @@ class Tile:
     ) -> None:
         """`pixels` is a mask indexed [y, x]. Left out, the angle is found from it."""
         size = (TILE_SIZE, TILE_SIZE)
-        mask = np.ones(size, bool) if pixels is None else mask_of("pixels", pixels)
+        mask = mask_of("pixels", pixels)
         if mask.shape != size:
             raise ValueError(f"pixels must have shape {size}, not {mask.shape}")
         rows = (mask @ (1 << np.arange(TILE_SIZE))).tolist()
         angle = _native.derive_angle(rows) if angle is None else integer("angle", angle, 0, 255)
         self._take((rows, angle, solidity_of(solidity), integer("material", material, 0, 255)))
+
+    @classmethod
+    def full(
+        cls, *, angle: int | None = None, solidity: Solidity = Solidity.FULL, material: int = 1
+    ) -> Self:
+        """A block with every pixel set."""
+        pixels = np.ones((TILE_SIZE, TILE_SIZE), bool)
+        return cls(pixels, angle=angle, solidity=solidity, material=material)
 
     @classmethod
     def from_heights(
@@ -109,13 +117,15 @@ class Tile:
         return list(self.rows), self.angle, int(self.solidity), self.material
 
 
-class SwitchLine(NamedTuple):
+@dataclass(frozen=True)
+class SwitchLine:
     """A segment in pixels. A body that crosses it takes the layer of the side it enters."""
 
     start: tuple[float, float]
     end: tuple[float, float]
+    _: KW_ONLY
     #: The layer to the left or above, and the one to the right or below.
-    before: int
-    after: int
+    before: int = 0
+    after: int = 1
     #: Bodies in the air keep their layer.
-    grounded_only: bool
+    grounded_only: bool = False

@@ -7,11 +7,22 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Items, cell, instance, integer, integers, point, reals, with_axes
+from talus._arrays import (
+    CellBox,
+    Items,
+    box_of,
+    cell,
+    instance,
+    integer,
+    integers,
+    point,
+    reals,
+    with_axes,
+)
 from talus._bodies import TileBodies
-from talus._enums import Direction, Sees, Solidity
+from talus._enums import Direction, HitStatus, Sees, Solidity
 from talus._files import TILE_FORMATS, File, load_bytes, saved_bytes, to_read, to_write
-from talus._physics import DEFAULT_PHYSICS, Physics, native_physics
+from talus._physics import DEFAULT_PHYSICS, PhysicsOptions, native_physics
 from talus._results import SensorResults, TileHits
 from talus._tile import SwitchLine, Tile, columns_of, mask_of, solidity_of
 
@@ -28,11 +39,19 @@ def _sees(sees: Sees) -> int:
     return integer("sees", sees, 0, ~Sees.NONE)
 
 
+def _rays(start: ArrayLike, motion: ArrayLike, layer: ArrayLike) -> Items:
+    return Items(
+        {"start": reals("start", start, 2), "motion": reals("motion", motion, 2)},
+        {"layer": integers("layer", layer, np.uint8)},
+    )
+
+
 class TileMap:
     """2D terrain of 16-pixel tiles on two collision layers, with slopes, loops and platforms.
 
     Y points down. Points are (x, y), and arrays of tiles or pixels are indexed [y, x], as pictures
-    are. An edit goes to both layers unless it names one. Any threads may share a map.
+    are. An edit goes to both layers unless it names one. `set_cells` and `fill_box` return a box
+    (low, high) around the cells they changed, or None. Any threads may share a map.
     """
 
     def __init__(self) -> None:
@@ -108,9 +127,11 @@ class TileMap:
     def __repr__(self) -> str:
         return f"<talus.TileMap of {self.nbytes:,} bytes>"
 
-    def set_cells(self, cells: ArrayLike, tile: Tile | None, *, layer: int | None = None) -> None:
+    def set_cells(
+        self, cells: ArrayLike, tile: Tile | None, *, layer: int | None = None
+    ) -> CellBox | None:
         """Puts a tile in one cell (x, y), or in an array of them. None clears them."""
-        self._set_cells(cells, np.zeros((), np.int32), [tile], layer)
+        return self._set_cells(cells, np.zeros((), np.int32), [tile], layer)
 
     def _set_cells(
         self,
@@ -118,20 +139,21 @@ class TileMap:
         indices: NDArray[np.int32],
         tiles: Sequence[Tile | None],
         layer: int | None,
-    ) -> None:
+    ) -> CellBox | None:
         air = Tile._from_fields(([0] * _native.TILE_SIZE, 0, Solidity.FULL, 1))
         fields = [
             (air if each is None else instance("tile", each, Tile))._fields() for each in tiles
         ]
         items = Items({"cell": integers("cells", cells, np.int32, 2)}, {"tile": indices})
-        self._native.set_cells(items.batch(), fields, _layers(layer))
+        return box_of(self._native.set_cells(items.batch(), fields, _layers(layer)))
 
     def fill_box(
         self, low: ArrayLike, high: ArrayLike, tile: Tile | None, *, layer: int | None = None
-    ) -> None:
+    ) -> CellBox | None:
         """Fills the cells from `low` up to, and not including, `high`. None clears them."""
         fields = None if tile is None else instance("tile", tile, Tile)._fields()
-        self._native.fill_box((cell("low", low, 2), cell("high", high, 2)), fields, _layers(layer))
+        corners = cell("low", low, 2), cell("high", high, 2)
+        return box_of(self._native.fill_box(corners, fields, _layers(layer)))
 
     def add_pixels(
         self,
@@ -158,6 +180,7 @@ class TileMap:
         self,
         start: ArrayLike,
         end: ArrayLike,
+        *,
         before: int = 0,
         after: int = 1,
         grounded_only: bool = False,
@@ -173,7 +196,13 @@ class TileMap:
     @property
     def switch_lines(self) -> tuple[SwitchLine, ...]:
         return tuple(
-            SwitchLine((start[0], start[1]), (end[0], end[1]), before, after, grounded_only)
+            SwitchLine(
+                (start[0], start[1]),
+                (end[0], end[1]),
+                before=before,
+                after=after,
+                grounded_only=grounded_only,
+            )
             for start, end, before, after, grounded_only in self._native.switch_lines()
         )
 
@@ -189,10 +218,9 @@ class TileMap:
         integer("the number of pixels", width * height, 0, 2**31)
         return self._native.read_pixels(corner, width, height, integer("layer", layer, 0, 1))
 
-    def solid_bounds(self) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
+    def solid_bounds(self) -> CellBox | None:
         """The smallest box (low, high) of pixels around the solid ones; None if there are none."""
-        box = self._native.solid_bounds()
-        return box and (tuple(box[0]), tuple(box[1]))
+        return box_of(self._native.solid_bounds())
 
     def solid_count(self) -> int:
         """How many pixels are solid in any way, on either layer."""
@@ -203,13 +231,10 @@ class TileMap:
         return self._native.memory_bytes()
 
     def cast_rays(
-        self, origin: ArrayLike, motion: ArrayLike, *, sees: Sees = Sees.FULL, layer: ArrayLike = 0
+        self, start: ArrayLike, motion: ArrayLike, *, sees: Sees = Sees.FULL, layer: ArrayLike = 0
     ) -> TileHits:
-        """The first solid pixel from each `origin` to `origin + motion`. Arguments broadcast."""
-        items = Items(
-            {"origin": reals("origin", origin, 2), "motion": reals("motion", motion, 2)},
-            {"layer": integers("layer", layer, np.uint8)},
-        )
+        """The first solid pixel from each `start` to `start + motion`. Arguments broadcast."""
+        items = _rays(start, motion, layer)
         hits = TileHits(
             status=items.answer("status", np.uint8),
             distance=items.answer("distance", np.float32),
@@ -219,6 +244,15 @@ class TileMap:
         )
         self._native.cast_rays(items.batch(), _sees(sees))
         return hits
+
+    def line_of_sight(
+        self, start: ArrayLike, motion: ArrayLike, *, sees: Sees = Sees.FULL, layer: ArrayLike = 0
+    ) -> NDArray[np.bool_]:
+        """Which rays `cast_rays` would find to miss. An invalid ray gives False."""
+        items = _rays(start, motion, layer)
+        status = items.answer("status", np.uint8)
+        self._native.cast_rays(items.batch(), _sees(sees))
+        return np.equal(status, int(HitStatus.MISS))
 
     def cast_sensors(
         self,
@@ -244,16 +278,18 @@ class TileMap:
         self._native.cast_sensors(items.batch(), _sees(sees))
         return results
 
-    def step(self, bodies: TileBodies, physics: Physics = DEFAULT_PHYSICS) -> None:
+    def step(self, bodies: TileBodies, physics: PhysicsOptions = DEFAULT_PHYSICS) -> None:
         """Advances bodies one frame, by the buttons that they hold."""
         batch = instance("bodies", bodies, TileBodies)._batch()
-        self._native.step(batch, native_physics(instance("physics", physics, Physics)))
+        self._native.step(batch, native_physics(instance("physics", physics, PhysicsOptions)))
 
-    def resolve_collisions(self, bodies: TileBodies, physics: Physics = DEFAULT_PHYSICS) -> None:
+    def resolve_collisions(
+        self, bodies: TileBodies, physics: PhysicsOptions = DEFAULT_PHYSICS
+    ) -> None:
         """Settles bodies that you have moved, by up to 16 pixels, against the terrain."""
         batch = instance("bodies", bodies, TileBodies)._batch()
         self._native.resolve_collisions(
-            batch, native_physics(instance("physics", physics, Physics))
+            batch, native_physics(instance("physics", physics, PhysicsOptions))
         )
 
     def render(

@@ -63,23 +63,23 @@ class VoxelQueries:
 
     _native: _native.Voxels
 
-    def cast_rays(self, origin: ArrayLike, motion: ArrayLike) -> Hits:
-        """The first solid voxel from each `origin` to `origin + motion`."""
-        items = _items(origin=origin, motion=motion)
+    def cast_rays(self, start: ArrayLike, motion: ArrayLike) -> Hits:
+        """The first solid voxel from each `start` to `start + motion`."""
+        items = _items(start=start, motion=motion)
         hits = _hits(items)
         self._native.cast_rays(items.batch())
         return hits
 
-    def line_of_sight(self, origin: ArrayLike, motion: ArrayLike) -> NDArray[np.bool_]:
+    def line_of_sight(self, start: ArrayLike, motion: ArrayLike) -> NDArray[np.bool_]:
         """Which rays `cast_rays` would find to miss, at less cost. An invalid ray gives False."""
-        items = _items(origin=origin, motion=motion)
+        items = _items(start=start, motion=motion)
         status = items.answer("status", np.uint8)
         self._native.cast_rays(items.batch())
         return np.equal(status, int(HitStatus.MISS))
 
-    def cast_shapes(self, shape: Shape, origin: ArrayLike, motion: ArrayLike) -> Hits:
-        """The first impact of a shape whose centre goes from each `origin` to `origin + motion`."""
-        items = _shaped_items(shape, origin=origin, motion=motion)
+    def cast_shapes(self, shape: Shape, start: ArrayLike, motion: ArrayLike) -> Hits:
+        """The first impact of a shape whose centre goes from each `start` to `start + motion`."""
+        items = _shaped_items(shape, start=start, motion=motion)
         hits = _hits(items)
         self._native.cast_shapes(items.batch())
         return hits
@@ -87,7 +87,7 @@ class VoxelQueries:
     def move_shapes(
         self,
         shape: Shape,
-        origin: ArrayLike,
+        start: ArrayLike,
         motion: ArrayLike,
         *,
         step_height: float = 0.0,
@@ -101,8 +101,8 @@ class VoxelQueries:
         `snap_distance`. Ground is no steeper than `max_slope`, in radians. A shape that starts
         buried looks `recovery_voxels` far for a way out.
         """
-        start = reals("origin", origin, 3)
-        items = _shaped_items(shape, origin=start, motion=motion)
+        start = reals("start", start, 3)
+        items = _shaped_items(shape, start=start, motion=motion)
         moves = Moves(
             position=items.answer("position", np.float64, width=3),
             flags=items.answer("flags", np.uint8),
@@ -154,7 +154,7 @@ class VoxelQueries:
     ) -> Contacts:
         """The deepest `capacity` contacts of a shape at each point, or within `margin` of it.
 
-        It is much faster once `activate` has cached the faces around the shapes.
+        It is much faster once `activate_around` has cached the faces around the shapes.
         """
         items = _shaped_items(shape, at=at)
         room = _capacity(capacity)
@@ -170,12 +170,14 @@ class VoxelQueries:
         self._native.find_contacts(items.batch(), real("margin", margin))
         return contacts
 
-    def activate(self, low: ArrayLike, high: ArrayLike, *, margin: float = 0.0) -> None:
+    def activate_around(self, low: ArrayLike, high: ArrayLike, *, margin: float = 0.0) -> bool:
         """Caches the faces in some boxes, which become all that `find_parts` searches.
 
-        It does nothing if they are active already. A `margin` around them makes that more likely.
+        It returns False if they are active already. A `margin` around them makes that more likely.
         """
-        self._native.activate_around(_items(low=low, high=high).batch(), real("margin", margin))
+        return self._native.activate_around(
+            _items(low=low, high=high).batch(), real("margin", margin)
+        )
 
     def find_parts(self, low: ArrayLike, high: ArrayLike, *, capacity: int = 64) -> Parts:
         """The active triangles whose bounds touch each box, up to `capacity` of them."""
@@ -185,10 +187,10 @@ class VoxelQueries:
         return parts
 
     def find_parts_on_rays(
-        self, origin: ArrayLike, motion: ArrayLike, *, capacity: int = 64
+        self, start: ArrayLike, motion: ArrayLike, *, capacity: int = 64
     ) -> Parts:
         """The active triangles whose bounds each ray crosses, in no order of distance."""
-        items = _items(origin=origin, motion=motion)
+        items = _items(start=start, motion=motion)
         parts = _parts(items, capacity)
         self._native.find_parts_on_rays(items.batch())
         return parts

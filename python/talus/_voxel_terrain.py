@@ -6,7 +6,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Items, cell, fitted, instance, integer, integers, real, reals, with_axes
+from talus._arrays import (
+    CellBox,
+    Items,
+    box_of,
+    cell,
+    fitted,
+    instance,
+    integer,
+    integers,
+    real,
+    reals,
+    with_axes,
+)
 from talus._bodies import VoxelBodies
 from talus._files import VOXEL_FORMATS, File, load_bytes, saved_bytes, to_read, to_write
 from talus._shapes import Sphere
@@ -14,17 +26,11 @@ from talus._streams import Corner, Fill, Source, Store, chunk_array, chunk_bytes
 from talus._voxel_queries import VoxelQueries
 from talus._world_options import WorldOptions, native_options
 
-#: The cells from a low corner up to, and not including, a high one.
-CellBox = tuple[tuple[int, ...], tuple[int, ...]]
 Key = tuple[SupportsIndex | slice, SupportsIndex | slice, SupportsIndex | slice]
 
 
 def _materials(material: ArrayLike) -> NDArray[np.uint8]:
     return integers("material", material, np.uint8)
-
-
-def _box(box: tuple[list[int], list[int]] | None) -> CellBox | None:
-    return box and (tuple(box[0]), tuple(box[1]))
 
 
 def _sliced(key: Key) -> tuple[list[int], list[int], tuple[int, ...]]:
@@ -187,7 +193,7 @@ class VoxelTerrain(VoxelQueries):
         source = Source(fill, store)
         if suffix == ".vox":
             native, palette = _native.Voxels.read_vox(path, native_options(options))
-        elif fixed := options.keys() & {"depth", "non_solid", "voxel_size"}:
+        elif fixed := options.keys() & {"depth", "non_solid_materials", "voxel_size"}:
             raise TypeError(f"a .talus file has its own {min(fixed)}")
         else:
             functions = source.functions()
@@ -225,7 +231,7 @@ class VoxelTerrain(VoxelQueries):
         items = Items(
             {"cell": integers("cells", cells, np.int32, 3)}, {"material": _materials(material)}
         )
-        return _box(self._native.apply(items.batch()))
+        return box_of(self._native.apply(items.batch()))
 
     def fill_box(self, low: ArrayLike, high: ArrayLike, material: ArrayLike) -> CellBox | None:
         """Fills the cells from `low` up to, and not including, `high`. Arrays fill many."""
@@ -233,14 +239,16 @@ class VoxelTerrain(VoxelQueries):
             "low": integers("low", low, np.int32, 3),
             "high": integers("high", high, np.int32, 3),
         }
-        return _box(self._native.apply(Items(corners, {"material": _materials(material)}).batch()))
+        return box_of(
+            self._native.apply(Items(corners, {"material": _materials(material)}).batch())
+        )
 
     def fill_sphere(
         self, centre: ArrayLike, radius: ArrayLike, material: ArrayLike
     ) -> CellBox | None:
         """Fills the voxels whose centres are in a sphere, in world units. Arrays fill many."""
         numbers = {"radius": reals("radius", radius), "material": _materials(material)}
-        return _box(
+        return box_of(
             self._native.apply(Items({"centre": reals("centre", centre, 3)}, numbers).batch())
         )
 
@@ -294,7 +302,7 @@ class VoxelTerrain(VoxelQueries):
 
     def solid_bounds(self) -> CellBox | None:
         """The smallest box (low, high) around the solid voxels that are loaded, or None."""
-        return _box(self._native.solid_bounds())
+        return box_of(self._native.solid_bounds())
 
     def solid_count(self) -> int:
         """How many solid voxels are loaded."""

@@ -1,4 +1,4 @@
-"""A Gymnasium vector environment of runners on a tile map. It needs `pip install talus[gym]`.
+"""A Gymnasium vector environment of runners on a tile map. It needs the `gym` extra.
 
 envs = gymnasium.make_vec("talus.gym:talus/Runner-v0", num_envs=1024)
 """
@@ -16,7 +16,7 @@ from talus._bodies import TileBodies
 from talus._enums import Buttons, Sees, Stance, TileEvents
 from talus._files import File
 from talus._native import TILE_SIZE
-from talus._physics import DEFAULT_PHYSICS, Physics
+from talus._physics import DEFAULT_PHYSICS, PhysicsOptions
 from talus._tile_map import TileMap
 
 __all__ = ["ACTIONS", "RunnerEnv"]
@@ -88,7 +88,7 @@ class RunnerEnv(VectorEnv[Array, ArrayLike, Array]):
         goal_x: float | None = None,
         rays: int = 16,
         ray_length: float = 128.0,
-        physics: Physics = DEFAULT_PHYSICS,
+        physics: PhysicsOptions = DEFAULT_PHYSICS,
         max_episode_steps: int = 2000,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
@@ -104,7 +104,7 @@ class RunnerEnv(VectorEnv[Array, ArrayLike, Array]):
         self.render_mode = render_mode
         self.metadata = self.metadata | {"autoreset_mode": AutoresetMode(autoreset_mode)}
         self.max_episode_steps = integer("max_episode_steps", max_episode_steps, 1, 2**63 - 1)
-        self.physics = instance("physics", physics, Physics)
+        self.physics = instance("physics", physics, PhysicsOptions)
         if not isinstance(level, TileMap):
             level = TileMap.loops() if level is None else TileMap.load(level)
         self.level = level

@@ -8,12 +8,13 @@
 #include <cstdint>
 #include <cstring>
 #include <numeric>
+#include <string>
 
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
 #include "talus/io/internal/hash.h"
 #include "talus/parallel/internal/for_each_range.h"
-#include "talus/scenes/crowd.h"
+#include "talus/scenes/internal/crowd.h"
 
 namespace talus::internal {
 
@@ -36,7 +37,9 @@ void for_each_crater(const State& state, const Visit& visit) {
 
 template <class Options>
 void require_valid_options(const Options& options) {
-  if (options.craters < 0) throw Error("craters must not be negative");
+  if (options.craters < 0 || options.craters > kMaxCraters) {
+    throw Error("craters must be from 0 to " + std::to_string(kMaxCraters));
+  }
   if (options.bodies > std::size_t{1} << 32) throw Error("a crowd has at most 4294967296 bodies");
 }
 

@@ -68,7 +68,7 @@ bool is_ground(double x, double y) {
 /// Replaces the tiles in a box of pixels with those whose centres are `solid`.
 template <class Solid>
 void paint(TileMap& map, const CellBox2& box, const TileOptions& options, const Solid& solid,
-           Layers layers = Layers::kBoth) {
+           Layers layers = Layers::kAll) {
   for (int top = box.min.y; top < box.max.y; top += kTileSize) {
     for (int left = box.min.x; left < box.max.x; left += kTileSize) {
       TileRows rows = {};

@@ -11,7 +11,8 @@ namespace talus {
 /// Made on the caller's oneTBB arena.
 VoxelOctree make_hills();
 
-/// The same hills, going on to the edges of the largest world, for a streamed collider.
+/// The same hills, going on to the edges of the largest world, for a streamed collider. Saved
+/// worlds hold only their edits of it, so its voxels are the same in every version too.
 StreamOptions make_endless();
 
 /// A house of three storeys in a walled yard, 64 voxels wide, with doors, windows and stairs.

@@ -9,7 +9,14 @@
 #include <type_traits>
 #include <utility>
 
+// GCC 12 warns about its own AVX-512 intrinsics, which leave a register undefined on purpose.
+#pragma GCC diagnostic push
+#if !defined(__clang__) && __GNUC__ == 12
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
 #include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
 
 #include "talus/core/internal/plain_lanes.h"
 
@@ -55,6 +62,26 @@ TALUS_INLINE auto ordered_max(const xsimd::batch<T, Arch>& a, const xsimd::batch
   return kHasPlainOrder<T> ? xsimd::max(a, b) : xsimd::select(a < b, b, a);
 }
 
+/// Under AVX-512 xsimd subtracts from zero, which leaves zero positive.
+template <class T, class Arch>
+TALUS_INLINE auto negated(const xsimd::batch<T, Arch>& a) {
+  if constexpr (std::is_integral_v<T>) {
+    return -a;
+  } else {
+    return a ^ xsimd::batch<T, Arch>(T{-0.0});
+  }
+}
+
+// On NEON xsimd refines an estimate for each of these, which does not round as IEEE 754 does.
+#if XSIMD_WITH_NEON64
+using NeonFloats = xsimd::batch<float, xsimd::neon64>;
+TALUS_INLINE NeonFloats quotient(NeonFloats a, NeonFloats b) { return vdivq_f32(a, b); }
+TALUS_INLINE NeonFloats square_root(NeonFloats a) { return vsqrtq_f32(a); }
+#else
+TALUS_INLINE auto quotient(const auto& a, const auto& b) { return a / b; }
+TALUS_INLINE auto square_root(const auto& a) { return xsimd::sqrt(a); }
+#endif
+
 /// A register of 32-bit numbers.
 template <class T, class Arch>
 struct Pack {
@@ -69,11 +96,11 @@ struct Pack {
   TALUS_INLINE friend Pack operator+(Pack a, Pack b) { return a.batch + b.batch; }
   TALUS_INLINE friend Pack operator-(Pack a, Pack b) { return a.batch - b.batch; }
   TALUS_INLINE friend Pack operator*(Pack a, Pack b) { return a.batch * b.batch; }
-  TALUS_INLINE friend Pack operator/(Pack a, Pack b) { return a.batch / b.batch; }
+  TALUS_INLINE friend Pack operator/(Pack a, Pack b) { return quotient(a.batch, b.batch); }
   TALUS_INLINE friend Pack operator&(Pack a, Pack b) { return a.batch & b.batch; }
   TALUS_INLINE friend Pack operator|(Pack a, Pack b) { return a.batch | b.batch; }
   TALUS_INLINE friend Pack operator^(Pack a, Pack b) { return a.batch ^ b.batch; }
-  TALUS_INLINE friend Pack operator-(Pack a) { return -a.batch; }
+  TALUS_INLINE friend Pack operator-(Pack a) { return negated(a.batch); }
   TALUS_INLINE friend Pack operator~(Pack a) { return ~a.batch; }
   TALUS_INLINE friend Pack operator<<(Pack a, int count) { return a.batch << count; }
   TALUS_INLINE friend Pack operator>>(Pack a, int count) { return a.batch >> count; }
@@ -115,7 +142,7 @@ struct Pack {
   TALUS_INLINE friend Pack min(Pack a, Pack b) { return ordered_min(a.batch, b.batch); }
   TALUS_INLINE friend Pack max(Pack a, Pack b) { return ordered_max(a.batch, b.batch); }
   TALUS_INLINE friend Pack abs(Pack a) { return xsimd::abs(a.batch); }
-  TALUS_INLINE friend Pack sqrt(Pack a) { return xsimd::sqrt(a.batch); }
+  TALUS_INLINE friend Pack sqrt(Pack a) { return square_root(a.batch); }
 };
 
 template <class T, class Arch>
@@ -222,7 +249,9 @@ struct DoublePack {
   TALUS_INLINE friend DoublePack operator*(const DoublePack& a, const DoublePack& b) {
     return {a.low * b.low, a.high * b.high};
   }
-  TALUS_INLINE friend DoublePack operator-(const DoublePack& a) { return {-a.low, -a.high}; }
+  TALUS_INLINE friend DoublePack operator-(const DoublePack& a) {
+    return {negated(a.low), negated(a.high)};
+  }
 
   TALUS_INLINE friend DoublePack min(const DoublePack& a, const DoublePack& b) {
     return {ordered_min(a.low, b.low), ordered_min(a.high, b.high)};

@@ -5,8 +5,6 @@
 #include <cstring>
 #include <type_traits>
 
-#include <xsimd/xsimd.hpp>
-
 #include "talus/simd/internal/pack.h"
 
 namespace talus::internal {

@@ -3,30 +3,27 @@
 #include "talus/simd/tile/internal/batches.h"
 
 namespace talus::simd {
-namespace {
 
-constexpr internal::TileBatches kOnThisThread = {&internal::in_one_range};
-
-}  // namespace
+using internal::in_one_range;
 
 void cast_sensors(const TileMap& map, const SensorBatch& sensors, const SensorResultBatch& results,
                   const BatchOptions& batch) {
-  kOnThisThread.cast_sensors(map, sensors, results, batch);
+  internal::run_sensors(in_one_range, map, sensors, results, batch.isa);
 }
 
 void cast_rays(const TileMap& map, const TileRayBatch& rays, const TileHitBatch& hits,
                const BatchOptions& batch) {
-  kOnThisThread.cast_rays(map, rays, hits, batch);
+  internal::run_rays(in_one_range, map, rays, hits, batch.isa);
 }
 
 void resolve_collisions(const TileMap& map, const TileBodyBatch& bodies,
                         const PhysicsOptions& options, const BatchOptions& batch) {
-  kOnThisThread.resolve_collisions(map, bodies, options, batch);
+  internal::run_resolve(in_one_range, map, bodies, options, batch.isa);
 }
 
 void step(const TileMap& map, const TileBodyBatch& bodies, const PhysicsOptions& options,
           const BatchOptions& batch) {
-  kOnThisThread.step(map, bodies, options, batch);
+  internal::run_step(in_one_range, map, bodies, options, batch.isa);
 }
 
 }  // namespace talus::simd

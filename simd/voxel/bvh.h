@@ -3,6 +3,9 @@
 //
 // An item with a NaN, an infinity or a value out of range is marked invalid, and the rest are
 // answered. Columns of different lengths throw `Error`.
+//
+// A column that is written must overlap no other. Threads may run batches side by side wherever
+// they may make the one-item calls.
 #pragma once
 
 #include "talus/core/voxel/bvh.h"

@@ -1,7 +1,9 @@
 // What bodies do on the terrain, in each real engine.
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdio>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -83,6 +85,76 @@ TEST_P(Engine, ABallRollsAcrossAStreamedWorldThatKeepsOnlyItsGround) {
   }
   EXPECT_GT(world->position(0).x, 680);
   EXPECT_GT(terrain.stream_stats().chunks_evicted, 8U);
+}
+
+TEST_P(Engine, AChunkThatIsNotLoadedHoldsBodiesJustTheSame) {
+  // Steps of rock under water, which is not solid.
+  const auto fill = [](const CellBox& chunk, std::span<Material> voxels) {
+    for (int i = 0; i < std::ssize(voxels); ++i) {
+      const Cell cell = chunk.min + Cell{i % 32, i / 32 % 32, i / 1024};
+      voxels[i] = cell.y < (cell.x & 4) / 4 ? 1 : 9;
+    }
+  };
+  std::vector<RigidBody> bodies;
+  for (int i = 0; i < 12; ++i) {
+    bodies.push_back({.kind = static_cast<RigidKind>(i % bench::kRigidKinds),
+                      .position = {static_cast<float>(i * 9 - 50), 2, 0.2F},
+                      .velocity = {1, 0, 3}});
+  }
+  std::vector<Vec3> ends[2];
+  for (const bool activate : {false, true}) {
+    world.reset();
+    terrain = VoxelTerrainCollider(
+        {.fill = fill, .bounds = CellBox{{-900, -9, -900}, {900, 9, 900}}, .memory_budget = 0},
+        {.depth = 12, .non_solid_materials = {9}}, {.world_size = 2048});
+    start(bodies);
+    run(60, activate);
+    // The second edit evicts the first, which the terrain must then keep.
+    world->on_edit(terrain.fill_box({{-120, -3, -60}, {-40, 2, 60}}, kAir));
+    world->on_edit(terrain.set({800, 0, 800}, 2));
+    run(90, activate);
+    EXPECT_EQ(terrain.is_loaded({{-100, -1, 0}, {-99, 0, 1}}), activate);
+    for (std::size_t i = 0; i < bodies.size(); ++i) ends[activate].push_back(world->position(i));
+  }
+  EXPECT_EQ(ends[0], ends[1]);
+  for (const Vec3& end : ends[0]) EXPECT_NEAR(end.y, end.x < -20 ? -1.25 : 0.5, 0.4);
+}
+
+TEST_P(Engine, AFastBodyStopsAtGroundFarPastWhatIsLoaded) {
+  const auto fill = [](const CellBox& /*chunk*/, std::span<Material> voxels) {
+    std::ranges::fill(voxels, 1);
+  };
+  terrain = VoxelTerrainCollider({.fill = fill, .bounds = CellBox{{-99, -1, -99}, {99, 0, 99}}},
+                                 {.depth = 10}, {.world_size = 64});
+  start({{.position = {0, 21, 0}, .velocity = {0, -450, 0}, .continuous = true}});
+  run(60);
+  EXPECT_GT(world->position(0).y, 0.25);
+}
+
+TEST_P(Engine, AFillThatFailsInsideTheEngineIsThrownByTheNextActivation) {
+  std::atomic<bool> broken = true;
+  const auto fill = [&](const CellBox& /*chunk*/, std::span<Material> voxels) {
+    if (broken) throw std::logic_error("the disk is on fire");
+    std::ranges::fill(voxels, 1);
+  };
+  terrain = VoxelTerrainCollider({.fill = fill, .bounds = CellBox{{-99, -9, -99}, {99, 0, 99}}});
+  start({{.position = {0, 0.3F, 0}}});
+  run(1, false);
+  broken = false;
+  EXPECT_THROW(run(1), std::logic_error);
+  run(30);
+  EXPECT_NEAR(world->position(0).y, 0.3, 0.03);
+}
+
+TEST_P(Engine, ABodyDeepInGroundThatIsNotLoadedComesBackUp) {
+  const auto fill = [](const CellBox& /*chunk*/, std::span<Material> voxels) {
+    std::ranges::fill(voxels, 1);
+  };
+  terrain = VoxelTerrainCollider({.fill = fill, .bounds = CellBox{{-99, -200, -99}, {99, 0, 99}}},
+                                 {.depth = 10}, {.world_size = 51.2});
+  start({{.position = {0.1F, -3, 0.1F}, .size = 0.1F, .can_sleep = false}});
+  run(400, false);
+  EXPECT_NEAR(world->position(0).y, 0.1, 0.03);
 }
 
 TEST_P(Engine, AThousandMixedBodiesSettleAndNoneFallsThrough) {

@@ -16,6 +16,8 @@
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/PhysicsMaterialSimple.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
+#include <Jolt/Physics/Collision/Shape/TriangleShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <gtest/gtest.h>
@@ -207,16 +209,76 @@ TEST_F(InJolt, AVirtualCharacterWalksOverSeamsAndUpAStepToAWall) {
             2);
 }
 
-TEST_F(InJolt, ASoftBodyRestsOnTheTerrain) {
-  terrain.fill_box({{-9, -2, -9}, {9, 0, 9}}, 1);
+TEST_F(InJolt, ASoftBodyRestsOnTheTerrainAndComesBackUpIfBuried) {
+  terrain.fill_box({{-9, -6, -9}, {9, 0, 9}}, 1);
   world.attach(terrain);
-  const JPH::SoftBodyCreationSettings jelly(JPH::SoftBodySharedSettings::sCreateCube(3, 0.5F),
-                                            {0, 1.5F, 0}, JPH::Quat::sIdentity(),
-                                            JoltWorld::kMoving);
+  JPH::SoftBodyCreationSettings jelly(JPH::SoftBodySharedSettings::sCreateCube(3, 0.5F),
+                                      {0, 1.5F, 0}, JPH::Quat::sIdentity(), JoltWorld::kMoving);
+  jelly.mAllowSleeping = false;
   JPH::BodyInterface& bodies = world.system().GetBodyInterface();
   const JPH::BodyID body = bodies.CreateAndAddSoftBody(jelly, JPH::EActivation::Activate);
   for (int step = 0; step < 120; ++step) world.step(true);
   EXPECT_NEAR(bodies.GetPosition(body).GetY(), 0.5, 0.1);
+  world.on_edit(terrain.fill_box({{-9, 0, -9}, {9, 2, 9}}, 1));
+  for (int step = 0; step < 400; ++step) world.step(true);
+  EXPECT_NEAR(bodies.GetPosition(body).GetY(), 2.5, 0.1);
+}
+
+TEST_F(InJolt, ATriangleInTheAirIsNotInSolidWithItsOrigin) {
+  terrain.fill_box({{-9, -2, -9}, {9, 0, 9}}, 1);
+  terrain.set({2, 1, 2}, 1);
+  world.attach(terrain);
+  const JPH::RefConst<JPH::Shape> triangle =
+      new JPH::TriangleShape({0, 2.5F, 0}, {0, 2.5F, 3}, {3, 2.5F, 0});
+  JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> all;
+  query().CollideShape(triangle, JPH::Vec3::sOne(), JPH::Mat44::sTranslation({0, -1, 0}), {},
+                       JPH::Vec3::sZero(), all);
+  EXPECT_TRUE(all.mHits.empty());
+}
+
+TEST_F(InJolt, ScaledAndMirroredShapesMeetTheirScaledSurfaces) {
+  terrain.fill_box({{1, -2, -9}, {9, 1, 9}}, 1);
+  world.attach(terrain);
+  const JPH::RefConst<JPH::Shape> ground =
+      new JPH::ScaledShape(shape_of(world.adapter().bodies()[0]).mShape, {-2, 3, 1});
+  const JPH::TransformedShape placed(JPH::Vec3::sZero(), JPH::Quat::sIdentity(), ground, {});
+  const JPH::Vec3 twice = JPH::Vec3::sReplicate(2);
+  for (const Shape& shape : {Shape(Sphere{0.5F}), Shape(Box{{0.5F, 0.5F, 0.5F}})}) {
+    const bench::JoltShape convex = bench::to_jolt(shape);
+    JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
+    placed.CollideShape(convex.get(), twice, JPH::Mat44::sTranslation({-9, 3.9F, 0}), {},
+                        JPH::Vec3::sZero(), deepest);
+    ASSERT_TRUE(deepest.HadHit());
+    EXPECT_NEAR(deepest.mHit.mPenetrationDepth, 0.1, 1e-3);
+    JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
+    placed.CastShape({convex.get(), twice, JPH::Mat44::sTranslation({3, 0, 0}), {-8, 0, 0}}, {},
+                     JPH::Vec3::sZero(), first);
+    ASSERT_TRUE(first.HadHit());
+    EXPECT_NEAR(first.mHit.mFraction, 0.5, 1e-3);
+  }
+}
+
+TEST_F(InJolt, RaysAndPointsReachGroundThatIsNotLoaded) {
+  const auto fill = [](const CellBox& /*chunk*/, std::span<Material> voxels) {
+    std::ranges::fill(voxels, 7);
+  };
+  terrain =
+      VoxelTerrainCollider({.fill = fill, .bounds = CellBox{{-8192, -9, -8192}, {8192, 0, 8192}}});
+  world.attach(terrain);
+  EXPECT_EQ(world.adapter().bodies().size(), 17U * 17U);
+  const JPH::RRayCast ray({0.5F, 10, 0.5F}, {1200, -20, 0});
+  JPH::RayCastResult nearest;
+  JPH::ClosestHitCollisionCollector<JPH::CastRayCollector> collected;
+  query().CastRay(ray, nearest);
+  query().CastRay(ray, {}, collected);
+  for (const JPH::RayCastResult& hit : {nearest, collected.mHit}) {
+    EXPECT_EQ(world.adapter().voxel_at(hit.mBodyID, hit.mSubShapeID2, ray.GetPointOnRay(0.5F)),
+              (Voxel{{600, -1, 0}, 7}));
+  }
+  JPH::AllHitCollisionCollector<JPH::CollidePointCollector> inside;
+  query().CollidePoint({-8000, -1, 8000}, inside);
+  EXPECT_EQ(inside.mHits.size(), 1U);
+  EXPECT_EQ(terrain.stream_stats().loaded_chunks, 0U);
 }
 
 TEST_F(InJolt, PointsMaterialsAndFacesComeFromTheVoxels) {
@@ -233,7 +295,7 @@ TEST_F(InJolt, PointsMaterialsAndFacesComeFromTheVoxels) {
   EXPECT_EQ(shape_of(hit.mBodyID).GetMaterial(hit.mSubShapeID2), ice.GetPtr());
   JPH::Shape::SupportingFace face;
   shape_of(hit.mBodyID).GetSupportingFace(hit.mSubShapeID2, {0, -1, 0}, JPH::Vec3::sZero(), face);
-  ASSERT_EQ(face.size(), 3U);
+  ASSERT_EQ(face.size(), 4U);
   EXPECT_EQ(narrow((face[1] - face[0]).Cross(face[2] - face[0])), (Vec3{0, 6, 0}));
   EXPECT_EQ(ground.voxel_at(JPH::BodyID(), hit.mSubShapeID2, {0, 0, 0}), std::nullopt);
 }
@@ -277,6 +339,7 @@ TEST_F(InJolt, BadOptionsOrNoRoomAreRefusedAndLeaveNoBodies) {
   JoltWorld cramped(0, 3);
   EXPECT_THROW(cramped.attach(terrain), Error);
   EXPECT_EQ(cramped.system().GetNumBodies(), 0U);
+  EXPECT_THROW(JoltTerrain(terrain, world.system(), {.friction = NAN}), Error);
   EXPECT_THROW(JoltTerrain(terrain, world.system(), {.margin_voxels = -1}), Error);
   EXPECT_THROW(JoltTerrain(terrain, world.system(), {.sub_type = JPH::EShapeSubType::Mesh}), Error);
   EXPECT_EQ(JoltTerrain(terrain, world.system()).bodies().size(), 5U);

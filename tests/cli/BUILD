@@ -20,6 +20,7 @@ talus_tests(
     data = ["//tests/io:data"],
     deps = [
         ":run_talus",
+        "//tests/io:utf16",
         "//tests/io/voxel:vox_bytes",
     ],
 )

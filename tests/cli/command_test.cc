@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "talus/tests/cli/run_talus.h"
+#include "talus/tests/io/utf16.h"
 #include "talus/tests/io/voxel/vox_bytes.h"
 #include "talus/tests/support/every_isa.h"
 
@@ -46,6 +47,7 @@ TEST(Command, AUsageErrorIsOneLineAndStatusTwo) {
   expect_error("simulate --threads 0", 2, "--threads");
   expect_error("simulate --shape cone", 2, "cone");
   expect_error("simulate --isa mmx", 2, "mmx");
+  expect_error("simulate --out ''", 2, "--out");
   expect_error("render hills a.png --zoom nan", 2, "--zoom");
   expect_error("render hills model.vox", 2, ".png");
 }
@@ -57,6 +59,8 @@ TEST(Command, AFailureIsOneLineNamingTheFileAndStatusOne) {
   expect_error("info hils", 1, "hils: neither a built-in world");
   expect_error("query empty-voxels absent.jsonl", 1, "absent.jsonl: No such file");
   expect_error("query empty-voxels .", 1, ".: Is a directory");
+  expect_error("query empty-voxels /dev/zero", 1, "/dev/zero: line 1 has no end");
+  expect_error("simulate --out a.png --png ./a.png", 1, "need a file each");
   expect_error("simulate empty-voxels", 1, "empty-voxels: the terrain has no solid voxel");
   expect_error("simulate --steps 1000000000 --out absent/a.csv", 1, "absent/a.csv: No such file");
   expect_error("info empty-voxels >/dev/full", 1, "standard output");
@@ -204,7 +208,11 @@ TEST(Query, ABadLineGetsItsNumberAndCauseAndTheRestAreAnswered) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{\"op\":", "not valid JSON"},
       {"\xFF\xFE", "not valid JSON"},
-      {std::string(100000, '['), "nested too deeply"},
+      {std::string(100000, '['), "nests more than 16 deep"},
+      {std::string(2 << 20, ' ') + "{}", "more than 1048576 bytes"},
+      {std::string(3000, '"'), "more than 1024 strings"},
+      {std::string(R"({"op":"info"})") + '\0' + "}", "zero byte"},
+      {R"({"op":"x)" + std::string(58, 'a') + R"(ééé"})", "a...' is unknown"},
       {"[1]", "must be an object"},
       {"{}", "lacks the key 'op'"},
       {R"({"op":"sensr"})", "'sensr' is unknown"},
@@ -237,14 +245,33 @@ TEST(Query, ABadLineGetsItsNumberAndCauseAndTheRestAreAnswered) {
   }
 }
 
-TEST(Query, ReadsAFileAsWindowsSavesIt) {
-  make_file("queries.jsonl",
-            "\xEF\xBB\xBF{\"op\":\"fill\",\"min\":[0,0,0],\"max\":[2.0,1,1]}\r\n\r\n"
-            " {\"op\": \"info\"} \r\n{}");
-  const std::vector<Json> answers = run_talus("query empty-voxels queries.jsonl").answers();
-  ASSERT_EQ(answers.size(), 3);
-  EXPECT_EQ(answers[1]["solid_voxels"], 2);
-  EXPECT_THAT(answers[2].value("error", ""), StartsWith("line 4: "));
+TEST(Query, ReadsAFileAsEditorsAndWindowsSaveIt) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    const std::string text = end + R"({"max":[2.0,1,1],"min":[0,0,0],"op":"fill"})" + end + " \t" +
+                             end + R"( {"op": "info"} )" + end + "{}";
+    for (const std::string& bytes : {text, "\xEF\xBB\xBF" + text}) {
+      const std::vector<Json> answers = run_talus("query empty-voxels", bytes).answers();
+      ASSERT_EQ(answers.size(), 3);
+      EXPECT_EQ(answers[1]["solid_voxels"], 2);
+      EXPECT_THAT(answers[2].value("error", ""), StartsWith("line 5: "));
+    }
+  }
+}
+
+TEST(Query, AsksForUtf8InPlaceOfUtf16) {
+  const std::vector<Json> answers =
+      run_talus("query empty-voxels", utf16(R"({"op":"info"})")).answers();
+  EXPECT_THAT(answers.at(0).value("error", ""), HasSubstr("save it as UTF-8"));
+}
+
+TEST(Query, OpensAccentedPathsInAnyLocale) {
+  const std::string files = " '" + temporary_path("Château.VOX") + "' '" +
+                            make_file("requêtes.JSONL", R"({"op":"info"})") + "'";
+  make_model("Château.VOX");
+  for (const std::string locale : {"C", "C.UTF-8"}) {
+    const Outcome outcome = run_shell("LC_ALL=" + locale + " cli/talus query" + files);
+    EXPECT_EQ(outcome.answers().at(0)["solid_voxels"], 3);
+  }
 }
 
 TEST(Query, KeepsOrderAcrossMoreLinesThanOneBatch) {
@@ -258,10 +285,17 @@ TEST(Query, KeepsOrderAcrossMoreLinesThanOneBatch) {
   for (int i = 0; i < kLines; ++i) ASSERT_EQ(answers[i + 1]["cell"][0], i % 37);
 }
 
+TEST(Query, RefusesABoxOfTooManyTriangles) {
+  const Outcome outcome = run_talus("query empty-voxels", R"(
+      {"op":"fill","min":[-12800,0,-12800],"max":[12800,32,12800]}
+      {"op":"triangles","min":[-1e9,-1e9,-1e9],"max":[1e9,1e9,1e9]})");
+  EXPECT_THAT(outcome.answers().at(1).value("error", ""), HasSubstr("more than 1200000 triangles"));
+}
+
 TEST(Query, AnswersAProgramThatWaitsForEachLine) {
   const std::string script = make_file("ask.bash", R"(
     coproc cli/talus query empty-voxels
-    echo '{"op":"ray","from":[0,0,0],"motion":[1,0,0]}' >&"${COPROC[1]}"
+    printf '{"op":"ray","from":[0,0,0],"motion":[1,0,0]}\r\n{"op":' >&"${COPROC[1]}"
     read -r -t 30 answer <&"${COPROC[0]}" && echo "$answer")");
   EXPECT_EQ(run_shell("bash '" + script + "'").output, "{\"hit\":false}\n");
 }

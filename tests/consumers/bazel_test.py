@@ -62,12 +62,10 @@ def bazel(run, workspace, tmp_path_factory):
     run(*command, "clean", "--expunge", cwd=workspace)
 
 
-def test_the_program_gets_the_commands_checksum(run, bazel):
+def test_the_program_prints_what_the_page_says(bazel):
     # Optimizing would take CI minutes, and must change no result. Kernels need it.
     printed = bazel("run", "--per_file_copt=.*,-_kernel\\.cc@-O0", ":game")
-    flags = re.search(r"`talus (simulate [^`]*)`", PAGE)[1].split()
-    report = run(ROOT / "bazelw", "run", "//cli:talus", "--", *flags, "--json", cwd=ROOT)
-    assert printed.strip() == json.loads(report)["checksum"]
+    assert printed.strip() == re.search(r"then prints `([^`]*)`", PAGE)[1]
 
 
 def test_talus_is_optimized_in_the_default_mode(bazel):

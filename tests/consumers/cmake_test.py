@@ -1,6 +1,7 @@
 """Follows docs/cmake.md, whose code blocks are the consumers' build files."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -22,8 +23,11 @@ def checksums(run, *command):
 
 
 @pytest.fixture(scope="module")
-def expected(run, bazel_command):
-    return [*checksums(run, bazel_command), "refused"]
+def expected(run):
+    """What main.cc prints when Bazel builds it."""
+    printed = run("./bazelw", "run", "//tests/consumers/cmake", cwd=MAIN.parents[3]).split()
+    assert printed[-1] == "refused"
+    return printed
 
 
 @pytest.fixture(scope="module")
@@ -60,13 +64,13 @@ def build(run, folder, lists, *options):
     return {entry["output"].split("CMakeFiles/")[-1]: entry["command"] for entry in entries}
 
 
-def test_the_packaged_command_gives_bazels_checksums(run, prefix, expected):
-    assert checksums(run, prefix / "bin/talus") == expected[:2]
+def test_the_packaged_command_gives_bazels_checksums(run, prefix, bazel_command):
+    assert checksums(run, prefix / "bin/talus") == checksums(run, bazel_command)
 
 
-def test_the_packaged_mpi_command_gives_them_as_one_rank(run, prefix, expected):
+def test_the_packaged_mpi_command_gives_them_as_one_rank(run, prefix, bazel_command):
     local = ["env", "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self"]
-    assert checksums(run, *local, prefix / "bin/talus-mpi") == expected[:2]
+    assert checksums(run, *local, prefix / "bin/talus-mpi") == checksums(run, bazel_command)
 
 
 def test_find_package_gives_them_and_leaks_no_flag(run, prefix, expected, code_blocks, tmp_path):
@@ -88,6 +92,15 @@ def test_installed_headers_include_only_each_other_and_no_xsimd(prefix):
     for header in headers:
         for name in re.findall(r'#include ["<](talus/.*|xsimd.*)[">]', header.read_text()):
             assert prefix / "include" / name in headers, f"{header} includes {name}"
+
+
+def test_each_installed_header_compiles_alone(run, prefix):
+    libraries = Path(os.environ["TALUS_ENV"]) / "include"
+    folders = ["-I", prefix / "include", "-isystem", libraries, "-isystem", libraries / "bullet"]
+    strict = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+    for header in (prefix / "include").rglob("*.h"):
+        command = [os.environ["CXX"], "-std=c++20", *strict, *folders, "-fsyntax-only", "-xc++"]
+        run(*command, "-", input=f'#include "{header}"')
 
 
 @pytest.mark.parametrize("engine", ["bullet", "jolt"])

@@ -29,8 +29,10 @@ talus_library(
 talus_tests(
     name = "docs",
     srcs = ["manual_test.cc"],
-    # A page may show a value without using it, and use a name again.
+    # A page may show a value without using it, and use a name again. The fields that it leaves out
+    # must not warn a host that has -Wextra.
     copts = JOLT_COPTS + [
+        "-Wmissing-field-initializers",
         "-Wno-shadow",
         "-Wno-unused",
     ],

@@ -11,10 +11,18 @@ talus_library(
     name = "talus_bytes",
     testonly = True,
     hdrs = ["talus_bytes.h"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "@zlib",
         "@zstd",
     ],
+)
+
+talus_library(
+    name = "utf16",
+    testonly = True,
+    hdrs = ["utf16.h"],
+    visibility = ["//tests:__subpackages__"],
 )
 
 talus_tests(

@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "talus/scenes/tile/internal/checkpoint.h"
+#include "talus/scenes/voxel/internal/checkpoint.h"
 #include "talus/talus.h"
 #include "talus/tests/io/talus_bytes.h"
 #include "talus/tests/support/files.h"
@@ -13,6 +15,12 @@
 
 namespace talus::test {
 namespace {
+
+using internal::read_tile_checkpoint;
+using internal::read_voxel_checkpoint;
+using internal::TileCrowd;
+using internal::TileCrowdState;
+using internal::VoxelCrowd;
 
 namespace fs = std::filesystem;
 using ::testing::AllOf;
@@ -140,7 +148,7 @@ TEST(TalusBytes, StreamedWorldsAreReadAndWrittenAsDocumented) {
                    repeated(kAirCube, 6) + bytes(0, -32, 0) + u8(0, 5)}};
   const std::string path = make_file("streamed.talus", pack(sections));
   SavedVoxels saved = read_talus_voxels(path, {.stream = air});
-  saved.terrain.load(saved.terrain.octree().world_cells());
+  saved.terrain.preload(saved.terrain.octree().world_cells());
   EXPECT_EQ(saved.terrain.octree().material_at({31, 0, -1}), 3);
   EXPECT_EQ(saved.terrain.octree().material_at({-16, 15, 15}), 4);
   EXPECT_EQ(saved.terrain.octree().solid_count(), 2 * 32 * 32 * 32 + 16 * 16 * 16);
@@ -244,6 +252,17 @@ TEST(BadTalusFiles, BombsAndCountsPastALimitAreRefusedBeforeAnyMemoryIsTaken) {
               HasSubstr("memory limit"));
 }
 
+TEST(BadTalusFiles, ATreeTooWidelySpreadForTheMemoryLimitIsRefusedBeforeItIsBuilt) {
+  // Building these divided chunks would leave only air, and so would never reach the limit.
+  const std::string chunks = u8(1) + repeated(u8(1) + repeated(kAirCube, 8), 8);
+  const Section settings = {"VOXW", u8(7, 3) + bytes(128.0) + u64(0)};
+  const std::string path =
+      make_file("spread.talus", pack({settings, {"TREE", u8(1) + repeated(chunks, 8)}}));
+  EXPECT_THAT(error_of([&] { read_talus_voxels(path, {.memory_limit = 100'000}); }),
+              HasSubstr("memory limit"));
+  EXPECT_EQ(read_talus_voxels(path, {.memory_limit = 200'000}).terrain.octree().solid_count(), 0);
+}
+
 TEST(BadTalusFiles, DamagedContentsNeverDoMoreThanThrow) {
   Random random(1);
   int refused = 0;
@@ -281,7 +300,7 @@ class Saving : public ::testing::Test {
     write_talus(path, TileMap());
     old_bytes = contents_of(path);
     Random random(1);
-    for (float& x : bodies.x) x = static_cast<float>(random.real(0, 1000));
+    for (float& x : bodies.position.x) x = static_cast<float>(random.real(0, 1000));
   }
 
   /// Saves about 300 kB, in files of at most `limit` bytes.
@@ -322,7 +341,7 @@ TEST_F(Saving, AKilledSaveLeavesTheOldFileWholeAndTheNextOneWorks) {
   EXPECT_EXIT(die_half_way(), ::testing::KilledBySignal(SIGKILL), "");
   EXPECT_EQ(contents_of(path), old_bytes);
   save(path);
-  EXPECT_EQ(read_talus_tiles(path).bodies->x, bodies.x);
+  EXPECT_EQ(read_talus_tiles(path).bodies->position.x, bodies.position.x);
 }
 
 TEST_F(Saving, UnevenBodiesAreRefusedAndLeaveTheOldFile) {

@@ -6,6 +6,8 @@
 
 #include <gmock/gmock.h>
 
+#include "talus/core/tile/internal/body_columns.h"
+#include "talus/core/voxel/internal/body_columns.h"
 #include "talus/talus.h"
 #include "talus/tests/support/files.h"
 #include "talus/tests/support/rough_terrain.h"
@@ -13,6 +15,8 @@
 
 namespace talus::test {
 namespace {
+
+using internal::for_each_column;
 
 const std::string kPath = temporary_path("world.talus");
 const std::string kData = "tests/io/data/";
@@ -39,7 +43,7 @@ CellBox around(const Cell& centre, int reach) {
 
 auto contents(const TileMap& map) {
   std::vector<std::tuple<Cell2, Tile, Layers>> tiles;
-  map.for_each_tile([&](const auto&... visit) { tiles.emplace_back(visit...); });
+  map.visit_tiles([&](const auto&... visit) { tiles.emplace_back(visit...); });
   return std::pair(tiles, std::vector(map.switch_lines().begin(), map.switch_lines().end()));
 }
 
@@ -166,8 +170,8 @@ TEST(SavedStreams, EditsComeBackAndTheBudgetChangesNoByte) {
       SavedVoxels saved = read_talus_voxels(kPath, {.stream = plain});
       EXPECT_EQ(saved.source, "plain");
       for (const Cell& site : sites) {
-        terrain.load(around(site, 30));
-        saved.terrain.load(around(site, 30));
+        terrain.preload(around(site, 30));
+        saved.terrain.preload(around(site, 30));
         EXPECT_TRUE(materials_in(saved.terrain.octree(), around(site, 30)) ==
                     materials_in(terrain.octree(), around(site, 30)));
       }

@@ -133,7 +133,7 @@ PAIRS = np.zeros((4, 2), np.float32)
 AIR = VoxelTerrain()
 MISTAKES = {
     TypeError: [
-        (lambda: AIR.cast_rays("up", ROWS), r"origin must be real numbers.*\(\.\.\., 3\), not str"),
+        (lambda: AIR.cast_rays("up", ROWS), r"start must be real numbers.*\(\.\.\., 3\), not str"),
         (lambda: AIR.cast_rays(ROWS, None), "motion must be real numbers.*not NoneType"),
         (lambda: AIR.cast_rays(ROWS + 1j, ROWS), "real numbers.*not complex128"),
         (lambda: AIR.cast_shapes(0.5, ROWS, ROWS), "shape must be a talus.Shape, not float"),
@@ -153,11 +153,11 @@ MISTAKES = {
         ),
         (lambda: TileMap().set_cells((0, 0), 1), "tile must be a talus.Tile, not int"),
         (lambda: TileMap().cast_rays(PAIRS, PAIRS, sees=talus.Solidity.FULL), "Sees.FULL"),
-        (lambda: Tile(solidity=talus.Sees.TOP_ONLY), "must be a talus.Solidity, not Sees"),
+        (lambda: Tile.full(solidity=talus.Sees.TOP_ONLY), "must be a talus.Solidity, not Sees"),
     ],
     ValueError: [
         (lambda: AIR.cast_rays(ROWS.T, ROWS), r"\(\.\.\., 3\), not shape \(3, 4\)"),
-        (lambda: AIR.cast_rays(ROWS, ROWS[:3]), r"origin has \(4,\), motion has \(3,\)"),
+        (lambda: AIR.cast_rays(ROWS, ROWS[:3]), r"start has \(4,\), motion has \(3,\)"),
         (lambda: AIR.cast_rays([(0, 0, 0), (0, 0)], ROWS), "not a ragged sequence"),
         (lambda: AIR.set_cells((0, 0, 0), 256), "from 0 to 255, not 256"),
         (lambda: AIR.set_cells((2**31, 0, 0), 1), "to 2147483647, not 2147483648"),

@@ -26,7 +26,7 @@ def floor():
 def flat():
     """Material 3 below y = 160 pixels, from x = 0 to 1,600."""
     level = talus.TileMap()
-    level.fill_box((0, 10), (100, 12), talus.Tile(material=3))
+    level.fill_box((0, 10), (100, 12), talus.Tile.full(material=3))
     return level
 
 

@@ -25,7 +25,7 @@ def test_a_vox_file_gives_voxels_and_colours(tmp_path):
     assert np.subtract(high, low).tolist() == [1, 2, 1]
     assert terrain.material_at(low) == 7
     assert terrain.palette[7].tolist() == [10, 20, 30]
-    assert VoxelTerrain.load(str(path), non_solid=[7]).solid_count() == 0
+    assert VoxelTerrain.load(str(path), non_solid_materials=[7]).solid_count() == 0
 
 
 def test_a_tiled_map_gives_the_layers_asked_for(tmp_path):
@@ -66,7 +66,7 @@ COPIES = {
 @pytest.mark.parametrize("duplicate", COPIES.values(), ids=COPIES)
 def test_a_copy_of_voxels_is_whole_and_apart(rng, duplicate, tmp_path):
     voxels = rng.integers(0, 4, (9, 9, 9))
-    terrain = VoxelTerrain.from_dense(voxels, voxel_size=0.25, depth=7, non_solid=[2])
+    terrain = VoxelTerrain.from_dense(voxels, voxel_size=0.25, depth=7, non_solid_materials=[2])
     terrain.palette[3] = (1, 2, 3)
     other = duplicate(terrain, tmp_path)
     terrain[0:9, 0:9, 0:9] = 0
@@ -101,8 +101,8 @@ def test_copied_bodies_carry_on_as_the_originals_do(floor, flat, how):
 
 def test_values_pickle_under_their_public_names():
     for value in [
-        talus.Tile(angle=3),
-        talus.Physics(jump_speed=9),
+        talus.Tile.full(angle=3),
+        talus.PhysicsOptions(jump_speed=9),
         talus.Buttons.LEFT,
         talus.Sees(6),
     ]:

@@ -41,7 +41,7 @@ def test_a_seed_decides_everything():
 
 
 def test_rays_measure_the_terrain(flat):
-    flat.fill_box((10, 0), (11, 10), talus.Tile())
+    flat.fill_box((10, 0), (11, 10), talus.Tile.full())
     envs = RunnerEnv(3, level=flat, start=(100, 100), rays=4, ray_length=100)
     observation, _ = envs.reset(seed=0)
     to_wall = 160 - envs.bodies.position[:, 0]

@@ -38,7 +38,7 @@ def test_a_query_sees_an_edit_whole_or_not_at_all(script):
         def edit(material):
             centres = [(0, 0, 0), (0, 0, 0), (material * 9000, 0, 0)]
             terrain.fill_sphere(centres, 40, [0, material, 1])
-            level.fill_box((-60, -60), (60, 60), talus.Tile(material=material))
+            level.fill_box((-60, -60), (60, 60), talus.Tile.full(material=material))
         edit(1)
         def keep_editing():
             for turn in range(60):

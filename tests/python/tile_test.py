@@ -47,15 +47,15 @@ def test_heights_rise_from_the_origin(rng):
 
 
 def test_a_grid_is_indexed_by_row_then_column():
-    level = TileMap.from_grid([[0, 0, 2], [1, 1, 1]], [None, Tile(), RAMP], origin=(10, -1))
+    level = TileMap.from_grid([[0, 0, 2], [1, 1, 1]], [None, Tile.full(), RAMP], origin=(10, -1))
     assert [level.tile_at((x, -1)) for x in (10, 11, 12)] == [None, None, RAMP]
-    assert level.tile_at((10, 0)) == Tile()
+    assert level.tile_at((10, 0)) == Tile.full()
 
 
 def test_edits_keep_to_their_layer(flat):
     flat.set_cells([(1, 10), (2, 10)], None, layer=1)
     flat.fill_box((2, 10), (4, 11), RAMP, layer=0)
-    block = Tile(material=3)
+    block = Tile.full(material=3)
     assert [flat.tile_at((x, 10)) for x in (1, 2, 3)] == [block, RAMP, RAMP]
     assert [flat.tile_at((x, 10), layer=1) for x in (1, 2, 3)] == [None, None, block]
     assert flat.cast_rays((24, 0), (0, 300), layer=[0, 1]).distance.tolist() == [160, 176]
@@ -66,7 +66,7 @@ def test_edits_keep_to_their_layer(flat):
 def test_an_edit_that_leaves_the_world_changes_nothing():
     level = TileMap()
     with pytest.raises(talus.Error, match="outside the world"):
-        level.set_cells([(0, 0), (5000, 0)], Tile())
+        level.set_cells([(0, 0), (5000, 0)], Tile.full())
     for origin in [(65_500, 0), (2**31 - 1, 0), (0, -(2**31))]:
         with pytest.raises(talus.Error, match="within 4096"):
             level.add_pixels(np.ones((4, 100), bool), origin)
@@ -74,7 +74,7 @@ def test_an_edit_that_leaves_the_world_changes_nothing():
 
 
 def test_rays_report_each_column(flat):
-    flat.set_cells((2, 9), Tile(angle=7, material=4))
+    flat.set_cells((2, 9), Tile.full(angle=7, material=4))
     hits = flat.cast_rays([(40, 100), (40, 0), (5, 170), (np.nan, 0)], (0, 50))
     assert hits.status.tolist() == [
         HitStatus.HIT,
@@ -98,7 +98,7 @@ def test_queries_stop_only_at_what_they_see(solidity):
 
 
 def test_sensors_point_each_way(flat):
-    level = TileMap.from_grid([[0]], [Tile(angle=9)])
+    level = TileMap.from_grid([[0]], [Tile.full(angle=9)])
     directions = [Direction.DOWN, Direction.RIGHT, Direction.UP, Direction.LEFT]
     results = level.cast_sensors([(8, -1), (-2, 8), (8, 19), (20, 8)], directions)
     assert results.distance.tolist() == [1, 2, 3, 4]
@@ -124,7 +124,7 @@ def test_bodies_land_and_obey_their_buttons(flat):
 
 
 def test_resolving_reports_each_event(flat):
-    flat.fill_box((20, -10), (40, 5), Tile())
+    flat.fill_box((20, -10), (40, 5), Tile.full())
     places = [(315, 0), (400, 95), (480, -40), (0, 900), (np.nan, 0)]
     bodies = TileBodies(places, velocity=[(1, 0), (0, -1), (0, 0), (0, 0), (0, 0)])
     flat.resolve_collisions(bodies)
@@ -135,7 +135,7 @@ def test_resolving_reports_each_event(flat):
 
 def test_a_switch_line_changes_the_layer(flat):
     flat.add_switch_line((100, 0), (100, 160))
-    assert flat.switch_lines == (talus.SwitchLine((100, 0), (100, 160), 0, 1, False),)
+    assert flat.switch_lines == (talus.SwitchLine((100, 0), (100, 160), before=0, after=1),)
     bodies = TileBodies((98, 100), velocity=(4, 0))
     flat.step(bodies)
     assert bodies.layer == 1
@@ -154,18 +154,32 @@ def test_respawning_clears_all_state(flat):
 
 def test_physics_changes_the_motion(flat):
     bodies = TileBodies((100, 0))
-    flat.step(bodies, talus.Physics(air_gravity=1))
+    flat.step(bodies, talus.PhysicsOptions(air_gravity=1))
     assert bodies.velocity.tolist() == [[0, 1]]
 
 
-@pytest.mark.parametrize("field", [field.name for field in dataclasses.fields(talus.Physics)])
+@pytest.mark.parametrize(
+    "field", [field.name for field in dataclasses.fields(talus.PhysicsOptions)]
+)
 def test_each_field_of_physics_is_the_option_of_that_name(field):
     group, name = field.split("_", 1)
     with pytest.raises(ValueError, match=rf"{group}[._](radii\.)?{name} must be from"):
-        talus.Physics(**{field: -1})
+        talus.PhysicsOptions(**{field: -1})
 
 
 def test_a_picture_shows_the_bodies(flat):
     picture = flat.render(max_width=400)
     assert picture.shape[1] <= 400
     assert (flat.render(TileBodies((800, 170)), max_width=400) != picture).any()
+
+
+def test_an_edit_returns_a_box_around_the_cells_that_it_changed():
+    level = TileMap()
+    assert level.fill_box((0, 0), (3, 2), Tile.full()) == ((0, 0), (3, 2))
+    assert level.set_cells([(1, 1), (5, 1), (4, 0)], Tile.full()) == ((4, 0), (6, 2))
+    assert level.fill_box((9, 9), (12, 12), None) is None
+
+
+def test_line_of_sight_is_clear_where_a_ray_misses(flat):
+    sight = flat.line_of_sight((40, 100), [(0, 100), (0, 10), (np.nan, 0)])
+    assert sight.tolist() == [False, True, False]

@@ -60,7 +60,7 @@ def test_a_refused_edit_changes_nothing(floor):
 
 
 def test_options_reach_the_world():
-    terrain = VoxelTerrain(depth=4, non_solid=iter([2]))
+    terrain = VoxelTerrain(depth=4, non_solid_materials=iter([2]))
     terrain[-99:99, 0, -99:99] = 1
     terrain[0, 1, 0] = 2
     assert (terrain.depth, terrain.solid_count(), terrain.exposed_area()) == (4, 256, 576)
@@ -167,7 +167,7 @@ def test_parts_are_the_active_triangles():
     terrain = VoxelTerrain.from_cells([(0, 0, 0)])
     low, high = (-1, -1, -1), (2, 2, 2)
     assert terrain.find_parts(low, high).count == 0
-    terrain.activate(low, high)
+    terrain.activate_around(low, high)
     parts = terrain.find_parts(low, high)
     triangles = terrain.triangles_of(parts.ids[parts.filled])
     assert triangles.shape == (12, 3, 3)
@@ -183,7 +183,7 @@ def test_large_batches_equal_small_ones_on_any_thread_count(rng):
     count = 10_001
     origin, motion = rng.uniform(-20, 20, (count, 3)), rng.uniform(-9, 9, (count, 3))
     radius = rng.uniform(0.1, 1, count)
-    terrain.activate((-40, -40, -40), (40, 40, 40))
+    terrain.activate_around((-40, -40, -40), (40, 40, 40))
 
     def answers(part):
         shape, at, by = talus.Sphere(radius[part]), origin[part], motion[part]

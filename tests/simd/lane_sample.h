@@ -16,6 +16,7 @@ struct LaneSample {
   std::uint8_t bytes[kRoom];
 
   float smaller[kRoom], larger[kRoom], root[kRoom], narrowed[kRoom], negative_only[kRoom];
+  float opposite[kRoom], wide_opposite[kRoom];
   double widened[kRoom];
   std::int32_t floors[kRoom], wide_floors[kRoom], lowest[kRoom], gathered[kRoom], signs[kRoom];
   std::uint32_t shifted[kRoom], clamped[kRoom];

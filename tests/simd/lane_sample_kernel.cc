@@ -17,6 +17,8 @@ void fill(test::LaneSample& sample) {
 
     L::store(sample.smaller + i, min(a, b), count);
     L::store(sample.larger + i, max(a, b), count);
+    L::store(sample.opposite + i, -a, count);
+    L::store(sample.wide_opposite + i, to_float(-to_double(a)), count);
     L::store(sample.root + i, sqrt(abs(a)) / 3.0F, count);
     L::store(sample.narrowed + i, to_float(min(max(wide, L::Double(-5e5)), L::Double(5e5))), count);
     L::store(sample.widened + i, select(a < b, wide * to_double(a), to_double(whole)), count);

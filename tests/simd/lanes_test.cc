@@ -44,6 +44,8 @@ TEST_P(Lanes, GiveTheBitsThatPlainArithmeticDoes) {
       const std::int32_t whole = s.whole[i];
       EXPECT_EQ(bits_of(s.smaller[i]), bits_of(std::min(s.a[i], s.b[i])));
       EXPECT_EQ(bits_of(s.larger[i]), bits_of(std::max(s.a[i], s.b[i])));
+      EXPECT_EQ(bits_of(s.opposite[i]), bits_of(-s.a[i]));
+      EXPECT_EQ(bits_of(s.wide_opposite[i]), bits_of(-s.a[i]));
       EXPECT_EQ(s.root[i], std::sqrt(std::abs(s.a[i])) / 3);
       EXPECT_EQ(s.narrowed[i], static_cast<float>(std::clamp(s.wide[i], -5e5, 5e5)));
       EXPECT_EQ(s.widened[i], s.a[i] < s.b[i] ? s.wide[i] * s.a[i] : whole);

@@ -6,6 +6,7 @@ talus_library(
     name = "support",
     testonly = True,
     hdrs = [
+        "cells.h",
         "every_isa.h",
         "files.h",
         "random.h",

@@ -7,7 +7,7 @@
 #include <gtest/gtest.h>
 
 #include "talus/core/error.h"
-#include "talus/scenes/crowd.h"
+#include "talus/scenes/internal/crowd.h"
 
 namespace talus::test {
 

@@ -8,24 +8,13 @@
 #include <vector>
 
 #include "talus/core/voxel/collider.h"
+#include "talus/tests/support/cells.h"
 
 namespace talus::test {
 
-/// Calls `visit(cell, index)` in the order of a dense array.
-template <class Visit>
-void for_each_cell(const CellBox& box, const Visit& visit) {
-  std::size_t index = 0;
-  for (int z = box.min.z; z < box.max.z; ++z) {
-    for (int y = box.min.y; y < box.max.y; ++y) {
-      for (int x = box.min.x; x < box.max.x; ++x) visit(Cell{x, y, z}, index++);
-    }
-  }
-}
-
 inline std::vector<Material> voxels_in(const VoxelOctree& octree, const CellBox& box) {
   std::vector<Material> voxels;
-  for_each_cell(box,
-                [&](const Cell& cell, std::size_t) { voxels.push_back(octree.material_at(cell)); });
+  for_each_cell(box, [&](const Cell& cell) { voxels.push_back(octree.material_at(cell)); });
   return voxels;
 }
 

@@ -14,7 +14,6 @@ void PrintTo(const PhysicsState& body, std::ostream* out) {
 }
 
 namespace test {
-namespace {
 
 Tile random_tile(Random& random) {
   TileOptions options = {.material = static_cast<Material>(random.integer(1, 255))};
@@ -35,8 +34,6 @@ Tile random_tile(Random& random) {
       return Tile::full(options);
   }
 }
-
-}  // namespace
 
 Tile slab(int height, const TileOptions& options) {
   TileProfile heights;

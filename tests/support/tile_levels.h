@@ -26,6 +26,9 @@ TileMap flat_ground();
 /// Solid all around a disc of air at the origin.
 TileMap round_room(int radius);
 
+/// A block, a slab, a slope or noise, of any solidity, and at times with a wrong angle.
+Tile random_tile(Random& random);
+
 /// The cells that `random_level` scatters tiles over.
 inline constexpr CellBox2 kRandomLevelCells = {{-12, -9}, {12, 9}};
 

@@ -11,7 +11,7 @@ constexpr Material kWater = 9;
 VoxelTerrainCollider empty_terrain(int seed) {
   VoxelOctree octree({.non_solid_materials = {kWater}});
   if (seed % 4 == 3) octree.set({-131'000, 131'000, 131'000}, 1);
-  return VoxelTerrainCollider(std::move(octree), {.world_size = seed % 3 == 2 ? 26214.4 : 0});
+  return VoxelTerrainCollider(std::move(octree), {.voxel_size = seed % 3 == 2 ? 0.1 : 1});
 }
 
 Cell cell_of(const std::tuple<int, int, int>& key) { return std::make_from_tuple<Cell>(key); }

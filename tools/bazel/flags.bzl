@@ -18,7 +18,19 @@ INSTRUCTION_SETS = {
     "sse2": ([], "x86_64"),
     "avx2": (["-mavx2", "-mbmi", "-mbmi2", "-mtune=skylake"], "x86_64"),
     "avx512": (
-        ["-mavx512f", "-mavx512cd", "-mavx512dq", "-mavx512bw", "-mbmi", "-mbmi2", "-mtune=skylake-avx512"],
+        [
+            "-mavx512f",
+            "-mavx512cd",
+            "-mavx512dq",
+            "-mavx512bw",
+            "-mbmi",
+            "-mbmi2",
+            "-mtune=skylake-avx512",
+            # Where a host turns on GCC's address sanitizer, its stand-in stack frames are not
+            # aligned for these registers, and a store to one crashes. Clang ignores the flag.
+            "--param=asan-use-after-return=0",
+            "-Wno-unused-command-line-argument",
+        ],
         "x86_64",
     ),
     "neon": ([], "aarch64"),

@@ -23,6 +23,9 @@ _LIBRARIES = {
     "zstd": (["zstd.h", "zstd_errors.h"], {"zstd": ["zstd"]}),
 }
 
+# Users do not get these, which would shadow their own.
+_FOR_DEVELOPMENT = ["embree", "google_benchmark", "googletest"]
+
 _TARGET = """
 cc_library(
     name = "{name}",
@@ -93,8 +96,17 @@ def talus_repositories(name = None, prefix = ""):  # buildifier: disable=unused-
     if prefix and not prefix.startswith("/"):
         fail("talus_repositories: prefix must be an absolute path, not " + prefix)
     for library in _LIBRARIES:
-        if not native.existing_rule(library):
+        if not native.existing_rule(library) and library not in _FOR_DEVELOPMENT:
             _declare(library, prefix)
+
+def talus_development_repositories(name = None):  # buildifier: disable=unused-variable
+    """Declares the libraries of Talus's tests and benchmarks. It is for Talus's own WORKSPACE.
+
+    Args:
+      name: Unused.
+    """
+    for library in _FOR_DEVELOPMENT:
+        _declare(library, "")
 
 def _installed_impl(_module):
     for library in _LIBRARIES:

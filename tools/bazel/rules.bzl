@@ -4,7 +4,7 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load(":flags.bzl", "COPTS", "INSTRUCTION_SETS")
 
 def _copts():
-    # Another workspace's compiler may warn where ours does not: GCC 12 does, at every AVX-512 call.
+    # Another workspace's compiler may warn where ours do not.
     return COPTS + ([] if native.repository_name() == "@" else ["-w"])
 
 def talus_library(name, copts = [], **arguments):

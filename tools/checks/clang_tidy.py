@@ -20,7 +20,7 @@ PROJECT_INCLUDE = re.compile(r'^#include ["<]talus/(.+)[">]', re.MULTILINE)
 # A kernel source is compiled once for each instruction set, and checked for one.
 SKIPPED_KERNELS = {f"-DTALUS_ISA_{isa}" for isa in ("SCALAR", "SSE2", "AVX512")}
 
-BUILT_BY_CMAKE = ["python/native/*.cc", "tests/consumers/cmake/*.cc"]
+BUILT_BY_CMAKE = ["python/native/*.cc"]
 
 
 def bazel(*arguments: str) -> str:
@@ -49,12 +49,10 @@ def write_compile_commands(sources: dict[Path, list[str]]) -> Path:
     if not link.is_symlink():
         link.symlink_to(Path.cwd())
     environment = Path(os.environ["TALUS_ENV"])
-    triple = subprocess.check_output([environment / "bin/gcc", "-dumpmachine"], text=True).strip()
+    toolchain = subprocess.check_output(["tools/bazel/talus-clang", "--print-toolchain"], text=True)
     compiler = [
         "clang++",
-        f"--target={triple}",
-        f"--gcc-toolchain={environment}",
-        f"--sysroot={environment / triple}/sysroot",
+        *toolchain.splitlines(),
         f"-I{link.parent}",
         f"-isystem{environment}/include",
         f"-isystem{environment}/include/bullet",

@@ -1,17 +1,12 @@
-"""Counts test cases: count_tests.py [JUNIT_REPORT...] < BAZEL_TARGETS
+"""Counts the test cases in JUnit reports, whose paths are the lines of standard input.
 
-A target's cases are those of the last `./bazelw test`. A run that left no report, because it
-crashed, timed out or did not build, counts as one failure.
+A run that left no report, because it crashed, timed out or did not build, counts as one failure.
 """
 
 import sys
 from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
-
-
-def report_of(target: str) -> Path:
-    return Path("bazel-testlogs", *target.removeprefix("//").split(":"), "test.xml")
 
 
 def outcomes(report: Path) -> list[str]:
@@ -30,7 +25,7 @@ def outcomes(report: Path) -> list[str]:
 
 
 def main() -> int:
-    reports = [*map(report_of, sys.stdin.read().split()), *map(Path, sys.argv[1:])]
+    reports = map(Path, sys.stdin.read().splitlines())
     counts = Counter(outcome for report in reports for outcome in outcomes(report))
     skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
     print(f"{counts['passed']} passed, {counts['failed']} failed{skipped}")

@@ -13,21 +13,34 @@
 namespace talus::internal {
 namespace {
 
-btVector3 normal_of(FaceDirection direction) {
-  btVector3 normal(0, 0, 0);
-  normal[axis_of(direction)] = static_cast<btScalar>(sign_of(direction));
-  return normal;
+/// A point well inside a shape, in its own coordinates. The origin of a hull may be anywhere.
+btVector3 centre_of(const btConvexShape& convex) {
+  btVector3 sum(0, 0, 0);
+  switch (convex.getShapeType()) {
+    case BOX_SHAPE_PROXYTYPE:
+    case SPHERE_SHAPE_PROXYTYPE:
+    case CAPSULE_SHAPE_PROXYTYPE:
+    case CYLINDER_SHAPE_PROXYTYPE:
+      return sum;
+    default:
+      break;
+  }
+  for (int corner = 0; corner < 8; ++corner) {
+    const auto sign = [&](int bit) -> btScalar { return (corner & bit) != 0 ? 1 : -1; };
+    sum += convex.localGetSupportingVertex({sign(1), sign(2), sign(4)});
+  }
+  return sum / 8;
 }
 
 /// Takes the contacts of one face's triangles, and passes on those that the real surface has.
 class SeamFilter final : public btManifoldResult {
  public:
-  SeamFilter(btManifoldResult& out, const btCollisionObjectWrapper& terrain, double voxel_size)
+  SeamFilter(btManifoldResult& out, const btCollisionObjectWrapper& ground)
       : btManifoldResult(out.getBody0Wrap(), out.getBody1Wrap()),
         out_(out),
-        placement_(terrain.getWorldTransform()),
-        terrain_is_first_(out.getBody0Internal() == terrain.getCollisionObject()),
-        voxel_size_(voxel_size) {
+        terrain_(*static_cast<const BulletShape*>(ground.getCollisionShape())),
+        placement_(ground.getWorldTransform()),
+        terrain_is_first_(out.getBody0Internal() == ground.getCollisionObject()) {
     m_manifoldPtr = out.getPersistentManifold();
     // Bullet would look only within the shape's bounds, and drop a body that rests just above.
     m_closestPointDistanceThreshold =
@@ -45,8 +58,8 @@ class SeamFilter final : public btManifoldResult {
     // Bullet's normals stray by up to this much on a flat face.
     constexpr btScalar kNoise = 0.004F;
     const btVector3 found = normal * placement_.getBasis();
-    const btVector3 allowed = allowed_part(found, placement_.invXform(point));
-    const btVector3 flat = placement_.getBasis() * normal_of(face_.direction());
+    const btVector3 allowed = terrain_.allowed_part(face_, found, placement_.invXform(point));
+    const btVector3 flat = placement_.getBasis() * bullet_normal(face_.direction());
     if ((found - allowed).length2() <= kNoise * kNoise) {
       report(placement_.getBasis() * allowed.normalized(), point, distance);
       is_pressed_flat_ = is_pressed_flat_ || normal.dot(flat) > 1 - kNoise;
@@ -62,9 +75,10 @@ class SeamFilter final : public btManifoldResult {
   void add_corners(const btPolyhedralConvexShape& shape, const btTransform& relative) {
     if (!is_pressed_flat_) return;
     const int axis = axis_of(face_.direction());
-    const btVector3 flat = normal_of(face_.direction());
-    const btVector3 low = to_bullet(vector_cast<double>(face_.min) * voxel_size_);
-    const btVector3 high = to_bullet(vector_cast<double>(face_.max) * voxel_size_);
+    const btVector3 flat = bullet_normal(face_.direction());
+    const double voxel_size = terrain_.surface().voxel_size();
+    const btVector3 low = to_bullet(vector_cast<double>(face_.min) * voxel_size);
+    const btVector3 high = to_bullet(vector_cast<double>(face_.max) * voxel_size);
     // A box's vertices include its margin, and those of other shapes do not.
     const btScalar margin = shape.getShapeType() == BOX_SHAPE_PROXYTYPE ? 0 : shape.getMargin();
     for (int i = 0; i < shape.getNumVertices(); ++i) {
@@ -90,42 +104,24 @@ class SeamFilter final : public btManifoldResult {
   }
 
  private:
-  /// A normal may lean only over a convex edge, and only from a point that is on it.
-  btVector3 allowed_part(btVector3 normal, const btVector3& point) const {
-    constexpr double kOnEdge = 0.05;  // Voxels.
-    for (int axis = 0; axis < 3; ++axis) {
-      const bool positive = normal[axis] > 0;
-      const FaceDirection lean = direction_of(axis, positive);
-      const int edge = positive ? face_.max[axis] : face_.min[axis];
-      const bool over_edge =
-          face_.is_convex(lean) && abs(point[axis] / voxel_size_ - edge) <= kOnEdge;
-      if (lean != face_.direction() && !over_edge) normal[axis] = 0;
-    }
-    return normal;
-  }
-
   btManifoldResult& out_;
+  const BulletShape& terrain_;
   const btTransform& placement_;
   bool terrain_is_first_;
-  double voxel_size_;
   Face face_;
   bool is_pressed_flat_ = false;
 };
 
 /// No triangle is in front of a shape whose centre is in solid, so it would fall for ever. This
 /// gives it one contact instead, which pushes it out the shortest way.
-void push_out(const btConvexShape& convex, const btTransform& relative, const Surface& surface,
+void push_out(const btConvexShape& convex, const btTransform& relative, const WayOut& way,
               const btTransform& placement, SeamFilter& result) {
-  const Point centre = from_bullet(relative.getOrigin());
-  const std::optional<Cell> cell = surface.solid_cell_at(centre);
-  if (!cell) return;
-  const WayOut way = surface.way_out(centre);
   const int axis = axis_of(way.direction);
-  const btVector3 normal = normal_of(way.direction);
+  const btVector3 normal = bullet_normal(way.direction);
   btVector3 point = relative(convex.localGetSupportingVertex(-normal * relative.getBasis()));
   const auto depth = static_cast<btScalar>((way.surface - point[axis]) * sign_of(way.direction));
   point += normal * depth;
-  const auto [part, triangle] = BulletPart{*cell, way.direction}.ids();
+  const auto [part, triangle] = BulletPart{way.cell, way.direction}.ids();
   result.setShapeIdentifiersA(part, triangle);
   result.setShapeIdentifiersB(part, triangle);
   result.report(placement.getBasis() * normal, placement(point), -depth);
@@ -150,18 +146,19 @@ class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
 
     triangles_.m_manifoldPtr->setBodies(body.getCollisionObject(), ground.getCollisionObject());
     out->setPersistentManifold(triangles_.m_manifoldPtr);
-    SeamFilter result(*out, ground, surface.voxel_size());
-    triangles_.setTimeStepAndCounters(terrain.getMargin(), info, &body, &ground, &result);
+    SeamFilter result(*out, ground);
+    triangles_.setTimeStepAndCounters(0, info, &body, &ground, &result);
     const Aabb box = {from_bullet(triangles_.getAabbMin()), from_bullet(triangles_.getAabbMax())};
     // The margin of these two is their radius.
     const bool round = convex.getShapeType() == SPHERE_SHAPE_PROXYTYPE ||
                        convex.getShapeType() == CAPSULE_SHAPE_PROXYTYPE;
     const Aabb core =
         round ? grow(box, -convex.getMargin() - result.m_closestPointDistanceThreshold) : box;
+    const Point centre = from_bullet(relative(centre_of(convex)));
     const bool near_solid = surface.visit_pressed(box, core, [&](const FaceHalves& wanted) {
       const Face& face = wanted.face;
       const int axis = axis_of(face.direction());
-      const double height = relative.getOrigin()[axis] - face.min[axis] * surface.voxel_size();
+      const double height = centre[axis] - face.min[axis] * surface.voxel_size();
       if (height * sign_of(face.direction()) < 0) return;
       result.set_face(face);
       terrain.feed(wanted, triangles_);
@@ -169,7 +166,9 @@ class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
         result.add_corners(static_cast<const btPolyhedralConvexShape&>(convex), relative);
       }
     });
-    if (near_solid) push_out(convex, relative, surface, ground.getWorldTransform(), result);
+    if (const std::optional<WayOut> way = near_solid ? surface.way_out(centre) : std::nullopt) {
+      push_out(convex, relative, *way, ground.getWorldTransform(), result);
+    }
     out->refreshContactPoints();
     triangles_.clearWrapperData();
   }

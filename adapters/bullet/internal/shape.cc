@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
-
+#include "talus/adapters/bullet/internal/sweep.h"
+#include "talus/adapters/internal/upkeep.h"
 #include "talus/core/error.h"
 #include "talus/core/voxel/internal/bounds_math.h"
-#include "talus/core/voxel/internal/terrain_view.h"
 
 namespace talus::internal {
 namespace {
@@ -39,13 +38,8 @@ BulletPart BulletPart::from_ids(int part, int triangle) {
   return named;
 }
 
-BulletShape::BulletShape(const VoxelTerrainCollider& terrain) : surface_(terrain, kAnyWorld) {
+BulletShape::BulletShape(const TerrainReader& reader) : surface_(reader, kAnyWorld) {
   m_shapeType = kType;
-}
-
-void BulletShape::refuse_to_move() {
-  throw Error(
-      "terrain cannot move: use it only through the static object that BulletTerrain makes");
 }
 
 void BulletShape::feed(const FaceHalves& wanted, btTriangleCallback& callback) const {
@@ -60,29 +54,33 @@ void BulletShape::feed(const FaceHalves& wanted, btTriangleCallback& callback) c
   }
 }
 
+btVector3 BulletShape::allowed_part(const Face& face, btVector3 normal,
+                                    const btVector3& point) const {
+  constexpr double kOnEdge = 0.05;  // Voxels.
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool positive = normal[axis] > 0;
+    const FaceDirection lean = direction_of(axis, positive);
+    const int edge = positive ? face.max[axis] : face.min[axis];
+    const bool over_edge =
+        face.is_convex(lean) && abs(point[axis] / surface_.voxel_size() - edge) <= kOnEdge;
+    if (lean != face.direction() && !over_edge) normal[axis] = 0;
+  }
+  return normal;
+}
+
 void BulletShape::processAllTriangles(btTriangleCallback* callback, const btVector3& low,
                                       const btVector3& high) const {
-  const auto march = [&](const Aabb& start, const Point& motion, const btScalar& limit) {
-    // Bullet's own tests reach a little past a triangle's edges.
-    const double padding = getMargin() + 0.01 * surface_.voxel_size();
-    surface_.visit_along(grow(start, padding), motion, limit, [&](const Face& face, double) {
-      feed({face}, *callback);
-      return limit;
-    });
-  };
-  if (const auto* ray = dynamic_cast<const btTriangleRaycastCallback*>(callback)) {
+  // Bullet's own tests reach a little past a triangle's edges.
+  const double padding = 0.01 * surface_.voxel_size();
+  if (auto* const ray = dynamic_cast<btTriangleRaycastCallback*>(callback)) {
     const Point from = from_bullet(ray->m_from);
-    march({from, from}, from_bullet(ray->m_to) - from, ray->m_hitFraction);
-  } else if (const auto* sweep = dynamic_cast<const btTriangleConvexcastCallback*>(callback)) {
-    const btVector3 from = sweep->m_triangleToWorld.invXform(sweep->m_convexShapeFrom.getOrigin());
-    const btVector3 to = sweep->m_triangleToWorld.invXform(sweep->m_convexShapeTo.getOrigin());
-    // The bounds are the shape's own, swept from one end to the other.
-    btVector3 least = from;
-    btVector3 most = from;
-    least.setMin(to);
-    most.setMax(to);
-    march({from_bullet(low - least + from), from_bullet(high - most + from)},
-          from_bullet(to - from), sweep->m_hitFraction);
+    surface_.visit_along(grow({from, from}, padding), from_bullet(ray->m_to) - from,
+                         ray->m_hitFraction, [&](const Face& face, double /*time*/) {
+                           feed({face}, *ray);
+                           return ray->m_hitFraction;
+                         });
+  } else if (auto* const sweep = dynamic_cast<btTriangleConvexcastCallback*>(callback)) {
+    sweep_along(*this, padding, *sweep);
   } else {
     surface_.visit_under({from_bullet(low), from_bullet(high)},
                          [&](const Face& face) { feed({face}, *callback); });
@@ -90,15 +88,19 @@ void BulletShape::processAllTriangles(btTriangleCallback* callback, const btVect
 }
 
 void BulletShape::getAabb(const btTransform& placement, btVector3& low, btVector3& high) const {
-  const Aabb cells = to_aabb(grow(join({}, view_of(surface_.terrain()).voxels.bounds), 1));
+  const Aabb cells = to_aabb(grow(join({}, surface_.solid_bounds()), 1));
   btTransformAabb(to_bullet(cells.min * surface_.voxel_size()),
-                  to_bullet(cells.max * surface_.voxel_size()), getMargin(), placement, low, high);
+                  to_bullet(cells.max * surface_.voxel_size()), 0, placement, low, high);
 }
 
 void BulletShape::setLocalScaling(const btVector3& scale) {
   if (from_bullet(scale) != from_bullet(unscaled_)) {
-    throw Error("terrain cannot be scaled in Bullet: set ColliderOptions::world_size instead");
+    throw Error("terrain cannot be scaled in Bullet: set ColliderOptions::voxel_size instead");
   }
+}
+
+void BulletShape::setMargin(btScalar margin) {
+  if (margin != 0) throw Error("terrain takes no margin in Bullet: give the other shapes theirs");
 }
 
 void BulletShape::calculateLocalInertia(btScalar mass, btVector3& inertia) const {

@@ -14,6 +14,10 @@ inline btVector3 to_bullet(const Point& v) {
 }
 inline Point from_bullet(const btVector3& v) { return {v.x(), v.y(), v.z()}; }
 
+inline btVector3 bullet_normal(FaceDirection direction) {
+  return to_bullet(vector_cast<double>(outward_of(direction)));
+}
+
 /// What Bullet's part and triangle numbers name: a triangle, by one of its face's voxels.
 struct BulletPart {
   Cell cell;
@@ -31,13 +35,15 @@ class BulletShape final : public btConcaveShape {
   /// Bullet treats `CUSTOM_CONCAVE_SHAPE_TYPE` as its own distance field.
   static constexpr int kType = FAST_CONCAVE_MESH_PROXYTYPE;
 
-  explicit BulletShape(const VoxelTerrainCollider& terrain);
-
-  [[noreturn]] static void refuse_to_move();
+  explicit BulletShape(const TerrainReader& reader);
 
   const Surface& surface() const { return surface_; }
 
   void feed(const FaceHalves& wanted, btTriangleCallback& callback) const;
+
+  /// What the real surface keeps of a normal that Bullet found at `point` on one triangle of a
+  /// face. It may lean only over a convex edge, and only from a point that is on it.
+  btVector3 allowed_part(const Face& face, btVector3 normal, const btVector3& point) const;
 
   /// For Bullet's own rays and sweeps, it passes only the triangles along the path.
   void processAllTriangles(btTriangleCallback* callback, const btVector3& low,
@@ -47,8 +53,9 @@ class BulletShape final : public btConcaveShape {
   const char* getName() const override { return "TalusTerrain"; }
   const btVector3& getLocalScaling() const override { return unscaled_; }
 
-  /// These throw `Error` for any scale but one, and any mass but zero.
+  /// These throw `Error` for any scale but one, and any margin or mass but zero.
   void setLocalScaling(const btVector3& scale) override;
+  void setMargin(btScalar margin) override;
   void calculateLocalInertia(btScalar mass, btVector3& inertia) const override;
 
  private:

@@ -1,6 +1,7 @@
 // Jolt's convex shapes against the terrain. Jolt itself takes compounds and decorators apart.
+#include <array>
+#include <mutex>
 #include <optional>
-#include <utility>
 
 #include <Jolt/Jolt.h>
 
@@ -10,7 +11,6 @@
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollideSphereVsTriangles.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
-#include <Jolt/Physics/Collision/Shape/ScaleHelpers.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
@@ -78,12 +78,7 @@ class PlaneContacts {
       query_.convex.GetSupportingFace({}, query_.relative.Multiply3x3Transposed(normal),
                                       query_.convex_scale, query_.placement * query_.relative,
                                       hit.mShape1Face);
-      for (const JPH::Vec3 vertex : {low, corner, high, low + (high - corner)}) {
-        hit.mShape2Face.push_back(query_.placement * (vertex * query_.scale));
-      }
-      if (JPH::ScaleHelpers::IsInsideOut(query_.scale)) {
-        std::swap(hit.mShape2Face[1], hit.mShape2Face[3]);
-      }
+      query_.terrain.add_corners(face, query_.scale, query_.placement, hit.mShape2Face);
     }
     report(hit);
     return true;
@@ -92,16 +87,17 @@ class PlaneContacts {
   /// No face is in front of a shape whose centre is in solid, so it would fall for ever. This gives
   /// it one contact instead, which pushes it out the shortest way.
   void push_out() {
+    // It alone among Jolt's convex shapes need not hold its own origin.
+    if (query_.convex.GetSubType() == JPH::EShapeSubType::Triangle) return;
     const JoltShape& terrain = query_.terrain;
     Point point = terrain.to_world(query_.relative.GetTranslation() / query_.scale);
-    const std::optional<Cell> cell = terrain.surface().solid_cell_at(point);
-    if (!cell) return;
-    const WayOut way = terrain.surface().way_out(point);
-    point[axis_of(way.direction)] = way.surface;
-    const JPH::Vec3 normal = normal_of(way.direction);
+    const std::optional<WayOut> way = terrain.surface().way_out(point);
+    if (!way) return;
+    point[axis_of(way->direction)] = way->surface;
+    const JPH::Vec3 normal = normal_of(way->direction);
     const JPH::Vec3 deepest = deepest_point(normal);
     const float depth = (terrain.to_local(point) * query_.scale - deepest).Dot(normal);
-    report(hit_at(deepest, normal, depth, {*cell, way.direction}));
+    report(hit_at(deepest, normal, depth, {way->cell, way->direction}));
   }
 
  private:
@@ -190,9 +186,7 @@ void cast(const JPH::ShapeCast& moving, const JPH::ShapeCastSettings& settings,
                                 collector.GetEarlyOutFraction(), cast_against);
 }
 
-}  // namespace
-
-void JoltShape::register_pairs(JPH::EShapeSubType sub_type) {
+void write_tables(JPH::EShapeSubType sub_type) {
   using Dispatch = JPH::CollisionDispatch;
   for (const JPH::EShapeSubType convex : JPH::sConvexSubShapeTypes) {
     const bool round = convex == JPH::EShapeSubType::Sphere;
@@ -206,6 +200,14 @@ void JoltShape::register_pairs(JPH::EShapeSubType sub_type) {
     Dispatch::sRegisterCollideShape(sub_type, convex, Dispatch::sReversedCollideShape);
     Dispatch::sRegisterCastShape(sub_type, convex, Dispatch::sReversedCastShape);
   }
+}
+
+}  // namespace
+
+void JoltShape::register_pairs(JPH::EShapeSubType sub_type) {
+  // `RegisterTypes` fills only the entries that are empty, so these outlast another call of it.
+  static std::array<std::once_flag, JPH::NumSubShapeTypes> written;
+  std::call_once(written[static_cast<std::size_t>(sub_type)], write_tables, sub_type);
 }
 
 }  // namespace talus::internal

@@ -18,7 +18,6 @@
 
 #include "talus/core/error.h"
 #include "talus/core/voxel/internal/bounds_math.h"
-#include "talus/core/voxel/internal/one_item.h"
 #include "talus/core/voxel/internal/region_cells.h"
 
 namespace talus::internal {
@@ -72,12 +71,13 @@ static_assert(sizeof(TriangleCursor) <= sizeof(JPH::Shape::GetTrianglesContext) 
 
 }  // namespace
 
-JoltShape::JoltShape(const VoxelTerrainCollider& terrain, const CellBox& window,
+JoltShape::JoltShape(std::shared_ptr<const TerrainReader> reader, const CellBox& window,
                      const JoltTerrainOptions& options)
     : JPH::Shape(JPH::EShapeType::User1, options.sub_type),
-      surface_(terrain, window),
+      reader_(std::move(reader)),
+      surface_(*reader_, window),
       centre_(vector_cast<std::int32_t>(vector_cast<double>(window.min + window.max) * 0.5)),
-      origin_(vector_cast<double>(centre_) * terrain.voxel_size()),
+      origin_(vector_cast<double>(centre_) * surface_.voxel_size()),
       materials_(options.materials) {}
 
 CellBox JoltShape::window_of(const Cell& cell) {
@@ -88,12 +88,6 @@ CellBox JoltShape::window_of(const Cell& cell) {
     window.max[axis] = window.min[axis] + 2 * half;
   }
   return window;
-}
-
-void JoltShape::refuse_to_move() {
-  throw Error(
-      "terrain cannot move or be in a compound: use it only through the static bodies that "
-      "JoltTerrain makes");
 }
 
 void JoltShape::SaveBinaryState(JPH::StreamOut& /*stream*/) const {
@@ -110,6 +104,14 @@ std::array<JPH::Vec3, 3> JoltShape::local_vertices(const FaceHalf& half) const {
     return to_jolt(vector_cast<double>(vertex - centre_) * surface_.voxel_size());
   };
   return {local(half.vertices[0]), local(half.vertices[1]), local(half.vertices[2])};
+}
+
+void JoltShape::add_corners(const Face& face, JPH::Vec3Arg scale, JPH::Mat44Arg transform,
+                            SupportingFace& corners) const {
+  const auto [low, corner, high] = local_vertices(half_of(face, 0));
+  std::array local = {low, corner, high, low + (high - corner)};
+  if (JPH::ScaleHelpers::IsInsideOut(scale)) std::swap(local[1], local[3]);
+  for (const JPH::Vec3& vertex : local) corners.push_back(transform * (vertex * scale));
 }
 
 JPH::SubShapeID JoltShape::id_of(const JPH::SubShapeIDCreator& parent, const Part& part) const {
@@ -143,7 +145,7 @@ const JPH::PhysicsMaterial* JoltShape::material_for(Material material) const {
 }
 
 const JPH::PhysicsMaterial* JoltShape::GetMaterial(const JPH::SubShapeID& id) const {
-  return material_for(surface_.terrain().octree().material_at(part_of(id).cell));
+  return material_for(surface_.material_at(part_of(id).cell));
 }
 
 JPH::Vec3 JoltShape::GetSurfaceNormal(const JPH::SubShapeID& id, JPH::Vec3Arg /*point*/) const {
@@ -154,19 +156,17 @@ void JoltShape::GetSupportingFace(const JPH::SubShapeID& id, JPH::Vec3Arg /*dire
                                   JPH::Vec3Arg scale, JPH::Mat44Arg transform,
                                   SupportingFace& vertices) const {
   const Part part = part_of(id);
-  const std::optional<Face> face = surface_.face_at(part.cell, part.direction);
-  if (!face) return;
-  std::array<JPH::Vec3, 3> local = local_vertices(half_of(*face, part.half));
-  if (JPH::ScaleHelpers::IsInsideOut(scale)) std::swap(local[1], local[2]);
-  for (const JPH::Vec3& vertex : local) vertices.push_back(transform * (scale * vertex));
+  if (const std::optional<Face> face = surface_.face_at(part.cell, part.direction)) {
+    add_corners(*face, scale, transform, vertices);
+  }
 }
 
 bool JoltShape::CastRay(const JPH::RayCast& ray, const JPH::SubShapeIDCreator& parent,
                         JPH::RayCastResult& nearest) const {
-  const PlainHit hit =
-      cast_one_ray(view_of(surface_.terrain()),
-                   {to_world(ray.mOrigin), vector_cast<float>(from_jolt(ray.mDirection))});
-  if (!hit.found() || hit.t >= nearest.mFraction) return false;
+  const std::optional<Hit> found =
+      surface_.cast_ray({to_world(ray.mOrigin), vector_cast<float>(from_jolt(ray.mDirection))});
+  if (!found || found->t >= nearest.mFraction) return false;
+  const Hit& hit = *found;
   // A hit in another window is for that window's body to report, unless it is on the seam.
   const CellBox& window = surface_.window();
   Cell cell;
@@ -178,7 +178,7 @@ bool JoltShape::CastRay(const JPH::RayCast& ray, const JPH::SubShapeIDCreator& p
       return false;
     }
   }
-  if (!surface_.terrain().octree().is_solid_at(cell)) return false;
+  if (cell != hit.cell && !surface_.has_solid(cube_at(cell, 0))) return false;
   nearest.mFraction = hit.t;
   nearest.mSubShapeID2 = id_of(parent, {cell, direction_of_normal(hit.normal)});
   return true;
@@ -199,8 +199,8 @@ void JoltShape::CastRay(const JPH::RayCast& ray, const JPH::RayCastSettings& set
   const Point from = to_world(ray.mOrigin);
   const Point motion = from_jolt(ray.mDirection);
   if (settings.mTreatConvexAsSolid) {
-    const PlainHit start = cast_one_ray(view_of(surface_.terrain()), {from, {}});
-    if (start.found() && surface_.window().contains(start.cell)) report(0, {start.cell});
+    const std::optional<Hit> start = surface_.cast_ray({from});
+    if (start && surface_.window().contains(start->cell)) report(0, {start->cell});
   }
   const bool back_faces =
       settings.mBackFaceModeTriangles == JPH::EBackFaceMode::CollideWithBackFaces;
@@ -230,16 +230,33 @@ void JoltShape::CollidePoint(JPH::Vec3Arg point, const JPH::SubShapeIDCreator& p
   }
 }
 
+bool JoltShape::push_out(const JPH::CollideSoftBodyVertexIterator& vertex, const Point& at,
+                         JPH::Mat44Arg transform, JPH::Vec3Arg scale, int shape_index) const {
+  // World units a step. Pushed out all at once, a buried cube is flattened, and then springs away.
+  constexpr double kLongestPush = 0.01;
+  const std::optional<WayOut> way = surface_.way_out(at);
+  if (!way) return false;
+  const JPH::Vec3 normal = transform.Multiply3x3(jolt_normal(way->direction) * scale.GetSign());
+  const double depth = abs(way->surface - at[axis_of(way->direction)]);
+  const float push = to_float(std::min(depth, kLongestPush));
+  if (vertex.UpdatePenetration(push)) {
+    vertex.SetCollision(
+        JPH::Plane::sFromPointAndNormal(vertex.GetPosition() + normal * push, normal), shape_index);
+  }
+  return true;
+}
+
 void JoltShape::CollideSoftBodyVertices(JPH::Mat44Arg transform, JPH::Vec3Arg scale,
                                         const JPH::CollideSoftBodyVertexIterator& vertices,
                                         JPH::uint count, int shape_index) const {
-  constexpr double kReach = 1;  // World units: further than a vertex moves in a step.
+  constexpr double kReach = 1;  // World units. Jolt does not say how fast a vertex moves.
   JPH::CollideSoftBodyVerticesVsTriangles nearest(transform, scale);
   const JPH::CollideSoftBodyVertexIterator end = vertices + static_cast<int>(count);
   for (JPH::CollideSoftBodyVertexIterator vertex = vertices; vertex != end; ++vertex) {
     if (vertex.GetInvMass() <= 0) continue;
     nearest.StartVertex(vertex);
     const Point at = to_world(nearest.mLocalPosition / scale);
+    if (push_out(vertex, at, transform, scale, shape_index)) continue;
     surface_.visit_under(grow({at, at}, kReach), [&](const Face& face) {
       for (const int half : {0, 1}) {
         const auto [a, b, c] = local_vertices(half_of(face, half));
@@ -260,9 +277,8 @@ void JoltShape::GetTrianglesStart(GetTrianglesContext& context, const JPH::AABox
   cursor.box =
       to_world(box.Transformed(placement.InversedRotationTranslation()).Scaled(scale.Reciprocal()));
   if (!is_ordered(cursor.box)) return;
-  const TerrainView& view = view_of(surface_.terrain());
-  const CellBox cells = intersect(cells_touching(cursor.box, view.scale),
-                                  intersect(surface_.window(), view.voxels.bounds));
+  const CellBox cells = intersect(cells_touching(cursor.box, surface_.scale()),
+                                  intersect(surface_.window(), surface_.solid_bounds()));
   if (cells.empty()) return;
   cursor.tile = corner_of(cells.min, kFaceTileLevel);
   cursor.tiles = {cursor.tile, cells.max};
@@ -274,7 +290,7 @@ int JoltShape::GetTrianglesNext(GetTrianglesContext& context, int room, JPH::Flo
   int count = 0;
   for (; cursor.tiles.contains(cursor.tile); cursor.next_tile()) {
     int seen = 0;
-    const Surface tile(surface_.terrain(), cube_at(cursor.tile, kFaceTileLevel));
+    const Surface tile(*reader_, cube_at(cursor.tile, kFaceTileLevel));
     tile.visit_under(cursor.box, [&](const Face& face) {
       for (const int half : {0, 1}) {
         if (seen++ < cursor.done_in_tile || count == room) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include <Jolt/Jolt.h>
@@ -10,6 +11,7 @@
 #include <Jolt/Physics/Collision/Shape/SubShapeID.h>
 
 #include "talus/adapters/internal/surface.h"
+#include "talus/adapters/internal/upkeep.h"
 #include "talus/adapters/jolt/terrain.h"
 
 namespace talus::internal {
@@ -35,16 +37,15 @@ class JoltShape final : public JPH::Shape {
     int half = 0;
   };
 
-  JoltShape(const VoxelTerrainCollider& terrain, const CellBox& window,
+  JoltShape(std::shared_ptr<const TerrainReader> reader, const CellBox& window,
             const JoltTerrainOptions& options);
 
   /// One window is centred on the origin, so that a small world is one body.
   static CellBox window_of(const Cell& cell);
 
-  /// Tells Jolt how each convex shape collides with this one, and is cast against it.
+  /// Tells Jolt how each convex shape collides with this one, and is cast against it. Only the
+  /// first call for a subtype writes to Jolt's tables, which other systems may be reading.
   static void register_pairs(JPH::EShapeSubType sub_type);
-
-  [[noreturn]] static void refuse_to_move();
 
   const Surface& surface() const { return surface_; }
   JPH::RVec3 position() const;
@@ -55,6 +56,10 @@ class JoltShape final : public JPH::Shape {
   }
   JPH::Vec3 to_local(const Point& world) const { return to_jolt(world - origin_); }
   std::array<JPH::Vec3, 3> local_vertices(const FaceHalf& half) const;
+
+  /// Appends a face's four corners, counter-clockwise seen from outside even if `scale` mirrors.
+  void add_corners(const Face& face, JPH::Vec3Arg scale, JPH::Mat44Arg transform,
+                   SupportingFace& corners) const;
 
   JPH::SubShapeID id_of(const JPH::SubShapeIDCreator& parent, const Part& part) const;
   Part part_of(const JPH::SubShapeID& id) const;
@@ -107,6 +112,11 @@ class JoltShape final : public JPH::Shape {
  private:
   const JPH::PhysicsMaterial* material_for(Material material) const;
 
+  /// Pushes a vertex out of solid, through which Jolt would let it fall. Returns whether it was in.
+  bool push_out(const JPH::CollideSoftBodyVertexIterator& vertex, const Point& at,
+                JPH::Mat44Arg transform, JPH::Vec3Arg scale, int shape_index) const;
+
+  std::shared_ptr<const TerrainReader> reader_;
   Surface surface_;
   Cell centre_;
   Point origin_;

@@ -45,6 +45,26 @@ bool is_finalized() {
   return finalized != 0;
 }
 
+void require_running() {
+  int initialized = 0;
+  MPI_Initialized(&initialized);
+  if (initialized == 0) throw Error("MPI is not running: call MPI_Init_thread first");
+  if (is_finalized()) throw Error("MPI is not running: MPI_Finalize has been called");
+  int level = MPI_THREAD_SINGLE;
+  int is_main = 0;
+  MPI_Query_thread(&level);
+  MPI_Is_thread_main(&is_main);
+  if (level < MPI_THREAD_SERIALIZED && is_main == 0) {
+    throw Error("only the thread that started MPI may call it: ask for MPI_THREAD_SERIALIZED");
+  }
+}
+
+/// Turns unsigned numbers into signed ones of the same order, and back. Some releases of MPI,
+/// MPICH 4.0.2 for one, take unsigned numbers for signed in `MPI_MAX`.
+void flip_signs(std::span<std::uint64_t> values) {
+  for (std::uint64_t& value : values) value ^= std::uint64_t{1} << 63;
+}
+
 std::string describe_current_exception() {
   try {
     throw;
@@ -64,9 +84,7 @@ std::string from_rank(int rank, const std::string& failure) {
 }  // namespace
 
 void require_usable(MPI_Comm communicator) {
-  int initialized = 0;
-  MPI_Initialized(&initialized);
-  if (initialized == 0 || is_finalized()) throw Error("MPI is not running: call MPI_Init first");
+  require_running();
   if (communicator == MPI_COMM_NULL) throw Error("the communicator is MPI_COMM_NULL");
   int joins_two_groups = 0;
   MPI_Comm_test_inter(communicator, &joins_two_groups);
@@ -99,6 +117,7 @@ Messenger::~Messenger() {
 }
 
 void Messenger::collective(FunctionRef<Answer()> prepare, FunctionRef<void()> talk) {
+  require_running();
   Answer answer = {Call::kRun};
   try {
     answer = prepare();
@@ -117,24 +136,27 @@ void Messenger::collective(FunctionRef<Answer()> prepare, FunctionRef<void()> ta
 }
 
 bool Messenger::roll_call(const Answer& answer, const std::string* failure) {
+  if (is_finalized()) throw SharedError("MPI_Finalize has been called inside a call of a domain");
   if (closed_) throw SharedError("another rank has destroyed its domain");
   const std::uint64_t signature = hash_of(static_cast<int>(answer.call), answer.layout);
   // The lowest rank's failure is told, and one that has a cause before one seen by a destructor.
   const std::uint64_t priority = size_ - rank_ + (answer.call == Call::kLeave ? 0 : size_);
-  std::array<std::uint64_t, 6> largest = {failure != nullptr ? priority : 0,
-                                          failure == nullptr,
-                                          answer.call == Call::kLeave,
-                                          answer.has_work,
-                                          signature,
-                                          ~signature};
+  std::array<std::uint64_t, 6> news = {failure != nullptr ? priority : 0,
+                                       failure == nullptr,
+                                       answer.call == Call::kLeave,
+                                       answer.has_work,
+                                       signature,
+                                       ~signature};
   MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Iallreduce(MPI_IN_PLACE, largest.data(), largest.size(), MPI_UINT64_T, MPI_MAX, communicator_,
+  flip_signs(news);
+  MPI_Iallreduce(MPI_IN_PLACE, news.data(), news.size(), MPI_INT64_T, MPI_MAX, communicator_,
                  &request);
   if (failure != nullptr) wait_or_abort(request, *failure);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
-  if (size_ > 1) bytes_received_ += sizeof(largest);
+  flip_signs(news);
+  if (size_ > 1) bytes_received_ += sizeof(news);
 
-  const auto [first_failed, any_well, any_leaving, any_work, highest, not_lowest] = largest;
+  const auto [first_failed, any_well, any_leaving, any_work, highest, not_lowest] = news;
   closed_ = any_leaving != 0;
   if (first_failed != 0) {
     const int culprit = (2 * size_ - static_cast<int>(first_failed)) % size_;
@@ -170,14 +192,27 @@ void Messenger::abort(const std::string& failure) const {
   std::abort();
 }
 
-void Messenger::reduce(std::span<std::uint64_t> values, MPI_Op operation) {
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UINT64_T,
-                operation, communicator_);
+void Messenger::reduce(std::span<std::uint64_t> values, MPI_Datatype type, MPI_Op operation) {
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), type, operation,
+                communicator_);
   if (size_ > 1) bytes_received_ += values.size_bytes();
 }
 
-std::uint64_t Messenger::reduce(std::uint64_t value, MPI_Op operation) {
-  reduce(std::span(&value, 1), operation);
+void Messenger::sum(std::span<std::uint64_t> values) { reduce(values, MPI_UINT64_T, MPI_SUM); }
+
+void Messenger::largest(std::span<std::uint64_t> values) {
+  flip_signs(values);
+  reduce(values, MPI_INT64_T, MPI_MAX);
+  flip_signs(values);
+}
+
+std::uint64_t Messenger::sum(std::uint64_t value) {
+  sum(std::span(&value, 1));
+  return value;
+}
+
+std::uint64_t Messenger::largest(std::uint64_t value) {
+  largest(std::span(&value, 1));
   return value;
 }
 

@@ -49,9 +49,11 @@ class Messenger {
   /// calls below. If it throws, the others cannot be told, so the job is aborted.
   void collective(FunctionRef<Answer()> prepare, FunctionRef<void()> talk);
 
-  /// Combines `values` across the ranks, in place, by `MPI_SUM` or `MPI_MAX`.
-  void reduce(std::span<std::uint64_t> values, MPI_Op operation);
-  std::uint64_t reduce(std::uint64_t value, MPI_Op operation);
+  /// Each combines `values` across the ranks, in place, or returns one that is combined.
+  void sum(std::span<std::uint64_t> values);
+  void largest(std::span<std::uint64_t> values);
+  std::uint64_t sum(std::uint64_t value);
+  std::uint64_t largest(std::uint64_t value);
 
   /// Every rank's bytes, joined in order of rank, on rank 0. The others get none.
   Bytes gather(std::span<const std::byte> mine);
@@ -64,6 +66,7 @@ class Messenger {
  private:
   /// Returns whether any rank has work. `failure` is null unless this rank has failed.
   bool roll_call(const Answer& answer, const std::string* failure);
+  void reduce(std::span<std::uint64_t> values, MPI_Datatype type, MPI_Op operation);
   void wait_or_abort(MPI_Request& request, const std::string& failure) const;
   [[noreturn]] void abort(const std::string& failure) const;
 
@@ -81,7 +84,7 @@ class Messenger {
   std::uint64_t bytes_received_ = 0;
 };
 
-/// Throws `Error` unless MPI is running, and the communicator is one that a domain can use.
+/// Throws `Error` unless this thread may call MPI now, and a domain can use the communicator.
 void require_usable(MPI_Comm communicator);
 
 }  // namespace talus::internal

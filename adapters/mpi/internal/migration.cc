@@ -89,11 +89,10 @@ template <class T>
 [[gnu::noinline]] bool rebalance(DomainState& domain, const Places<T>& places,
                                  const Departures& departures) {
   Messenger& messenger = domain.messenger;
-  const std::uint64_t total =
-      messenger.reduce(departures.staying + departures.indices.size(), MPI_SUM);
+  const std::uint64_t total = messenger.sum(departures.staying + departures.indices.size());
   const std::uint64_t even_share = (total + messenger.size() - 1) / messenger.size();
   if (domain.stats.rebalances > 0) {
-    const std::uint64_t heaviest = messenger.reduce(load_after(messenger, departures), MPI_MAX);
+    const std::uint64_t heaviest = messenger.largest(load_after(messenger, departures));
     if (static_cast<double>(heaviest) / domain.options.imbalance <=
         static_cast<double>(even_share)) {
       return false;
@@ -130,7 +129,7 @@ void move_bodies(DomainState& domain, const Places<T>& places, ColumnList column
     departures = find_departures(domain, places);
   }
   domain.stats.bodies_sent += departures.indices.size();
-  const std::uint64_t most = domain.messenger.reduce(departures.indices.size(), MPI_MAX);
+  const std::uint64_t most = domain.messenger.largest(departures.indices.size());
   for (std::uint64_t sent = 0; sent < most; sent += kBodiesARound) {
     send_round(domain.messenger, departures, columns);
   }

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "talus/core/internal/access.h"
+
 namespace talus::internal {
 namespace {
 
@@ -37,7 +39,7 @@ Pages::Pages(mpi::Domain& domain, std::vector<BodyId>& ids, std::size_t end)
 }
 
 void Pages::fetch(ColumnList columns, FunctionRef<void(std::span<const std::byte>)> visit) {
-  std::vector<BodyColumn> with_ids = {ids_.list().front()};
+  std::vector<BodyColumn> with_ids = {Access::columns(ids_).front()};
   with_ids.insert(with_ids.end(), columns.begin(), columns.end());
   for (const std::vector<std::size_t>& page : pages_) {
     const std::vector<std::byte> rows = domain_->gather(pack_rows(with_ids, page));

@@ -6,6 +6,7 @@
 
 #include "talus/adapters/mpi/domain.h"
 #include "talus/adapters/mpi/internal/rows.h"
+#include "talus/scenes/internal/crowd.h"
 
 namespace talus::internal {
 

@@ -95,8 +95,8 @@ void Partition::cut(Messenger& messenger, std::span<const Run> runs,
       }
     }
   }
-  messenger.reduce(limits, MPI_MAX);
-  messenger.reduce(totals, MPI_SUM);
+  messenger.largest(limits);
+  messenger.sum(totals);
 
   std::vector<Search> searches(runs.size());
   for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -126,7 +126,7 @@ void Partition::cut(Messenger& messenger, std::span<const Run> runs,
         ++counts[i * kBins + (key - search.low) / search.bin_width()];
       }
     }
-    messenger.reduce(counts, MPI_SUM);
+    messenger.sum(counts);
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (!searches[i].is_over()) searches[i].narrow(std::span(counts).subspan(i * kBins, kBins));
     }

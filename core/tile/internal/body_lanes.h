@@ -98,8 +98,8 @@ struct Pose {
 
   TALUS_INLINE static Pose of(const BodyLanes<L>& body, const PhysicsOptions& options) {
     using Float = L::Float;
-    const Radii& run = options.run.radii;
-    const Radii& roll = options.roll.radii;
+    const PhysicsOptions::Radii& run = options.run.radii;
+    const PhysicsOptions::Radii& roll = options.roll.radii;
     return {select(body.on_ground(), quadrant_of(body.angle), typename L::Int(0)),
             select(body.rolling(), Float(roll.width), Float(run.width)),
             select(body.rolling(), Float(roll.height), Float(run.height))};

@@ -24,7 +24,7 @@ inline constexpr std::int32_t kWallCells = kFullCells | cell_bits(Sees::kLrbOnly
 
 /// The nearest surface that a group of a body's sensors accepts.
 template <class L>
-struct Contact {
+struct SensorContact {
   L::Mask found;
   /// From the body's outline.
   L::Float distance;
@@ -49,8 +49,9 @@ struct SensorGroup {
 /// Casts a group, and chooses among the sensors that are not buried and that pass
 /// `accept(index, distance, cell)`. The earlier sensor wins a tie.
 template <class L, int kCount, class Terrain, class Accept>
-TALUS_INLINE Contact<L> nearest_contact(const Terrain& terrain, const BodyLanes<L>& body,
-                                        const SensorGroup<L, kCount>& group, const Accept& accept) {
+TALUS_INLINE SensorContact<L> nearest_contact(const Terrain& terrain, const BodyLanes<L>& body,
+                                              const SensorGroup<L, kCount>& group,
+                                              const Accept& accept) {
   using Int = L::Int;
   using Float = L::Float;
   using Mask = L::Mask;
@@ -59,7 +60,7 @@ TALUS_INLINE Contact<L> nearest_contact(const Terrain& terrain, const BodyLanes<
   const Int along = floor_to_int(heading.mirror(centre + group.start)) ^ heading.flip;
   const Float across = select(heading.vertical, body.x, body.y);
 
-  Probe<L> probes[kCount];
+  SensorProbe<L> probes[kCount];
   unrolled<kCount>([&](int i) TALUS_INLINE_LAMBDA {
     probes[i] = {heading, along, floor_to_int(across + group.sideways.mirror(group.offsets[i])),
                  body.layer, group.sees};
@@ -94,8 +95,8 @@ TALUS_INLINE SensorGroup<L, 2> end_sensors(const BodyLanes<L>& body, const Pose<
 }
 
 template <class L, class Terrain>
-TALUS_INLINE Contact<L> floor_contact(const Terrain& terrain, const BodyLanes<L>& body,
-                                      const Pose<L>& pose) {
+TALUS_INLINE SensorContact<L> floor_contact(const Terrain& terrain, const BodyLanes<L>& body,
+                                            const Pose<L>& pose) {
   using Int = L::Int;
   using Float = L::Float;
   const typename L::Mask on_ground = body.on_ground();
@@ -111,8 +112,8 @@ TALUS_INLINE Contact<L> floor_contact(const Terrain& terrain, const BodyLanes<L>
 }
 
 template <class L, class Terrain>
-TALUS_INLINE Contact<L> ceiling_contact(const Terrain& terrain, const BodyLanes<L>& body,
-                                        const Pose<L>& pose) {
+TALUS_INLINE SensorContact<L> ceiling_contact(const Terrain& terrain, const BodyLanes<L>& body,
+                                              const Pose<L>& pose) {
   using Int = L::Int;
   using Float = L::Float;
   const Float depth = max(pose.height, -body.y_vel);
@@ -130,8 +131,8 @@ TALUS_INLINE typename L::Float sideways_speed(const BodyLanes<L>& body) {
 /// The wall along `heading`, which is one of the body's sides. The sensors start on its centre
 /// line, so that they have not passed a thin wall.
 template <class L, class Terrain>
-TALUS_INLINE Contact<L> wall_contact(const Terrain& terrain, const BodyLanes<L>& body,
-                                     const Pose<L>& pose, const Heading<L>& heading) {
+TALUS_INLINE SensorContact<L> wall_contact(const Terrain& terrain, const BodyLanes<L>& body,
+                                           const Pose<L>& pose, const Heading<L>& heading) {
   using Int = L::Int;
   using Float = L::Float;
   using Mask = L::Mask;
@@ -154,17 +155,6 @@ TALUS_INLINE Contact<L> wall_contact(const Terrain& terrain, const BodyLanes<L>&
       .offsets = {0.0F, pose.height - kKneeHeight, kBrowDepth - pose.height},
       .sees = kWallCells};
   return nearest_contact(terrain, body, group, accept);
-}
-
-template <class L, class Terrain>
-TALUS_INLINE typename L::Mask centre_is_solid(const Terrain& terrain, const BodyLanes<L>& body) {
-  using Int = L::Int;
-  const Int x = floor_to_int(body.x);
-  const Int y = floor_to_int(body.y);
-  const Int cell = terrain.cell(x >> 4, y >> 4, body.layer);
-  const typename L::Mask full = (cell & kFullCells) != 0;
-  if (!any(full)) return full;
-  return full && (terrain.line(cell, x & 15) & single_bit<L>(y & 15)) != 0U;
 }
 
 }  // namespace talus::internal

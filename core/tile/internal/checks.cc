@@ -74,7 +74,7 @@ void check_options(const PhysicsOptions& options) {
 
 void check_columns(const SensorBatch& sensors, const SensorResultBatch& results) {
   const std::size_t count = sensors.size();
-  require_column("y", sensors.y, count);
+  require_column("at", sensors.at, count);
   require_column("direction", sensors.direction, count);
   allow_column("layer", sensors.layer, count);
   require_column("status", results.status, count);
@@ -84,23 +84,20 @@ void check_columns(const SensorBatch& sensors, const SensorResultBatch& results)
 
 void check_columns(const TileRayBatch& rays, const TileHitBatch& hits) {
   const std::size_t count = rays.size();
-  require_column("y", rays.y, count);
-  require_column("motion_x", rays.motion_x, count);
-  require_column("motion_y", rays.motion_y, count);
+  require_column("from", rays.from, count);
+  require_column("motion", rays.motion, count);
   allow_column("layer", rays.layer, count);
   require_column("status", hits.status, count);
   allow_column("distance", hits.distance, count);
-  allow_column("cell_x", hits.cell_x, count);
-  allow_column("cell_y", hits.cell_y, count);
+  allow_column("cell", hits.cell, count);
   allow_column("tile_angle", hits.tile_angle, count);
   allow_column("material", hits.material, count);
 }
 
 void check_columns(const TileBodyBatch& bodies) {
   const std::size_t count = bodies.size();
-  require_column("y", bodies.y, count);
-  require_column("x_vel", bodies.x_vel, count);
-  require_column("y_vel", bodies.y_vel, count);
+  require_column("position", bodies.position, count);
+  require_column("velocity", bodies.velocity, count);
   require_column("ground_speed", bodies.ground_speed, count);
   require_column("angle", bodies.angle, count);
   require_column("stance", bodies.stance, count);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "talus/core/tile/bodies.h"
+#include "talus/core/tile/hit.h"
 #include "talus/core/tile/map.h"
 #include "talus/core/tile/physics_options.h"
-#include "talus/core/tile/ray.h"
 #include "talus/core/tile/sensor.h"
 
 namespace talus::internal {

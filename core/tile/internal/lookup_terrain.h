@@ -6,7 +6,7 @@
 
 #include "talus/core/tile/internal/checks.h"
 #include "talus/core/tile/internal/grid.h"
-#include "talus/core/tile/terrain.h"
+#include "talus/core/tile/terrain_ref.h"
 
 namespace talus::internal {
 
@@ -14,7 +14,7 @@ namespace talus::internal {
 /// material and a slot that holds its pixels until later lookups reuse it.
 class LookupTerrain {
  public:
-  explicit LookupTerrain(TileLookup lookup) : lookup_(lookup) {}
+  explicit LookupTerrain(TileLookupRef lookup) : lookup_(lookup) {}
 
   const CellBox2 bounds = kTileWorld;
   const SwitchLine* const switch_lines = nullptr;
@@ -40,7 +40,7 @@ class LookupTerrain {
   /// More than the sensors that a rule casts together.
   static constexpr int kSlots = 8;
 
-  TileLookup lookup_;
+  TileLookupRef lookup_;
   mutable std::array<TileRows, kSlots> recent_ = {};
   mutable int newest_ = 0;
 };

@@ -9,8 +9,8 @@
 
 namespace talus::internal {
 
-inline constexpr float kMaxRayStart = 131'072;
-inline constexpr float kMaxRayMotion = 1e30F;
+inline constexpr float kMaxTileRayStart = 131'072;
+inline constexpr float kMaxTileRayMotion = 1e30F;
 
 /// The status of a ray that is still on its way.
 inline constexpr int kRayInFlight = -1;
@@ -47,8 +47,8 @@ TALUS_INLINE RayLanes<L> start_ray(const Terrain& terrain, typename L::Float x, 
   using Int = L::Int;
   using Float = L::Float;
   using Mask = L::Mask;
-  const Mask valid = abs(x) <= kMaxRayStart && abs(y) <= kMaxRayStart &&
-                     abs(motion_x) <= kMaxRayMotion && abs(motion_y) <= kMaxRayMotion &&
+  const Mask valid = abs(x) <= kMaxTileRayStart && abs(y) <= kMaxTileRayStart &&
+                     abs(motion_x) <= kMaxTileRayMotion && abs(motion_y) <= kMaxTileRayMotion &&
                      layer < kTileLayerCount;
   const Mask vertical = abs(motion_y) > abs(motion_x);
 
@@ -94,8 +94,8 @@ TALUS_INLINE void advance_ray(const Terrain& terrain, Sees filter, RayLanes<L>& 
   using Int = L::Int;
   using Float = L::Float;
   using Mask = L::Mask;
-  const Probe<L> probe = {Heading<L>::of(ray.direction), ray.along, ray.across ^ ray.across_flip,
-                          ray.layer, cell_bits(filter)};
+  const SensorProbe<L> probe = {Heading<L>::of(ray.direction), ray.along,
+                                ray.across ^ ray.across_flip, ray.layer, cell_bits(filter)};
   const Int cell = seen_cell(terrain, probe, ray.along >> 4);
   const auto pixels = in_order<L>(line_under(terrain, probe, cell), probe.heading.flip != 0);
   const Int box_along = (ray.along & -kTileSize) +

@@ -1,7 +1,7 @@
 // Settling a body that has just moved: floor, walls, ceiling.
 #pragma once
 
-#include "talus/core/tile/internal/body_sensors.h"
+#include "talus/core/tile/internal/centre_rule.h"
 
 namespace talus::internal {
 
@@ -22,14 +22,14 @@ TALUS_INLINE typename L::Float landing_speed(typename L::Float x_vel, typename L
 
 /// A tile's angle counts only if it faces the body, so a plain block is level from every side.
 template <class L>
-TALUS_INLINE typename L::Int surface_angle(const Contact<L>& floor, const Pose<L>& pose) {
+TALUS_INLINE typename L::Int surface_angle(const SensorContact<L>& floor, const Pose<L>& pose) {
   const typename L::Int angle = floor.cell & kCellAngleMask;
   const typename L::Int level = pose.quadrant << 6;
   return select(angle_between(angle, level) < 64, angle, level);
 }
 
 template <class L>
-TALUS_INLINE void stand_on(BodyLanes<L>& body, const Pose<L>& pose, const Contact<L>& floor,
+TALUS_INLINE void stand_on(BodyLanes<L>& body, const Pose<L>& pose, const SensorContact<L>& floor,
                            typename L::Mask where) {
   move_along(body, pose.down(), floor.rest, where);
   body.angle = select(where, surface_angle(floor, pose), body.angle);
@@ -42,7 +42,7 @@ TALUS_INLINE void resolve_floor(const Terrain& terrain, const PhysicsOptions& op
                                 BodyLanes<L>& body, typename L::Mask perched) {
   using Mask = L::Mask;
   const Pose<L> pose = Pose<L>::of(body, options);
-  const Contact<L> floor = floor_contact(terrain, body, pose);
+  const SensorContact<L> floor = floor_contact(terrain, body, pose);
   const Mask was_on_ground = body.on_ground();
   const Mask stays = was_on_ground && floor.found && floor.distance <= kFloorReach;
   const Mask touches = !was_on_ground && floor.found && floor.distance <= 0.0F;
@@ -67,7 +67,7 @@ TALUS_INLINE void resolve_floor(const Terrain& terrain, const PhysicsOptions& op
   const Mask turned = stays && quadrant_of(body.angle) != pose.quadrant;
   if (any(turned)) {
     const Pose<L> new_pose = Pose<L>::of(body, options);
-    const Contact<L> new_floor = floor_contact(terrain, body, new_pose);
+    const SensorContact<L> new_floor = floor_contact(terrain, body, new_pose);
     const Mask snaps = turned && !perched && new_floor.found && new_floor.distance <= kFloorReach;
     // If the turned sensors would turn it straight back, the turn waits. Snapping both ways in
     // alternation can cancel the body's motion, and trap it on the spot.
@@ -90,7 +90,7 @@ TALUS_INLINE void resolve_walls(const Terrain& terrain, const Pose<L>& pose, Bod
   Mask looks = true;
   do {
     const Heading<L> heading = pose.side(right);
-    const Contact<L> wall = wall_contact(terrain, body, pose, heading);
+    const SensorContact<L> wall = wall_contact(terrain, body, pose, heading);
     const Mask pushed = looks && wall.found && wall.distance < 0.0F;
     move_along(body, heading, wall.rest, pushed);
     body.x_vel = select(pushed, Float(0), body.x_vel);
@@ -104,7 +104,7 @@ TALUS_INLINE void resolve_walls(const Terrain& terrain, const Pose<L>& pose, Bod
 
 template <class L, class Terrain>
 TALUS_INLINE void resolve_ceiling(const Terrain& terrain, const Pose<L>& pose, BodyLanes<L>& body) {
-  const Contact<L> ceiling = ceiling_contact(terrain, body, pose);
+  const SensorContact<L> ceiling = ceiling_contact(terrain, body, pose);
   const typename L::Mask touches = ceiling.found && ceiling.distance <= 0.0F;
   const typename L::Mask pushed = touches && !body.on_ground();
   move_along(body, pose.up(), ceiling.rest, pushed);
@@ -121,19 +121,15 @@ TALUS_INLINE void resolve_contacts(const Terrain& terrain, const PhysicsOptions&
   resolve_ceiling(terrain, pose, body);
 }
 
-/// Puts back each body whose centre has ended in solid, and returns which. One that was in solid
-/// before is stuck; as it keeps its stance, it cannot flicker between ground and air.
+/// Puts the `undone` bodies back. One that was in solid before is stuck; as it keeps its stance, it
+/// cannot flicker between ground and air.
 template <class L, class Terrain>
-TALUS_INLINE typename L::Mask undo_if_solid(const Terrain& terrain, const BodyLanes<L>& before,
-                                            BodyLanes<L>& body) {
-  const typename L::Mask undone = centre_is_solid(terrain, body);
-  if (any(undone)) [[unlikely]] {
-    body.take(before, undone);
-    const typename L::Mask stuck = undone && centre_is_solid(terrain, body);
-    body.report(TileEvents::kStuck, stuck);
-    body.report(TileEvents::kWall, undone && !stuck);
-  }
-  return undone;
+TALUS_INLINE void undo(const Terrain& terrain, const BodyLanes<L>& before, BodyLanes<L>& body,
+                       typename L::Mask undone) {
+  body.take(before, undone);
+  const typename L::Mask stuck = undone && centre_is_solid(terrain, body);
+  body.report(TileEvents::kStuck, stuck);
+  body.report(TileEvents::kWall, undone && !stuck);
 }
 
 template <class L, class Terrain>
@@ -156,7 +152,10 @@ TALUS_INLINE void resolve_body(const Terrain& terrain, const PhysicsOptions& opt
                                BodyLanes<L>& body) {
   const BodyLanes<L> before = body;
   resolve_contacts(terrain, options, body, /*perched=*/false);
-  undo_if_solid(terrain, before, body);
+  const typename L::Mask undone = centre_is_solid(terrain, body);
+  if (any(undone)) [[unlikely]] {
+    undo(terrain, before, body, undone);
+  }
   report_leaving_map(terrain, body);
 }
 

@@ -36,7 +36,7 @@ struct Heading {
 };
 
 template <class L>
-struct Probe {
+struct SensorProbe {
   Heading<L> heading;
   /// The starting pixel: mirrored along the heading, and plain across it.
   L::Int along;
@@ -68,7 +68,7 @@ TALUS_INLINE typename L::Bits single_bit(typename L::Int index) {
 
 /// The cell on the probe's line at a mirrored tile coordinate; empty if the probe does not see it.
 template <class L, class Terrain>
-TALUS_INLINE typename L::Int seen_cell(const Terrain& terrain, const Probe<L>& probe,
+TALUS_INLINE typename L::Int seen_cell(const Terrain& terrain, const SensorProbe<L>& probe,
                                        typename L::Int tile) {
   using Int = L::Int;
   const Int along = tile ^ probe.heading.flip;
@@ -80,7 +80,7 @@ TALUS_INLINE typename L::Int seen_cell(const Terrain& terrain, const Probe<L>& p
 
 /// The line word of the column or row that the probe runs along.
 template <class L, class Terrain>
-TALUS_INLINE typename L::Bits line_under(const Terrain& terrain, const Probe<L>& probe,
+TALUS_INLINE typename L::Bits line_under(const Terrain& terrain, const SensorProbe<L>& probe,
                                          typename L::Int cell) {
   using Int = L::Int;
   const Int first = pick<L>(probe.heading.vertical, Int(0), Int(kTileSize));
@@ -103,7 +103,7 @@ TALUS_INLINE void unrolled(const Body& body) {
 /// Casts several probes. Each needs four loads in a row, so they advance together, stage by stage,
 /// and the waits for those loads overlap.
 template <class L, int kCount, class Terrain>
-TALUS_INLINE void find_surfaces(const Terrain& terrain, const Probe<L> (&probes)[kCount],
+TALUS_INLINE void find_surfaces(const Terrain& terrain, const SensorProbe<L> (&probes)[kCount],
                                 Surface<L> (&surfaces)[kCount]) {
   using Int = L::Int;
   using Bits = L::Bits;
@@ -121,7 +121,7 @@ TALUS_INLINE void find_surfaces(const Terrain& terrain, const Probe<L> (&probes)
     near_line[i] = line_under(terrain, probes[i], near_cell[i]);
   });
   unrolled<kCount>([&](int i) TALUS_INLINE_LAMBDA {
-    const Probe<L>& probe = probes[i];
+    const SensorProbe<L>& probe = probes[i];
     inside[i] = (near_line[i] & single_bit<L>((probe.along ^ probe.heading.flip) & 15)) != 0U;
     far_cell[i] =
         seen_cell(terrain, probe, (probe.along >> 4) + pick<L>(inside[i], Int(-1), Int(1)));
@@ -133,7 +133,7 @@ TALUS_INLINE void find_surfaces(const Terrain& terrain, const Probe<L> (&probes)
   // Extension scans forward for a solid pixel, and regression backward for an empty one. With
   // `back` all ones, `^ back` turns the first into the second.
   unrolled<kCount>([&](int i) TALUS_INLINE_LAMBDA {
-    const Probe<L>& probe = probes[i];
+    const SensorProbe<L>& probe = probes[i];
     const Int back = pick<L>(inside[i], Int(-1), Int(0));
     const Mask falling = (probe.heading.flip ^ back) != 0;
     const Bits pixels = in_order<L>(near_line[i], falling) | in_order<L>(far_line[i], falling)
@@ -155,7 +155,7 @@ struct SensorLanes {
   L::Mask valid;
   /// The mirrored position along the heading.
   L::Float start;
-  Probe<L> probe;
+  SensorProbe<L> probe;
 
   TALUS_INLINE static SensorLanes of(L::Float x, L::Float y, L::Int direction, L::Int layer,
                                      Sees filter) {

@@ -5,9 +5,6 @@
 
 namespace talus::internal {
 
-/// Past this, a falling body has no tile left to meet.
-inline constexpr float kWorldFloor = (kMaxTileCoordinate + 16) * kTileSize;
-
 /// A body partway through its frame.
 template <class L>
 struct FrameLanes {
@@ -31,14 +28,14 @@ TALUS_INLINE Float accelerate(Float speed, Float push, float acceleration, float
                 min(forward + acceleration, Float(top_speed)) * push + 0.0F, speed);
 }
 
-/// Changes the radii, unless that would carry the centre into solid.
+/// Changes the radii, unless that would carry the centre into solid, or through it.
 template <class L, class Terrain>
 TALUS_INLINE void try_toggle_rolling(const Terrain& terrain, const PhysicsOptions& options,
                                      BodyLanes<L>& body, typename L::Mask where) {
   if (!any(where)) return;
   BodyLanes<L> changed = body;
   toggle_rolling(changed, options, where);
-  body.take(changed, where && !centre_is_solid(terrain, changed));
+  body.take(changed, where && !centre_is_barred(terrain, body, changed));
 }
 
 /// Lowers upright bodies on top-only floors to just past the depth at which they would land again.
@@ -46,13 +43,13 @@ template <class L, class Terrain>
 TALUS_INLINE void drop_through(const Terrain& terrain, const PhysicsOptions& options,
                                BodyLanes<L>& body, typename L::Mask wanted) {
   const Pose<L> pose = Pose<L>::of(body, options);
-  const Contact<L> floor = floor_contact(terrain, body, pose);
+  const SensorContact<L> floor = floor_contact(terrain, body, pose);
   const typename L::Mask drops = wanted && pose.quadrant == 0 && (floor.cell & kTopOnlyCells) != 0;
   BodyLanes<L> dropped = body;
   dropped.y = select(drops, floor.rest + (kTopOnlyDepth + 1), body.y);
   dropped.y_vel = max(body.y_vel, typename L::Float(0));
   dropped.leave_ground(drops);
-  body.take(dropped, drops && !centre_is_solid(terrain, dropped));
+  body.take(dropped, drops && !centre_is_barred(terrain, body, dropped));
 }
 
 template <class L, class Terrain>
@@ -69,7 +66,7 @@ TALUS_INLINE void start_jump(const Terrain& terrain, const PhysicsOptions& optio
   const Mask with_down = pressed && includes(buttons, Buttons::kDown);
   if (any(with_down)) drop_through(terrain, options, body, with_down);
 
-  const Contact<L> ceiling = ceiling_contact(terrain, body, Pose<L>::of(body, options));
+  const SensorContact<L> ceiling = ceiling_contact(terrain, body, Pose<L>::of(body, options));
   const Mask jumps =
       pressed && body.on_ground() && !(ceiling.found && ceiling.distance < options.jump.headroom);
   try_toggle_rolling(terrain, options, body, jumps && !body.rolling());
@@ -84,8 +81,8 @@ template <class L>
 TALUS_INLINE typename L::Float driven_speed(const PhysicsOptions& options, const BodyLanes<L>& body,
                                             const Slope<L>& slope, typename L::Float push) {
   using Float = L::Float;
-  const RunOptions& run = options.run;
-  const RollOptions& roll = options.roll;
+  const PhysicsOptions::Run& run = options.run;
+  const PhysicsOptions::Roll& roll = options.roll;
   Float speed = body.ground_speed;
 
   const Float rolling_pull =
@@ -108,7 +105,7 @@ template <class L>
 TALUS_INLINE void steer_in_air(const PhysicsOptions& options, BodyLanes<L>& body,
                                typename L::Float push) {
   using Float = L::Float;
-  const AirOptions& air = options.air;
+  const PhysicsOptions::Air& air = options.air;
   const typename L::Mask in_air = !body.on_ground();
   if (!any(in_air)) return;
   const typename L::Mask let_go = body.jumping() && !includes(body.stance, Stance::kJumpHeld);
@@ -207,8 +204,9 @@ TALUS_INLINE void move_part(const Terrain& terrain, const PhysicsOptions& option
   switch_layers(terrain, before.x, before.y, body);
   frame.parts_left = frame.parts_left - 1;
 
-  const typename L::Mask undone = undo_if_solid(terrain, before, body);
+  const typename L::Mask undone = centre_is_barred(terrain, before, body);
   if (any(undone)) [[unlikely]] {
+    undo(terrain, before, body, undone);
     body.stop(undone);
     frame.parts_left = select(undone, typename L::Int(0), frame.parts_left);
   }
@@ -220,7 +218,7 @@ TALUS_INLINE void move_part(const Terrain& terrain, const PhysicsOptions& option
 template <class L, class Terrain>
 TALUS_INLINE void perch(const Terrain& terrain, const PhysicsOptions& options, BodyLanes<L>& body,
                         typename L::Mask fallen) {
-  const Contact<L> floor = floor_contact(terrain, body, Pose<L>::of(body, options));
+  const SensorContact<L> floor = floor_contact(terrain, body, Pose<L>::of(body, options));
   const typename L::Mask wedged =
       fallen && floor.found && -kFloorReach <= floor.distance && floor.distance <= 1.0F;
   body.set(Stance::kOnGround, wedged);

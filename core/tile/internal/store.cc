@@ -69,18 +69,20 @@ TileGrid TileStore::grid() const {
   return view;
 }
 
-void TileStore::fill(const CellBox2& box, const Tile& tile, Layers layers) {
-  if (box.empty()) return;
+CellBox2 TileStore::fill(const CellBox2& box, const Tile& tile, Layers layers) {
+  if (box.empty()) return {};
+  CellBox2 changed;
   if (tile.empty()) {
-    write(intersect(box, bounds_), 0, layers);
+    changed = write(intersect(box, bounds_), 0, layers);
   } else {
     make_room(box);
     const std::int32_t cell = table_.acquire(tile);
-    write(box, cell, layers);
+    changed = write(box, cell, layers);
     table_.release(cell);
     bounds_ = join(bounds_, box);
   }
   tighten_bounds();
+  return changed;
 }
 
 void TileStore::make_room(const CellBox2& box) {
@@ -105,7 +107,8 @@ void TileStore::make_room(const CellBox2& box) {
   layout_.allocate_chunks(box);
 }
 
-void TileStore::write(const CellBox2& box, std::int32_t cell, Layers layers) {
+CellBox2 TileStore::write(const CellBox2& box, std::int32_t cell, Layers layers) {
+  CellBox2 changed;
   const TileGrid view = layout_.grid();
   for (int y = box.min.y; y < box.max.y; ++y) {
     for (int x = box.min.x; x < box.max.x; ++x) {
@@ -119,9 +122,11 @@ void TileStore::write(const CellBox2& box, std::int32_t cell, Layers layers) {
         }
         table_.retain(cell);
         table_.release(std::exchange(target, cell));
+        changed = join(changed, {{x, y}, {x + 1, y + 1}});
       }
     }
   }
+  return changed;
 }
 
 void TileStore::tighten_bounds() {

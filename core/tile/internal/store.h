@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "talus/core/internal/access.h"
 #include "talus/core/tile/internal/grid.h"
 #include "talus/core/tile/internal/tile_table.h"
 
@@ -15,8 +16,8 @@ class TileStore {
  public:
   TileStore();
 
-  /// `box` is inside `kTileWorld`.
-  void fill(const CellBox2& box, const Tile& tile, Layers layers);
+  /// `box` is inside `kTileWorld`. Returns a box around the cells that changed.
+  CellBox2 fill(const CellBox2& box, const Tile& tile, Layers layers);
 
   TileGrid grid() const;
   const TileTable& table() const { return table_; }
@@ -39,7 +40,7 @@ class TileStore {
   };
 
   void make_room(const CellBox2& box);
-  void write(const CellBox2& box, std::int32_t cell, Layers layers);
+  CellBox2 write(const CellBox2& box, std::int32_t cell, Layers layers);
   void tighten_bounds();
 
   TileTable table_;

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/internal/remove_repeats.h"
 #include "talus/core/voxel/internal/bounds_math.h"
 #include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/region_faces.h"
 #include "talus/core/voxel/internal/region_search.h"
 
 namespace talus::internal {
@@ -15,6 +17,9 @@ namespace {
 
 /// About 100 microseconds of work on `hills`.
 constexpr std::size_t kRegionGrain = 4;
+
+/// Bodies in a crowd want the same regions again and again. This bounds their list to 6 MB.
+constexpr std::size_t kMostWantedAtOnce = std::size_t{1} << 18;
 
 /// A region, and the cells it is wanted for, which choose among its pieces if it is split.
 struct Wanted {
@@ -27,15 +32,14 @@ void build_missing(ColliderState& state, std::span<const Wanted> wanted, RunRang
   for (const Wanted& region : wanted) {
     if (state.cache.find(region.id) == nullptr) missing.emplace_back(region.id, 0);
   }
-  std::ranges::sort(missing);
-  missing.erase(std::ranges::unique(missing).begin(), missing.end());
+  remove_repeats(missing);
 
   std::vector<CachedRegion> built(missing.size());
   run(missing.size(), kRegionGrain, [&](Range range) {
     for (std::size_t i = range.begin; i < range.end; ++i) {
       auto& data = built[i].data;
       data = RegionCollisionData::extract(state.octree, missing[i].region(), state.world_size);
-      if (data && data->face_count() > 0) built[i].bounds = root_box(data->nodes());
+      if (data && data->face_count() > 0) built[i].bounds = root_box(nodes_of(*data));
     }
   });
   for (std::size_t i = 0; i < missing.size(); ++i) {
@@ -53,15 +57,8 @@ std::vector<CellBox> load_behind(ColliderState& state, std::span<const CellBox> 
   return behind;
 }
 
-void activate(ColliderState& state, std::span<const CellBox> boxes, RunRanges run) {
-  if (state.stream) state.stream->pin(load_behind(state, boxes, run));
-  std::vector<Wanted> wanted;
-  for (const CellBox& cells : boxes) {
-    for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
-      wanted.push_back({id, &cells});
-    });
-  }
-  state.cache.begin_activation();
+/// Builds and activates the regions, and the pieces of those that are split. It empties the list.
+void activate_all(ColliderState& state, std::vector<Wanted>& wanted, RunRanges run) {
   for (bool are_pieces = false; !wanted.empty(); are_pieces = true) {
     build_missing(state, wanted, run);
     std::vector<Wanted> pieces;
@@ -72,6 +69,19 @@ void activate(ColliderState& state, std::span<const CellBox> boxes, RunRanges ru
     }
     wanted = std::move(pieces);
   }
+}
+
+void activate(ColliderState& state, std::span<const CellBox> boxes, RunRanges run) {
+  if (state.stream) state.stream->pin(load_behind(state, boxes, run));
+  state.cache.begin_activation();
+  std::vector<Wanted> wanted;
+  for (const CellBox& cells : boxes) {
+    for_each_region(state, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
+      wanted.push_back({id, &cells});
+    });
+    if (wanted.size() >= kMostWantedAtOnce) activate_all(state, wanted, run);
+  }
+  activate_all(state, wanted, run);
   state.cache.finish_activation();
 }
 

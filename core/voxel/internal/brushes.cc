@@ -83,8 +83,7 @@ Coverage Brush::coverage(const CellBox& cube) const {
 NodeCounts Brush::nodes_within(const CellBox& region) const {
   const CellBox cells = intersect(region, bounds_);
   if (cells.empty()) return {};
-  constexpr int kTableLevel = kChunkLevel + kTableBits;
-  return {.tables = cubes_cut(cells, kTableLevel) + cubes_cut(cells, kTableLevel + kTableBits),
+  return {.tables = cubes_cut(cells, kTableLevel) + cubes_cut(cells, kTopLevel),
           .chunks = cubes_cut(cells, kChunkLevel),
           .bricks = cubes_cut(cells, kBrickLevel)};
 }

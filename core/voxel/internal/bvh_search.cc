@@ -6,6 +6,7 @@
 
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/batch_checks.h"
 
 namespace talus::internal {
 namespace {
@@ -163,13 +164,6 @@ void LeafSearch::run(VisitNodes visit_nodes, const QueryWave& wave,
   }
 }
 
-void require_shares(const char* name, std::size_t length, std::size_t count) {
-  if (count > 0 && length % count != 0) {
-    throw Error("column '" + std::string(name) + "' has " + std::to_string(length) +
-                " values, which do not divide equally among " + std::to_string(count) + " items");
-  }
-}
-
 void check_view(const BvhView& bvh) {
   if (!(bvh.unit >= 1 / kBvhLimit && bvh.unit <= kBvhLimit) || bvh.parts_per_leaf < 1) {
     throw Error("a BVH needs a unit from 1e-30 to 1e30, and at least one part in a leaf");
@@ -186,8 +180,7 @@ void check_batch(const BvhView& bvh, const AabbBatch& boxes, const PartBatch& pa
 
 void check_batch(const BvhView& bvh, const PathBatch& rays, const PartBatch& parts) {
   check_view(bvh);
-  require_column("from", rays.from, rays.size());
-  require_column("motion", rays.motion, rays.size());
+  check_columns(rays);
   check_parts(parts, rays.size());
 }
 

@@ -42,15 +42,6 @@ class LeafSearch {
   Storage leaves_;
 };
 
-/// The columns of a batch of one, over `value`.
-template <class T>
-Columns3<const T> one_item(const Vector3<T>& value) {
-  return {{&value.x, 1}, {&value.y, 1}, {&value.z, 1}};
-}
-
-/// Throws `Error`, naming the column, unless `length` values divide equally among `count` items.
-void require_shares(const char* name, std::size_t length, std::size_t count);
-
 /// Each throws `Error` unless the columns and the view fit together.
 void check_view(const BvhView& bvh);
 void check_batch(const BvhView& bvh, const AabbBatch& boxes, const PartBatch& parts);

@@ -28,7 +28,7 @@ template <class Double>
 TALUS_INLINE auto round_up(const Double& value) {
   const auto nearest = to_float(value);
   const auto bits = float_bits(nearest);
-  const auto next = float_from_bits(bits + (bits >> 31 | 1));
+  const auto next = float_from_bits(to_int(to_bits(bits) + to_bits(bits >> 31 | 1)));
   return select(to_float(value - to_double(nearest)) > 0.0F, next, nearest);
 }
 

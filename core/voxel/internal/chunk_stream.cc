@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "talus/core/error.h"
+#include "talus/core/internal/remove_repeats.h"
 #include "talus/core/voxel/internal/collider_state.h"
 #include "talus/core/voxel/internal/dense_brush.h"
 #include "talus/core/voxel/internal/store.h"
@@ -15,11 +16,6 @@ namespace {
 
 /// The budget is checked between waves, and the pools first make room for the worst: 5 MB.
 constexpr std::size_t kChunksAWave = 128;
-
-void remove_repeats(std::vector<ChunkKey>& keys) {
-  std::ranges::sort(keys);
-  keys.erase(std::ranges::unique(keys).begin(), keys.end());
-}
 
 NodeCounts most_nodes_for(std::size_t chunks) {
   const auto count = static_cast<double>(chunks);
@@ -54,7 +50,7 @@ ChunkStream::ChunkStream(ColliderState& state, StreamOptions options)
   store().start_streaming(bounds_);
 }
 
-VoxelStore& ChunkStream::store() const { return state_.octree.store(); }
+VoxelStore& ChunkStream::store() const { return store_of(state_.octree); }
 
 StreamStats ChunkStream::stats() const {
   return {.loaded_chunks = loaded_.size(),

@@ -59,6 +59,10 @@ class ChunkStream {
   /// around all that they reach in chunks that are left for later.
   CellBox apply(std::span<const VoxelEdit> edits, RunRanges run, Loading loading);
 
+  /// The voxels of the chunk at `corner`, loaded or not. It loads nothing, so any number of threads
+  /// may ask at once.
+  void read(const Cell& corner, DenseChunk& voxels) const;
+
   /// The collider's `flush`, `visit_edited_chunks` and `restore_chunk`.
   void flush();
   void visit_edited(FunctionRef<void(const CellBox&, std::span<const Material>)> visit) const;
@@ -88,7 +92,7 @@ class ChunkStream {
   /// Evicts what it may, to keep to the budget and to leave `room` within the memory limit.
   void trim(const NodeCounts& room, FunctionRef<void()> before_evicting);
 
-  /// Works out the voxels of a chunk that is kept. Returns false if they are not edited after all.
+  /// Works out the voxels of a chunk that is not loaded. Returns whether they are edited.
   bool read_kept(ChunkKey key, DenseChunk& voxels) const;
 
   /// Applies the edits that are kept for a chunk, if they have come to outweigh its voxels.

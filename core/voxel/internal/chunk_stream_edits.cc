@@ -120,9 +120,18 @@ void ChunkStream::flush() {
 bool ChunkStream::read_kept(ChunkKey key, DenseChunk& voxels) const {
   VoxelStore scratch({.depth = state_.octree_depth});
   LooseChunk chunk = {.corner = chunk_corner(key)};
-  if (!build(scratch, chunk)) return false;
+  const bool edited = build(scratch, chunk);
   scratch.read_chunk(chunk.entry, voxels);
-  return true;
+  return edited;
+}
+
+void ChunkStream::read(const Cell& corner, DenseChunk& voxels) const {
+  const DefaultFloatMode float_mode;
+  if (const Entry entry = store().view().chunk_entry(corner); entry != kGap) {
+    store().read_chunk(entry, voxels);
+  } else {
+    read_kept(chunk_key(corner), voxels);
+  }
 }
 
 void ChunkStream::settle_kept(ChunkKey key) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "talus/core/internal/access.h"
 #include "talus/core/voxel/collider.h"
 #include "talus/core/voxel/internal/chunk_stream.h"
 #include "talus/core/voxel/internal/face_cache.h"
@@ -25,6 +26,10 @@ struct ColliderState {
 
   /// Null unless the world is streamed.
   std::unique_ptr<ChunkStream> stream;
+
+  void preload(const CellBox& cells, RunRanges run) {
+    if (stream) stream->require({&cells, 1}, run);
+  }
 };
 
 /// Keeps the view current across a scope that changes the octree, even by a change that is refused:

@@ -5,16 +5,19 @@
 
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/batch_checks.h"
 #include "talus/core/voxel/internal/bvh_search.h"
+#include "talus/core/voxel/internal/region_faces.h"
 #include "talus/core/voxel/internal/region_search.h"
+#include "talus/core/voxel/internal/shape_input.h"
 
 namespace talus::internal {
 namespace {
 
-constexpr float kMaxSize = 1 << kMaxOctreeDepth;
-constexpr double kMaxPosition = 5e8;
+/// The scratch of a shape with more is freed, so that a thread does not hold it for good.
+constexpr std::size_t kMostPressesKept = 4096;
 
-bool is_size(float voxels) { return voxels >= 0 && voxels <= kMaxSize; }
+bool is_size(float voxels) { return voxels >= 0 && voxels <= kMaxShapeSize; }
 
 /// False if the item is invalid.
 bool place(const ContactQuery& query, const VoxelScale& scale, std::size_t item,
@@ -29,7 +32,7 @@ bool place(const ContactQuery& query, const VoxelScale& scale, std::size_t item,
   for_each_axis(TALUS_AXIS(axis) {
     const double position = scale.position_in_voxels(at[axis]);
     shape.half[axis] = scale.length_in_voxels(half[axis]);
-    valid = valid && is_size(shape.half[axis]) && abs(position) <= kMaxPosition;
+    valid = valid && is_size(shape.half[axis]) && abs(position) <= kMaxShapeStart;
     shape.cell[axis] = valid ? floor_to_int(position) : 0;
     shape.centre[axis] = to_float(position - shape.cell[axis]);
   });
@@ -48,12 +51,13 @@ bool is_near(const PlacedShape& shape, float reach, const CellBox& cube) {
 /// Answers a wave of shapes at a time, and keeps its memory from one to the next.
 class PressSearch {
  public:
-  void run(const ContactKernels& kernels, const ContactQuery& query, Range wave,
+  void run(const ContactKernels& kernels, const ContactQuery& query, Range wave, Keep keep,
            PressVisitor visit) {
-    const ColliderState& state = query.terrain.state();
+    const ColliderState& state = state_of(query.terrain);
     const float margin = state.view.scale.length_in_voxels(query.options.margin);
     const int count = static_cast<int>(wave.end - wave.begin);
     kernels_ = kernels;
+    keep_ = keep;
     columns_.least_depth = margin > 0 ? -margin - kContactTouch : kContactTouch;
     pair_count_ = 0;
     cached_.clear();
@@ -66,7 +70,7 @@ class PressSearch {
     // A loop of its own, so that many of these loads are in flight at once.
     for (int index = 0; index < count; ++index) {
       const Cell& cell = shapes_[index].cell;
-      buried_[index] = state.view.voxels.is_solid(state.view.voxels.brick_entry(cell), cell);
+      buried_[index] = state.view.voxels.is_solid(cell);
     }
     for (int index = 0; index < count; ++index) {
       if (valid_[index]) probe_regions(state, index, margin);
@@ -85,6 +89,7 @@ class PressSearch {
         if (query.wanted != nullptr) *query.wanted = wanted;
       }
       visit(wave.begin + index, status, shapes_[index], presses_[index]);
+      if (presses_[index].capacity() > kMostPressesKept) presses_[index] = std::vector<Press>();
     }
   }
 
@@ -126,7 +131,7 @@ class PressSearch {
     const auto probe = [&](const RegionCollisionData& region, bool is_cached) {
       RegionProbes& probes = is_cached ? cached_ : passing_;
       if (!is_cached) probes.clear();
-      probes.search.add(region.nodes(), index);
+      probes.search.add(nodes_of(region), index);
       probes.regions.push_back(&region);
       if (!is_cached) search(probes);
     };
@@ -144,10 +149,10 @@ class PressSearch {
   }
 
   void add_pair(int index, const RegionCollisionData& region, int leaf) {
-    const FloatBox box = leaf_box(region.nodes(), leaf);
+    const FloatBox box = leaf_box(nodes_of(region), leaf);
     const Cell& cell = shapes_[index].cell;
     pairs_.shape[pair_count_] = index;
-    pairs_.tag[pair_count_] = region.tags()[leaf];
+    pairs_.tag[pair_count_] = tag_of(region, leaf);
     for_each_axis(TALUS_AXIS(axis) {
       pairs_.min[axis][pair_count_] = box.min[axis] - to_float(cell[axis]);
       pairs_.max[axis][pair_count_] = box.max[axis] - to_float(cell[axis]);
@@ -160,6 +165,7 @@ class PressSearch {
     pair_count_ = 0;
     for (const std::int32_t pair : std::span(pairs_.in_contact, found)) {
       const int index = pairs_.shape[pair];
+      if (keep_ == Keep::kFirst && !presses_[index].empty()) continue;
       Press& press = presses_[index].emplace_back();
       press.face.tag = pairs_.tag[pair];
       press.depth = pairs_.depth[pair];
@@ -172,6 +178,7 @@ class PressSearch {
   }
 
   ContactKernels kernels_ = {};
+  Keep keep_ = Keep::kAll;
   PlacedShape shapes_[QueryWave::kSize];
   bool valid_[QueryWave::kSize] = {};
   bool buried_[QueryWave::kSize] = {};
@@ -185,81 +192,26 @@ class PressSearch {
   int pair_count_ = 0;
 };
 
-void store(const ContactBatch& batch, std::size_t place, const Contact& contact) {
-  batch.depth[place] = contact.depth;
-  batch.normal.set(place, contact.normal);
-  if (!batch.point.empty()) batch.point.set(place, contact.point);
-  if (!batch.cell.empty()) batch.cell.set(place, contact.cell);
-  if (!batch.material.empty()) batch.material[place] = contact.material;
-}
-
 }  // namespace
 
 void check_query(const ContactQuery& query) {
   const std::size_t count = query.at.size();
   require_column("at", query.at, count);
-  allow_column("half_extents", query.shapes.half_extents, count);
-  allow_column("radius", query.shapes.radius, count);
+  check_columns(query.shapes, count);
   if (!is_size(view_of(query.terrain).scale.length_in_voxels(query.options.margin))) {
     throw Error("margin must be from 0 to 262,144 voxels");
   }
 }
 
-void find_presses(const ContactKernels& kernels, const ContactQuery& query, Range range,
+void find_presses(const ContactKernels& kernels, const ContactQuery& query, Range range, Keep keep,
                   PressVisitor visit) {
   const DefaultFloatMode float_mode;
   // On the heap, so that threads that find no contacts pay nothing.
   thread_local const auto search = std::make_unique<PressSearch>();
   for (std::size_t first = range.begin; first < range.end; first += QueryWave::kSize) {
-    search->run(kernels, query, {first, std::min(first + QueryWave::kSize, range.end)}, visit);
+    search->run(kernels, query, {first, std::min(first + QueryWave::kSize, range.end)}, keep,
+                visit);
   }
-}
-
-void check_batch(const ContactQuery& query, const ContactBatch& contacts) {
-  check_query(query);
-  const std::size_t places = contacts.depth.size();
-  require_column("status", contacts.status, query.at.size());
-  require_column("count", contacts.count, query.at.size());
-  require_shares("depth", places, query.at.size());
-  require_column("normal", contacts.normal, places);
-  allow_column("point", contacts.point, places);
-  allow_column("cell", contacts.cell, places);
-  allow_column("material", contacts.material, places);
-}
-
-void check_batch(const ContactQuery& query, std::span<OverlapStatus> overlaps) {
-  check_query(query);
-  require_column("overlaps", overlaps, query.at.size());
-}
-
-void answer(const ContactKernels& kernels, const ContactQuery& query, const ContactBatch& contacts,
-            Range range) {
-  if (range.begin == range.end) return;
-  const std::size_t capacity = contacts.depth.size() / query.at.size();
-  const VoxelScale& scale = view_of(query.terrain).scale;
-  thread_local std::vector<Contact> scratch;
-  std::vector<Contact>& found = scratch;
-  const auto finish = [&](std::size_t item, ListStatus status, const PlacedShape& shape,
-                          std::vector<Press>& presses) {
-    found.clear();
-    if (status == ListStatus::kComplete) build_manifold(shape, scale, presses, found);
-    const std::size_t kept = std::min(found.size(), capacity);
-    for (std::size_t i = 0; i < kept; ++i) store(contacts, item * capacity + i, found[i]);
-    contacts.status[item] = kept < found.size() ? ListStatus::kFull : status;
-    contacts.count[item] = static_cast<std::uint32_t>(kept);
-  };
-  find_presses(kernels, query, range, finish);
-}
-
-void answer(const ContactKernels& kernels, const ContactQuery& query,
-            std::span<OverlapStatus> overlaps, Range range) {
-  const auto finish = [&](std::size_t item, ListStatus status, const PlacedShape& /*shape*/,
-                          std::vector<Press>& presses) {
-    overlaps[item] = presses.empty() ? OverlapStatus::kClear : OverlapStatus::kOverlapping;
-    if (status == ListStatus::kInvalid) overlaps[item] = OverlapStatus::kInvalid;
-    if (status == ListStatus::kNotLoaded) overlaps[item] = OverlapStatus::kNotLoaded;
-  };
-  find_presses(kernels, query, range, finish);
 }
 
 }  // namespace talus::internal

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <cstdint>
 #include <vector>
 
 #include "talus/core/function_ref.h"
@@ -25,23 +25,16 @@ struct ContactQuery {
 /// Throws `Error` unless the columns fit together and the options are in range.
 void check_query(const ContactQuery& query);
 
+/// Which of a shape's presses a search keeps. One is enough to show an overlap.
+enum class Keep : std::uint8_t { kAll, kFirst };
+
 /// Is given an item's index, `kComplete` or the reason that it has no answer, its shape, and what
 /// it presses on.
 using PressVisitor =
     FunctionRef<void(std::size_t, ListStatus, const PlacedShape&, std::vector<Press>&)>;
 
 /// Calls `visit`, which must not search, for some items of a query that has been checked.
-void find_presses(const ContactKernels& kernels, const ContactQuery& query, Range range,
+void find_presses(const ContactKernels& kernels, const ContactQuery& query, Range range, Keep keep,
                   PressVisitor visit);
-
-/// Each throws `Error` unless the query is sound and the answers fit it.
-void check_batch(const ContactQuery& query, const ContactBatch& contacts);
-void check_batch(const ContactQuery& query, std::span<OverlapStatus> overlaps);
-
-/// Each answers some items of a batch that has been checked.
-void answer(const ContactKernels& kernels, const ContactQuery& query, const ContactBatch& contacts,
-            Range range);
-void answer(const ContactKernels& kernels, const ContactQuery& query,
-            std::span<OverlapStatus> overlaps, Range range);
 
 }  // namespace talus::internal

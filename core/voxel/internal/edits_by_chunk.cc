@@ -71,7 +71,7 @@ void paint_parts(VoxelStore& store, std::span<const EditPart> parts, RunRanges r
 }
 
 CellBox apply_by_chunk(VoxelOctree& octree, std::span<const VoxelEdit> edits, RunRanges run) {
-  VoxelStore& store = octree.store();
+  VoxelStore& store = store_of(octree);
   const EditCost cost =
       store.cost_of(edits.size(), [&](std::size_t index) { return edits[index]; });
   // Near the limit, only the way that can be undone will do.

@@ -21,6 +21,8 @@ namespace talus::internal {
 constexpr int kBrickLevel = 2;
 constexpr int kChunkLevel = 5;
 constexpr int kTableBits = 4;
+constexpr int kTableLevel = kChunkLevel + kTableBits;
+constexpr int kTopLevel = kTableLevel + kTableBits;
 constexpr int kChunkBits = kChunkLevel - kBrickLevel;
 constexpr int kBrickVoxels = 1 << 3 * kBrickLevel;
 constexpr int kChunkEntries = 1 << 3 * kChunkBits;

@@ -6,6 +6,7 @@
 #include "talus/core/voxel/internal/bounds_math.h"
 #include "talus/core/voxel/internal/bvh_tree.h"
 #include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/region_faces.h"
 
 namespace talus::internal {
 namespace {
@@ -20,8 +21,8 @@ std::size_t triangles_of(const CachedRegion& region) {
   return region.data ? static_cast<std::size_t>(region.data->triangle_count()) : 0;
 }
 
-std::span<const BvhNode> nodes_of(const CachedRegion& region) {
-  return region.data ? region.data->nodes() : std::span<const BvhNode>();
+std::span<const BvhNode> tree_of(const CachedRegion& region) {
+  return region.data ? nodes_of(*region.data) : std::span<const BvhNode>();
 }
 
 }  // namespace
@@ -116,7 +117,7 @@ void FaceCache::rebuild_bvh() {
     ids[leaf] = active_[tree.order[leaf]];
     CachedRegion& region = *regions_.find(ids[leaf]);
     region.leaf = static_cast<int>(leaf);
-    subtrees[leaf] = nodes_of(region);
+    subtrees[leaf] = tree_of(region);
     stats_.active_triangles += triangles_of(region);
   }
   nodes_ = std::move(tree.nodes);

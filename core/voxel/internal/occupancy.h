@@ -85,6 +85,8 @@ struct Occupancy {
     return (half_mask(brick, cell.z) >> (voxel_index(cell) & 31) & 1U) != 0U;
   }
 
+  TALUS_INLINE bool is_solid(const Cell& cell) const { return is_solid(brick_entry(cell), cell); }
+
   /// The material of a solid cell, given its brick's entry.
   template <class Bits, class Int>
   TALUS_INLINE Int solid_material(Bits brick, const Vector3<Int>& cell) const {

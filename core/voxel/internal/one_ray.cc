@@ -10,9 +10,7 @@ namespace {
 using L = PlainLanes;
 using Ray = RayAxis<AxisInts, AxisFloats>;
 
-bool is_solid(const Occupancy& voxels, const Cell& cell) {
-  return voxels.is_solid(voxels.brick_entry(cell), cell);
-}
+bool is_solid(const Occupancy& voxels, const Cell& cell) { return voxels.is_solid(cell); }
 
 /// A ray that starts in solid `cell` is only on its surface if air touches its start from behind.
 /// Then this finds the face that it enters by, and may change `cell` to that face's.
@@ -135,6 +133,7 @@ TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const A
 [[gnu::noinline]] PlainHit walk_from_afar(const TerrainView& terrain, const Path& path) {
   RayInput<L> input(terrain.scale, path.from, path.motion);
   if (!input.valid) return {.status = static_cast<int>(HitStatus::kInvalid)};
+  // A little outside the largest world, which reaches 131,072 each way.
   constexpr double kRestart = 140'000;
   double t = 0;
   for (int axis = 0; axis < 3; ++axis) {

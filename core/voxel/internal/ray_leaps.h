@@ -75,8 +75,7 @@ class RayLeaps {
   };
   static constexpr auto kLevels = [] {
     std::array<Level, 4> levels{};
-    for (const int level :
-         {kBrickLevel, kChunkLevel, kChunkLevel + kTableBits, kChunkLevel + 2 * kTableBits}) {
+    for (const int level : {kBrickLevel, kChunkLevel, kTableLevel, kTopLevel}) {
       levels[clear_entry(level, kAir) >> kClearLevelShift] = {AxisInts{} + ((1 << level) - 1),
                                                               level};
     }

@@ -12,6 +12,7 @@
 #include "talus/core/function_ref.h"
 #include "talus/core/voxel/internal/bvh_tree.h"
 #include "talus/core/voxel/internal/collider_state.h"
+#include "talus/core/voxel/internal/region_faces.h"
 
 namespace talus::internal {
 
@@ -43,7 +44,7 @@ template <class Visit>
 void for_each_face(const ColliderState& state, const CellBox& cells, const Visit& visit) {
   const FloatBox box = to_float_box(cells.min + Cell{1, 1, 1}, cells.max - Cell{1, 1, 1});
   for_each_region_data(state, cells, [&](const RegionCollisionData& region, bool /*is_cached*/) {
-    for_each_leaf(region.nodes(), box, [&](int face) { visit(region, face); });
+    for_each_leaf(nodes_of(region), box, [&](int face) { visit(region, face); });
   });
 }
 

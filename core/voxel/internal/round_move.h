@@ -77,9 +77,7 @@ class RoundMover {
       moving = touch.found;
       if (!any(moving)) break;
       remaining_ = remaining_ - advance;
-      // Small pushes, each no deeper than a touch, must not add up.
-      moved = select(moving && touch.depth > Float(kTouch / 2), moved + touch.normal * touch.depth,
-                     moved);
+      back_off(touch, moving && touch.depth > Float(kTouch / 2));
 
       const Mask climbed = climb(touch, moving && walking_ && touch.normal.y >= 0.0F);
       const Mask landed = moving && !walking_ && descending && is_ground(touch);
@@ -121,6 +119,14 @@ class RoundMover {
     level_ = select(where, level, level_);
     remaining_.y = select(where, Float(0), remaining_.y);
     velocity.y = select(where, Float(0), velocity.y);
+  }
+
+  /// Small pushes, each no deeper than a touch, must not add up. So it backs out of what it has
+  /// met, unless it is wedged, and would overlap the other side.
+  TALUS_INLINE void back_off(const Touch<L>& touch, Mask pressed) {
+    if (!any(pressed)) return;
+    const Floats<L> way = touch.normal * touch.depth;
+    moved = select(pressed && !shape_.sweep(moved, way, pressed).found, moved + way, moved);
   }
 
   /// Lifts the shape level with the top of what it has met, if that is ground or a step.

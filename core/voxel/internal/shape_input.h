@@ -16,6 +16,12 @@ constexpr float kMaxShapeSize = 262'144;
 /// Anything smaller is grown to this, or it could slip through the seam between two voxels.
 constexpr float kMinShapeSize = 3 * kTouch;
 
+// In voxels: how large a *local* shape is, and how far it goes on an axis. They choose between
+// floats and doubles, so another value would change results.
+constexpr float kLocalSize = 10;
+constexpr int kLocalRoundMotion = 12;
+constexpr int kLocalBoxMotion = 32;
+
 /// A shape and its path, in world units.
 template <class L>
 struct ShapePath {
@@ -55,9 +61,9 @@ struct ShapeInput {
         is_within(per_axis(TALUS_AXIS(axis) { return to_float(centre[axis]); }), kMaxShapeStart) &&
         is_within(motion, kMaxShapeMotion) && is_within(size, kMaxShapeSize) &&
         smallest(size) >= 0.0F && radius >= 0.0F && radius <= kMaxShapeSize;
-    local = valid && largest(size) + radius <= 10.0F &&
+    local = valid && largest(size) + radius <= kLocalSize &&
             largest(per_axis(TALUS_AXIS(axis) { return abs(motion[axis]); })) <=
-                select(round, Float(12), Float(32));
+                select(round, Float(kLocalRoundMotion), Float(kLocalBoxMotion));
 
     const Float least =
         select(round, Float(0), Float(kMinShapeSize * static_cast<float>(scale.size)));
@@ -92,7 +98,7 @@ struct MoveLimits {
   static MoveLimits of(const MoveOptions& options, const VoxelScale& scale);
 
   /// Whether steps and snaps keep a local shape local.
-  TALUS_INLINE bool is_local() const { return step_rows <= 12 && snap_rows <= 12; }
+  TALUS_INLINE bool is_local() const { return max(step_rows, snap_rows) <= kLocalRoundMotion; }
 };
 
 /// `StepOptions`, less its `move`.

@@ -9,8 +9,6 @@
 namespace talus::internal {
 namespace {
 
-constexpr int kTopLevel = kChunkLevel + 2 * kTableBits;
-
 CellBox world_of(int depth) {
   if (depth < 1 || depth > kMaxOctreeDepth) {
     throw Error("an octree's depth must be from 1 to " + std::to_string(kMaxOctreeDepth) +
@@ -57,7 +55,6 @@ EditCost VoxelStore::cost_of(std::size_t count, FunctionRef<VoxelEdit(std::size_
     });
   }
   // Many edits in one area share their nodes.
-  constexpr int kTableLevel = kChunkLevel + kTableBits;
   const auto [tables, chunks, bricks] = cost.growth;
   cost.growth = {
       .tables = min(tables, count_cubes(reached, kTableLevel) + count_cubes(reached, kTopLevel)),

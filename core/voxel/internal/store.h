@@ -4,6 +4,7 @@
 #include <span>
 
 #include "talus/core/function_ref.h"
+#include "talus/core/internal/access.h"
 #include "talus/core/internal/ranges.h"
 #include "talus/core/voxel/internal/brushes.h"
 #include "talus/core/voxel/internal/nodes.h"

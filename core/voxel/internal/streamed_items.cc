@@ -169,9 +169,9 @@ void throw_not_loaded() {
 
 void answer_waiting(VoxelTerrainRef terrain, const StreamedItems& items, RunRanges run,
                     Attempt attempt) {
-  if (terrain.changeable() == nullptr || !terrain.get().state().stream) return;
+  if (Access::changeable(terrain) == nullptr || !state_of(terrain.get()).stream) return;
   const DefaultFloatMode float_mode;
-  Loader(terrain.changeable()->state(), items, run, attempt).answer_all();
+  Loader(state_of(*Access::changeable(terrain)), items, run, attempt).answer_all();
 }
 
 void answer_one(VoxelTerrainRef terrain, const Path& path, int reach,
@@ -189,7 +189,7 @@ void answer_one(VoxelTerrainRef terrain, const Path& path, int reach,
                                .reach = reach};
   answer_waiting(terrain, items, in_one_range, attempt_item);
   if (status != HitStatus::kNotLoaded) return;
-  if (terrain.changeable() == nullptr) throw_not_loaded();
+  if (Access::changeable(terrain) == nullptr) throw_not_loaded();
   throw_too_many_chunks();
 }
 

@@ -1,5 +1,7 @@
 #include "talus/core/voxel/internal/tree_probe.h"
 
+#include "talus/core/voxel/internal/survey.h"
+
 namespace talus::internal {
 
 bool TreeProbe::any_solid_in(const CellBox& box) const {
@@ -10,8 +12,7 @@ bool TreeProbe::any_solid_in(const CellBox& box) const {
   }
   const CellBox near = intersect(box, voxels_.bounds);
   return !voxels_.walk(near, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
-    const std::uint64_t mask = mask_of(entry, near);
-    return (level == kBrickLevel ? mask & brick_bits(corner, near) : mask) == 0;
+    return (mask_of(entry, near) & bits_in_box(corner, level, near)) == 0;
   });
 }
 

@@ -32,7 +32,7 @@ std::optional<int> end_of_solid(const Occupancy& voxels, const CellBox& box, Fac
 
 /// `cell` if it is solid, or else a solid cell of `box`, which has one.
 Cell solid_cell(const Occupancy& voxels, const CellBox& box, Cell cell) {
-  if (voxels.is_solid(voxels.brick_entry(cell), cell)) return cell;
+  if (voxels.is_solid(cell)) return cell;
   voxels.walk(box, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
     const std::uint64_t bits = voxels.mask(entry) & bits_in_box(corner, level, box);
     if (bits == 0) return true;

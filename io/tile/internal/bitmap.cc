@@ -54,6 +54,7 @@ std::uint16_t Bitmap::run_from(int x, int y) const {
 }
 
 Bitmap Bitmap::flipped(Flip flip) const {
+  if (flip == Flip::kNone) return *this;
   const bool swaps = has(flip, Flip::kDiagonal);
   const int width = swaps ? height_ : width_;
   const int height = swaps ? width_ : height_;
@@ -62,11 +63,6 @@ Bitmap Bitmap::flipped(Flip flip) const {
     if (has(flip, Flip::kVertical)) y = height - 1 - y;
     return swaps ? at(y, x) : at(x, y);
   });
-}
-
-CellBox2 cells_over(const CellBox2& pixels) {
-  return {{pixels.min.x >> 4, pixels.min.y >> 4},
-          {(pixels.max.x + 15) >> 4, (pixels.max.y + 15) >> 4}};
 }
 
 void stamp(TileMap& map, const Bitmap& bitmap, const Cell2& corner, const TileOptions& options,

@@ -20,7 +20,7 @@ class Bitmap {
     Bitmap bitmap(width, height);
     for (int y = 0; y < height; ++y) {
       for (int x = 0; x < width; ++x) {
-        if (solid(x, y)) bitmap.words_[bitmap.word_index(x / 16, y)] |= 1U << (x % 16);
+        bitmap.words_[bitmap.word_index(x / 16, y)] |= unsigned{solid(x, y)} << (x % 16);
       }
     }
     return bitmap;
@@ -49,8 +49,16 @@ class Bitmap {
   std::vector<std::uint16_t> words_;
 };
 
+/// Its cells or pixels.
+inline std::uint64_t cell_count(const CellBox2& box) {
+  return box.empty() ? 0 : static_cast<std::uint64_t>(box.width()) * box.height();
+}
+
 /// The cells that a box of pixels touches.
-CellBox2 cells_over(const CellBox2& pixels);
+inline CellBox2 cells_over(const CellBox2& pixels) {
+  return {{pixels.min.x >> 4, pixels.min.y >> 4},
+          {(pixels.max.x + 15) >> 4, (pixels.max.y + 15) >> 4}};
+}
 
 /// Adds a bitmap to a map, with its top left at pixel `corner`. Where a cell is taken, masks of one
 /// solidity join. Of two solidities, the first of full, top only and left-right-bottom is kept.

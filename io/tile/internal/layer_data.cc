@@ -1,16 +1,18 @@
 #include "talus/io/tile/internal/layer_data.h"
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
 
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "talus/core/error.h"
+#include "talus/io/internal/text.h"
 
 namespace talus::internal {
 namespace {
@@ -43,13 +45,15 @@ std::size_t decompress(std::string& packed, std::string_view compression, std::s
   const auto broken = [&](const char* cause) {
     return Error("its " + std::string(compression) + " data is broken: " + cause);
   };
+  constexpr const char* kTooLong = "it is longer than the layer";
   if (compression == "zstd") {
     const std::size_t size = ZSTD_decompress(out.data(), out.size(), packed.data(), packed.size());
+    if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) throw broken(kTooLong);
     if (ZSTD_isError(size) != 0) throw broken(ZSTD_getErrorName(size));
     return size;
   }
   if (compression != "zlib" && compression != "gzip") {
-    throw Error("its compression '" + std::string(compression) + "' is not zlib, gzip or zstd");
+    throw Error("its compression " + in_quotes(compression) + " is not zlib, gzip or zstd");
   }
   z_stream stream = {.next_in = reinterpret_cast<Bytef*>(packed.data()),
                      .avail_in = static_cast<uInt>(packed.size()),
@@ -60,7 +64,7 @@ std::size_t decompress(std::string& packed, std::string_view compression, std::s
   const std::unique_ptr<z_stream, int (*)(z_streamp)> cleanup(&stream, &inflateEnd);
   if (inflate(&stream, Z_FINISH) == Z_STREAM_END) return stream.total_out;
   if (stream.msg != nullptr) throw broken(stream.msg);
-  throw broken(stream.avail_in == 0 ? "it ends early" : "it is longer than the layer");
+  throw broken(stream.avail_in == 0 ? "it ends early" : kTooLong);
 }
 
 }  // namespace
@@ -79,7 +83,7 @@ std::vector<std::uint32_t> decode_csv_cells(std::string_view text, std::size_t c
     const char* end = word.data() + word.size();
     const std::from_chars_result read = std::from_chars(word.data(), end, cells.emplace_back());
     if (read.ec != std::errc() || read.ptr != end) {
-      throw Error("'" + std::string(word.substr(0, 20)) + "' in its data is not a tile number");
+      throw Error(in_quotes(word) + " in its data is not a tile number");
     }
     at = text.find_first_not_of(kBetween, at + word.size());
   }
@@ -92,16 +96,14 @@ std::vector<std::uint32_t> decode_base64_cells(std::string_view text, std::strin
   static_assert(std::endian::native == std::endian::little);
   constexpr std::size_t kCellBytes = sizeof(std::uint32_t);
   std::string packed = decode_base64(text);
-  std::span<char> bytes = packed;
-  std::unique_ptr<char[]> unpacked;
-  if (!compression.empty()) {
-    // Left untouched until it is written, so a false size costs no memory.
-    unpacked = std::make_unique_for_overwrite<char[]>(count * kCellBytes);
-    bytes = {unpacked.get(), decompress(packed, compression, {unpacked.get(), count * kCellBytes})};
-  }
-  require_cell_count(bytes.size() / kCellBytes, count);
-  std::vector<std::uint32_t> cells(count);
-  if (count > 0) std::memcpy(cells.data(), bytes.data(), count * kCellBytes);
+  // zlib needs somewhere to write, even for no cells.
+  std::vector<std::uint32_t> cells(std::max<std::size_t>(count, 1));
+  const std::span out(reinterpret_cast<char*>(cells.data()), count * kCellBytes);
+  if (compression.empty()) packed.copy(out.data(), out.size());
+  const std::size_t size =
+      compression.empty() ? packed.size() : decompress(packed, compression, out);
+  require_cell_count(size / kCellBytes, count);
+  cells.resize(count);
   return cells;
 }
 

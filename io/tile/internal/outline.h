@@ -1,6 +1,7 @@
 // The shapes that a level author draws. A pixel belongs to one if its centre is inside.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "talus/core/tile/geometry.h"
@@ -35,6 +36,9 @@ struct Outline {
 
   /// A box around its pixels.
   CellBox2 pixels() const;
+
+  /// How often its edges cross the rows of a box of pixels, which is the work of drawing them.
+  std::uint64_t crossings(const CellBox2& box) const;
 
   /// Sets its pixels in a bitmap whose top left is at `corner`.
   void draw(Bitmap& bitmap, const Cell2& corner) const;

@@ -6,6 +6,9 @@
 #include <memory>
 #include <span>
 
+#include "talus/core/tile/geometry.h"
+#include "talus/io/internal/budget.h"
+
 namespace talus::internal {
 
 struct Rgba {
@@ -24,10 +27,11 @@ struct Rgba {
 class RgbaImage {
  public:
   static constexpr std::uint32_t kMaxEdge = 65'536;
-  static constexpr std::size_t kMaxPixels = std::size_t{1} << 27;
+  static constexpr std::size_t kMaxPixels = work_limit(28);
 
-  /// Throws `Error`, naming the file and the cause.
+  /// Both throw `Error`, naming the file and the cause. `size_of` decodes no pixel.
   explicit RgbaImage(const std::filesystem::path& path);
+  static Cell2 size_of(const std::filesystem::path& path);
 
   int width() const { return width_; }
   int height() const { return height_; }

@@ -8,15 +8,15 @@
 #include <string>
 #include <vector>
 
-#include "talus/core/error.h"
 #include "talus/core/tile/map.h"
+#include "talus/io/internal/budget.h"
 #include "talus/io/tile/internal/outline.h"
 #include "talus/io/tile/tiled.h"
 
 namespace talus::internal {
 
 /// The most cells that a map's colliding layers may hold, or cover, added up over the layers.
-inline constexpr std::int64_t kMaxTiledCells = 1 << 26;
+inline constexpr std::uint64_t kMaxTiledCells = work_limit(26);
 
 /// The longest edge of a Tiled tile, in pixels.
 inline constexpr int kMaxTileEdge = 4096;
@@ -51,6 +51,8 @@ struct TiledTileset {
   Vertex offset;
   /// Tiles are stretched to the map's grid.
   bool fits_grid = false;
+  /// A stretched tile keeps its proportions, in the middle of its place.
+  bool keeps_aspect = false;
   /// The point of a tile object that its position names, as shares of its size from the top left.
   Vertex anchor = {0, 1};
   bool has_shapes = false;
@@ -81,7 +83,8 @@ struct TiledObject {
 };
 
 struct TiledLayer {
-  std::string name;
+  /// What errors call it.
+  std::string place;
   /// Both include those of its groups. Objects have been moved by the offset already.
   Vertex offset;
   TiledProperties properties;
@@ -100,15 +103,5 @@ struct TiledDocument {
 
 /// Throws `Error`, naming the file and the cause.
 TiledDocument read_tiled_document(const std::filesystem::path& path, const TiledOptions& options);
-
-/// Runs `work`, and puts `place` in front of the message of any `Error`.
-template <class Work>
-auto in_context(const std::string& place, const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    throw Error(place + ": " + error.what());
-  }
-}
 
 }  // namespace talus::internal

@@ -7,7 +7,7 @@
 
 #include "talus/core/voxel/internal/chunk.h"
 #include "talus/core/voxel/internal/dense_brush.h"
-#include "talus/core/voxel/internal/store.h"
+#include "talus/io/voxel/internal/loader.h"
 
 namespace talus::internal {
 namespace {
@@ -133,46 +133,50 @@ void read_dense(SectionReader& section, std::optional<Material> material, const 
   }
 }
 
-/// Paints with the store's own brushes, since each of the octree's loads ends by moving its pools.
-class WorldReader {
- public:
-  WorldReader(SectionReader& section, VoxelStore& store) : section_(section), store_(store) {}
-
-  void read(const Cell& corner, int level) {
-    const CellBox cube = cube_at(corner, level);
-    if (const std::optional<Material> material = read_node(section_)) {
-      if (*material != kAir) paint(BoxBrush(store_.world(), cube, *material));
-    } else if (level == kChunkLevel) {
-      read_dense(section_, std::nullopt, {}, level, chunk_);
-      paint(DenseBrush(store_.world(), cube, chunk_));
-    } else {
-      for_each_eighth(corner, level, [&](const Cell& part) { read(part, level - 1); });
-    }
+/// Goes over a cube, and tells the loader what is divided.
+void announce_cubes(SectionReader& section, int level, OctreeLoader& loader) {
+  if (read_node(section)) return;
+  if (level == kChunkLevel || level == kTableLevel) loader.expect_divided(level);
+  if (level == kLeafLevel) {
+    section.skip(sizeof(Leaf));
+  } else {
+    for (int part = 0; part < 8; ++part) announce_cubes(section, level - 1, loader);
   }
+}
 
- private:
-  void paint(const Brush& brush) {
-    store_.require_room(brush);
-    store_.paint(brush);
+/// `chunk` is room to work in.
+void read_cube(SectionReader& section, const Cell& corner, int level, OctreeLoader& loader,
+               DenseChunk& chunk) {
+  const CellBox cube = cube_at(corner, level);
+  if (const std::optional<Material> material = read_node(section)) {
+    if (*material != kAir) loader.paint(BoxBrush(loader.world(), cube, *material));
+  } else if (level == kChunkLevel) {
+    read_dense(section, std::nullopt, {}, level, chunk);
+    loader.paint(DenseBrush(loader.world(), cube, chunk));
+  } else {
+    for_each_eighth(corner, level,
+                    [&](const Cell& part) { read_cube(section, part, level - 1, loader, chunk); });
   }
-
-  SectionReader& section_;
-  VoxelStore& store_;
-  DenseChunk chunk_;
-};
+}
 
 }  // namespace
 
 void write_world_tree(SectionWriter& section, const VoxelOctree& octree) {
   const int level = top_level(octree);
-  write_cube(section, OctreeVoxels{octree.store().view()}, top_corner(level), level);
+  write_cube(section, OctreeVoxels{store_of(octree).view()}, top_corner(level), level);
+}
+
+void check_world_tree(SectionReader& section, VoxelOctree& octree) {
+  OctreeLoader loader(octree);
+  announce_cubes(section, top_level(octree), loader);
 }
 
 void read_world_tree(SectionReader& section, VoxelOctree& octree) {
-  VoxelStore& store = octree.store();
+  OctreeLoader loader(octree);
   const int level = top_level(octree);
-  WorldReader(section, store).read(top_corner(level), level);
-  store.shrink();
+  DenseChunk chunk;
+  read_cube(section, top_corner(level), level, loader, chunk);
+  loader.finish();
 }
 
 void write_chunk_tree(SectionWriter& section, std::span<const Material> voxels) {

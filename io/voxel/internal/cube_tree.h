@@ -12,7 +12,9 @@ namespace talus::internal {
 /// The whole world.
 void write_world_tree(SectionWriter& section, const VoxelOctree& octree);
 
-/// `octree` starts as air.
+/// `octree` starts as air. The check changes nothing, and quickly refuses a tree that is broken, or
+/// too widely spread for the memory limit.
+void check_world_tree(SectionReader& section, VoxelOctree& octree);
 void read_world_tree(SectionReader& section, VoxelOctree& octree);
 
 /// One chunk's voxels, in which x runs fastest, then y, then z.

@@ -1,18 +1,19 @@
 #include "talus/io/voxel/internal/vox_chunks.h"
 
+#include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cstring>
-#include <locale>
 #include <optional>
-#include <sstream>
 #include <string>
 
 #include "talus/core/error.h"
+#include "talus/io/internal/budget.h"
 
 namespace talus::internal {
 namespace {
 
-constexpr std::size_t kMaxNodes = 1 << 20;
+constexpr std::size_t kMaxChunks = 1 << 20;
 
 using Dictionary = std::map<std::string_view, std::string_view>;
 
@@ -62,12 +63,20 @@ std::array<int, kCount> integers(const Dictionary& entries, std::string_view key
                                  const std::array<int, kCount>& absent) {
   const auto entry = entries.find(key);
   if (entry == entries.end()) return absent;
-  std::istringstream text{std::string(entry->second)};
-  text.imbue(std::locale::classic());
+  std::string_view text = entry->second;
+  const auto skip = [&](std::string_view letters) {
+    text.remove_prefix(std::min(text.find_first_not_of(letters), text.size()));
+  };
   std::array<int, kCount> values = {};
-  for (int& value : values) text >> value;
-  char extra = 0;
-  if (!text || text >> extra) {
+  bool valid = true;
+  for (int& value : values) {
+    skip(" \t\r\n+");
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    valid = valid && error == std::errc();
+    text.remove_prefix(end - text.data());
+  }
+  skip(" \t\r\n");
+  if (!valid || !text.empty()) {
     throw Error("the attribute " + std::string(key) + " is not " +
                 (kCount == 1 ? "an integer" : "three integers"));
   }
@@ -118,17 +127,15 @@ void read_node(std::string_view kind, Reader& content, VoxChunks& file) {
     read_frames(content, false,
                 [&](int, const Dictionary& frame) { node.transform = read_transform(frame); });
   } else if (kind == "nGRP") {
-    for (std::size_t left = content.count(); left > 0; --left) {
-      node.children.push_back(content.integer());
-    }
+    const std::size_t count = content.count();
+    Reader children(content.bytes(4 * count), "");
+    node.children.resize(count);
+    for (int& child : node.children) child = children.integer();
   } else {
-    read_frames(content, true, [&](int model, const Dictionary&) { node.models = {model}; });
+    read_frames(content, true, [&](int model, const Dictionary&) { node.model = model; });
   }
   if (!file.nodes.emplace(id, std::move(node)).second) {
     throw Error("two scene nodes have the id " + std::to_string(id));
-  }
-  if (file.nodes.size() > kMaxNodes) {
-    throw Error("the file has more than " + std::to_string(kMaxNodes) + " scene nodes");
   }
 }
 
@@ -177,16 +184,21 @@ Chunk read_chunk(Reader& reader) {
   return {kind, reader.bytes(content_size), reader.bytes(children_size)};
 }
 
-/// The chunks inside MAIN.
+/// The chunks inside MAIN, which are whole and not too many.
 std::string_view read_header(std::string_view bytes) {
-  if (!bytes.starts_with("VOX "))
+  if (!bytes.starts_with("VOX ")) {
     throw Error("not a MagicaVoxel file: it must start with \"VOX \"");
+  }
   Reader file(bytes.substr(4), "the file");
   if (const int version = file.integer(); version != 150 && version != 200) {
     throw Error("the format's version is " + std::to_string(version) + ", not 150 or 200");
   }
   const Chunk main = read_chunk(file);
   if (main.kind != "MAIN") throw Error("the first chunk is not MAIN");
+  Budget count("the file has", kMaxChunks, "chunks");
+  for (Reader chunks(main.children, "the MAIN chunk"); !chunks.done(); read_chunk(chunks)) {
+    count.spend(1);
+  }
   return main.children;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -35,8 +36,8 @@ struct VoxNode {
   int layer = -1;
   VoxTransform transform;
   std::vector<int> children;
-  /// A shape's model in its first frame: one, or none.
-  std::vector<int> models;
+  /// A shape's, in its first frame.
+  std::optional<int> model;
 };
 
 struct VoxChunks {

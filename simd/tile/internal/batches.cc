@@ -15,10 +15,10 @@ constexpr std::size_t kRayGrain = 1024;
 constexpr std::size_t kBodyGrain = 1024;
 
 template <class Kernel, class Items, class Extra>
-void run(const TileBatches& batches, std::size_t grain, Kernel kernel, const TileMap& map,
-         const Items& items, const Extra& extra) {
-  const TileGrid grid = map.store().grid();
-  batches.divide(items.size(), grain, [&](Range range) {
+void run_kernel(RunRanges run, std::size_t grain, Kernel kernel, const TileMap& map,
+                const Items& items, const Extra& extra) {
+  const TileGrid grid = store_of(map).grid();
+  run(items.size(), grain, [&](Range range) {
     const DefaultFloatMode mode;
     kernel(grid, items, extra, range);
   });
@@ -26,32 +26,30 @@ void run(const TileBatches& batches, std::size_t grain, Kernel kernel, const Til
 
 }  // namespace
 
-void TileBatches::cast_sensors(const TileMap& map, const SensorBatch& sensors,
-                               const SensorResultBatch& results, const BatchOptions& batch) const {
+void run_sensors(RunRanges run, const TileMap& map, const SensorBatch& sensors,
+                 const SensorResultBatch& results, Isa isa) {
   check_columns(sensors, results);
-  run(*this, kSensorGrain, kernels<TileProbeKernels>(batch.isa).cast_sensors, map, sensors,
-      results);
+  run_kernel(run, kSensorGrain, kernels<TileProbeKernels>(isa).cast_sensors, map, sensors, results);
 }
 
-void TileBatches::cast_rays(const TileMap& map, const TileRayBatch& rays, const TileHitBatch& hits,
-                            const BatchOptions& batch) const {
+void run_rays(RunRanges run, const TileMap& map, const TileRayBatch& rays, const TileHitBatch& hits,
+              Isa isa) {
   check_columns(rays, hits);
-  run(*this, kRayGrain, kernels<TileProbeKernels>(batch.isa).cast_rays, map, rays, hits);
+  run_kernel(run, kRayGrain, kernels<TileProbeKernels>(isa).cast_rays, map, rays, hits);
 }
 
-void TileBatches::resolve_collisions(const TileMap& map, const TileBodyBatch& bodies,
-                                     const PhysicsOptions& options,
-                                     const BatchOptions& batch) const {
+void run_resolve(RunRanges run, const TileMap& map, const TileBodyBatch& bodies,
+                 const PhysicsOptions& options, Isa isa) {
   check_columns(bodies);
   check_options(options);
-  run(*this, kBodyGrain, kernels<TileBodyKernels>(batch.isa).resolve, map, bodies, options);
+  run_kernel(run, kBodyGrain, kernels<TileBodyKernels>(isa).resolve, map, bodies, options);
 }
 
-void TileBatches::step(const TileMap& map, const TileBodyBatch& bodies,
-                       const PhysicsOptions& options, const BatchOptions& batch) const {
+void run_step(RunRanges run, const TileMap& map, const TileBodyBatch& bodies,
+              const PhysicsOptions& options, Isa isa) {
   check_columns(bodies);
   check_options(options);
-  run(*this, kBodyGrain, kernels<TileBodyKernels>(batch.isa).step, map, bodies, options);
+  run_kernel(run, kBodyGrain, kernels<TileBodyKernels>(isa).step, map, bodies, options);
 }
 
 }  // namespace talus::internal

@@ -1,4 +1,5 @@
-// What the serial and the threaded batches share: everything but how the items are divided.
+// Each batch, checked once and then run range by range: in one range by `simd`, in many by
+// `parallel`.
 #pragma once
 
 #include "talus/core/internal/ranges.h"
@@ -7,18 +8,16 @@
 
 namespace talus::internal {
 
-/// Checks a batch, and runs its kernel on the ranges that `divide` chooses.
-struct TileBatches {
-  RunRanges divide;
+void run_sensors(RunRanges run, const TileMap& map, const SensorBatch& sensors,
+                 const SensorResultBatch& results, Isa isa);
 
-  void cast_sensors(const TileMap& map, const SensorBatch& sensors,
-                    const SensorResultBatch& results, const BatchOptions& batch) const;
-  void cast_rays(const TileMap& map, const TileRayBatch& rays, const TileHitBatch& hits,
-                 const BatchOptions& batch) const;
-  void resolve_collisions(const TileMap& map, const TileBodyBatch& bodies,
-                          const PhysicsOptions& options, const BatchOptions& batch) const;
-  void step(const TileMap& map, const TileBodyBatch& bodies, const PhysicsOptions& options,
-            const BatchOptions& batch) const;
-};
+void run_rays(RunRanges run, const TileMap& map, const TileRayBatch& rays, const TileHitBatch& hits,
+              Isa isa);
+
+void run_resolve(RunRanges run, const TileMap& map, const TileBodyBatch& bodies,
+                 const PhysicsOptions& options, Isa isa);
+
+void run_step(RunRanges run, const TileMap& map, const TileBodyBatch& bodies,
+              const PhysicsOptions& options, Isa isa);
 
 }  // namespace talus::internal

@@ -10,23 +10,23 @@ namespace {
 using L = Lanes;
 using Body = BodyLanes<L>;
 
-TALUS_INLINE Body read_bodies(const TileBodyBatch& bodies, const Slice<L>& slice) {
-  return {.x = slice.read(bodies.x.data()),
-          .y = slice.read(bodies.y.data()),
-          .x_vel = slice.read(bodies.x_vel.data()),
-          .y_vel = slice.read(bodies.y_vel.data()),
-          .ground_speed = slice.read(bodies.ground_speed.data()),
-          .angle = slice.read(bodies.angle.data()),
-          .stance = slice.read(bodies.stance.data()),
-          .layer = slice.read(bodies.layer.data()),
-          .control_lock = slice.read(bodies.control_lock.data()),
+TALUS_INLINE Body read_bodies(const TileBodyBatch& bodies, const Items<L>& items) {
+  return {.x = items.load(bodies.position.x),
+          .y = items.load(bodies.position.y),
+          .x_vel = items.load(bodies.velocity.x),
+          .y_vel = items.load(bodies.velocity.y),
+          .ground_speed = items.load(bodies.ground_speed),
+          .angle = items.load(bodies.angle),
+          .stance = items.load(bodies.stance),
+          .layer = items.load(bodies.layer),
+          .control_lock = items.load(bodies.control_lock),
           .events = 0,
           .floor_cell = 0};
 }
 
 /// Gives the lane of each invalid body a stand-in at rest, which the rules can safely run on.
-TALUS_INLINE Body read_valid_bodies(const TileBodyBatch& bodies, const Slice<L>& slice) {
-  Body body = read_bodies(bodies, slice);
+TALUS_INLINE Body read_valid_bodies(const TileBodyBatch& bodies, const Items<L>& items) {
+  Body body = read_bodies(bodies, items);
   const L::Mask invalid = !body.valid();
   if (any(invalid)) [[unlikely]] {
     body.take(Body{}, invalid);
@@ -36,45 +36,46 @@ TALUS_INLINE Body read_valid_bodies(const TileBodyBatch& bodies, const Slice<L>&
 }
 
 /// Swaps the stand-ins for the bodies, which the columns still hold.
-TALUS_INLINE void restore_invalid_bodies(const TileBodyBatch& bodies, const Slice<L>& slice,
+TALUS_INLINE void restore_invalid_bodies(const TileBodyBatch& bodies, const Items<L>& items,
                                          Body& body) {
   const L::Mask invalid = includes(body.events, TileEvents::kInvalid);
   if (any(invalid)) [[unlikely]] {
-    body.take(read_bodies(bodies, slice), invalid);
+    body.take(read_bodies(bodies, items), invalid);
     body.report(TileEvents::kInvalid, invalid);
     body.floor_cell = select(invalid, L::Int(0), body.floor_cell);
   }
 }
 
 /// A stand-in moves in one part, so it is never queued and scattered.
-TALUS_INLINE void restore_invalid_bodies(const TileBodyBatch& /*bodies*/,
-                                         const Scatter<L>& /*scatter*/, Body& /*body*/) {}
+[[maybe_unused]] TALUS_INLINE void restore_invalid_bodies(const TileBodyBatch& /*bodies*/,
+                                                          const Scatter<L>& /*scatter*/,
+                                                          Body& /*body*/) {}
 
 template <class Target>
 TALUS_INLINE void write_bodies(const TileGrid& grid, const TileBodyBatch& bodies,
                                const Target& target, Body body) {
   restore_invalid_bodies(bodies, target, body);
-  target.write(bodies.x.data(), body.x);
-  target.write(bodies.y.data(), body.y);
-  target.write(bodies.x_vel.data(), body.x_vel);
-  target.write(bodies.y_vel.data(), body.y_vel);
-  target.write(bodies.ground_speed.data(), body.ground_speed);
-  target.write(bodies.angle.data(), body.angle);
-  target.write(bodies.stance.data(), body.stance);
-  target.write(bodies.layer.data(), body.layer);
-  target.write(bodies.control_lock.data(), body.control_lock);
-  target.write(bodies.events.data(), body.events);
+  target.store(bodies.position.x, body.x);
+  target.store(bodies.position.y, body.y);
+  target.store(bodies.velocity.x, body.x_vel);
+  target.store(bodies.velocity.y, body.y_vel);
+  target.store(bodies.ground_speed, body.ground_speed);
+  target.store(bodies.angle, body.angle);
+  target.store(bodies.stance, body.stance);
+  target.store(bodies.layer, body.layer);
+  target.store(bodies.control_lock, body.control_lock);
+  target.store(bodies.events, body.events);
   if (!bodies.ground_material.empty()) {
-    target.write(bodies.ground_material.data(), ground_material(grid, body));
+    target.store(bodies.ground_material, ground_material(grid, body));
   }
 }
 
 void resolve(TileGrid grid, TileBodyBatch bodies, PhysicsOptions options, Range range) {
   for (std::size_t first = range.begin; first < range.end; first += L::kWidth) {
-    const Slice<L> slice = Slice<L>::at(first, range);
-    Body body = read_valid_bodies(bodies, slice);
+    const Items<L> items(first, range.end);
+    Body body = read_valid_bodies(bodies, items);
     resolve_body(grid, options, body);
-    write_bodies(grid, bodies, slice, body);
+    write_bodies(grid, bodies, items, body);
   }
 }
 
@@ -83,9 +84,9 @@ struct StepWork {
   const TileBodyBatch& bodies;
   const PhysicsOptions& options;
 
-  TALUS_INLINE FrameLanes<L> start(const Slice<L>& slice) const {
-    const Body body = read_valid_bodies(bodies, slice);
-    const L::Int buttons = bodies.buttons.empty() ? L::Int(0) : slice.read(bodies.buttons.data());
+  TALUS_INLINE FrameLanes<L> start(const Items<L>& items) const {
+    const Body body = read_valid_bodies(bodies, items);
+    const L::Int buttons = bodies.buttons.empty() ? L::Int(0) : items.load(bodies.buttons);
     return begin_frame(grid, options, body,
                        select(includes(body.events, TileEvents::kInvalid), L::Int(0), buttons));
   }

@@ -2,9 +2,9 @@
 
 #include "talus/core/internal/columns.h"
 #include "talus/core/tile/bodies.h"
+#include "talus/core/tile/hit.h"
 #include "talus/core/tile/internal/grid.h"
 #include "talus/core/tile/physics_options.h"
-#include "talus/core/tile/ray.h"
 #include "talus/core/tile/sensor.h"
 
 namespace talus::internal {

@@ -4,33 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
-#include "talus/core/internal/columns.h"
-#include "talus/core/internal/plain_lanes.h"
+#include "talus/simd/internal/items.h"
 
 namespace talus::internal {
-
-/// Items that lie side by side in their columns: how a kernel reads them, and first writes them.
-template <class L>
-struct Slice {
-  std::size_t first;
-  int count;
-
-  /// As many items from `first` as there are lanes, or as `range` has left.
-  TALUS_INLINE static Slice at(std::size_t first, const Range& range) {
-    return {first, static_cast<int>(min(range.end - first, std::size_t{L::kWidth}))};
-  }
-
-  template <class T>
-  TALUS_INLINE auto read(const T* column) const {
-    return L::load(column + first, count);
-  }
-
-  template <class T, class Value>
-  TALUS_INLINE void write(T* column, const Value& value) const {
-    L::store(column + first, value, count);
-  }
-};
 
 /// Some lanes' items, which lie anywhere in their columns.
 template <class L>
@@ -39,8 +17,10 @@ struct Scatter {
   std::int32_t offsets[L::kWidth];
   std::uint32_t chosen;
 
+  /// An empty column is skipped.
   template <class T, class Value>
-  TALUS_INLINE void write(T* column, const Value& value) const {
+  TALUS_INLINE void store(const std::span<T>& column, const Value& value) const {
+    if (column.empty()) return;
     T values[L::kWidth];
     L::store(values, value);
     for (std::uint32_t rest = chosen; rest != 0; rest &= rest - 1) {
@@ -98,16 +78,16 @@ class LaneQueue {
 };
 
 /// Takes every item of `range` through rounds of `work.advance(state)` while `state.in_flight()`.
-/// `work.start(slice)` makes the states, and `work.finish(state, target)` writes their results.
+/// `work.start(items)` makes the states, and `work.finish(state, target)` writes their results.
 /// Items that outlast their first round are regrouped, so a slow one holds up no others.
 template <class L, class Work>
 TALUS_INLINE void run_in_rounds(const Work& work, const Range& range) {
-  using State = decltype(work.start(Slice<L>{}));
+  using State = decltype(work.start(Items<L>(0, 0)));
   if constexpr (L::kWidth == 1) {
     for (std::size_t item = range.begin; item < range.end; ++item) {
-      State state = work.start(Slice<L>{item, 1});
+      State state = work.start(Items<L>(item, item + 1));
       while (state.in_flight()) work.advance(state);
-      work.finish(state, Slice<L>{item, 1});
+      work.finish(state, Items<L>(item, item + 1));
     }
   } else {
     using Queue = LaneQueue<L, State>;
@@ -119,20 +99,20 @@ TALUS_INLINE void run_in_rounds(const Work& work, const Range& range) {
       std::size_t next = base;
       while (next < end || queue.size() > 0) {
         const bool fresh = next < end && queue.size() < L::kWidth;
-        const Slice<L> slice =
-            fresh ? Slice<L>::at(next, range) : Slice<L>{0, min(queue.size(), L::kWidth)};
+        const Items<L> items =
+            fresh ? Items<L>(next, range.end) : Items<L>(0, static_cast<std::size_t>(queue.size()));
         typename Queue::Entry entry =
-            fresh ? typename Queue::Entry{work.start(slice),
+            fresh ? typename Queue::Entry{work.start(items),
                                           L::index() + static_cast<std::int32_t>(next - base)}
-                  : queue.pop(slice.count);
+                  : queue.pop(items.count);
         work.advance(entry.state);
 
-        const typename L::Mask used = L::index() < slice.count;
+        const typename L::Mask used = items.present();
         const typename L::Mask in_flight = entry.state.in_flight();
         queue.push(entry, used && in_flight);
         if (fresh) {
           // What this writes for a queued item is overwritten when the item finishes.
-          work.finish(entry.state, slice);
+          work.finish(entry.state, items);
           next += L::kWidth;
         } else if (any(used && !in_flight)) {
           Scatter<L> scatter = {.base = base, .chosen = lane_bits(used && !in_flight)};

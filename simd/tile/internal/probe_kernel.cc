@@ -14,60 +14,56 @@ using L = Lanes;
 using SensorL = std::conditional_t<L::kWidth == 1, UnbranchedLanes, L>;
 
 template <class Batch>
-TALUS_INLINE L::Int layers_of(const Batch& batch, const Slice<L>& slice) {
-  return batch.layer.empty() ? L::Int(0) : slice.read(batch.layer.data());
+TALUS_INLINE L::Int layers_of(const Batch& batch, const Items<L>& items) {
+  return batch.layer.empty() ? L::Int(0) : items.load(batch.layer);
 }
 
 TALUS_INLINE L::Int status_lanes(SensorStatus status) { return static_cast<int>(status); }
 
-/// Answers `kCount` slices of `size` sensors each, from `first`.
+/// Answers `kCount` registers of up to `size` sensors each, from `first`.
 template <int kCount>
-TALUS_INLINE void cast_slices(const TileGrid& grid, const SensorBatch& sensors,
-                              const SensorResultBatch& results, std::size_t first, int size) {
-  const auto slice_at = [&](int i) TALUS_INLINE_LAMBDA {
-    return Slice<L>{first + static_cast<std::size_t>(i) * L::kWidth, size};
+TALUS_INLINE void cast_registers(const TileGrid& grid, const SensorBatch& sensors,
+                                 const SensorResultBatch& results, std::size_t first,
+                                 std::size_t size) {
+  const auto items_at = [&](int i) TALUS_INLINE_LAMBDA {
+    const std::size_t start = first + static_cast<std::size_t>(i) * L::kWidth;
+    return Items<L>(start, start + size);
   };
   SensorLanes<SensorL> lanes[kCount];
-  Probe<SensorL> probes[kCount];
+  SensorProbe<SensorL> probes[kCount];
   unrolled<kCount>([&](int i) TALUS_INLINE_LAMBDA {
-    const Slice<L> slice = slice_at(i);
-    lanes[i] = SensorLanes<SensorL>::of(slice.read(sensors.x.data()), slice.read(sensors.y.data()),
-                                        slice.read(sensors.direction.data()),
-                                        layers_of(sensors, slice), sensors.sees);
+    const Items<L> items = items_at(i);
+    lanes[i] = SensorLanes<SensorL>::of(items.load(sensors.at.x), items.load(sensors.at.y),
+                                        items.load(sensors.direction), layers_of(sensors, items),
+                                        sensors.sees);
     probes[i] = lanes[i].probe;
   });
   Surface<SensorL> surfaces[kCount];
   find_surfaces(grid, probes, surfaces);
   unrolled<kCount>([&](int i) TALUS_INLINE_LAMBDA {
-    const Slice<L> slice = slice_at(i);
+    const Items<L> items = items_at(i);
     const Surface<SensorL>& surface = surfaces[i];
     const L::Mask found = lanes[i].valid && surface.found;
     const L::Int if_found = pick<SensorL>(surface.buried, status_lanes(SensorStatus::kBuried),
                                           status_lanes(SensorStatus::kFound));
     const L::Int if_not = select(lanes[i].valid, status_lanes(SensorStatus::kNotFound),
                                  status_lanes(SensorStatus::kInvalid));
-    slice.write(results.status.data(), pick<SensorL>(found, if_found, if_not));
-    if (!results.distance.empty()) {
-      slice.write(results.distance.data(),
-                  pick<SensorL>(found, lanes[i].distance_to(surface), L::Float(0)));
-    }
-    if (!results.tile_angle.empty()) {
-      slice.write(results.tile_angle.data(),
-                  pick<SensorL>(found, surface.cell & kCellAngleMask, L::Int(0)));
-    }
+    items.store(results.status, pick<SensorL>(found, if_found, if_not));
+    items.store(results.distance, pick<SensorL>(found, lanes[i].distance_to(surface), L::Float(0)));
+    items.store(results.tile_angle, pick<SensorL>(found, surface.cell & kCellAngleMask, L::Int(0)));
   });
 }
 
 void cast_sensors(TileGrid grid, SensorBatch sensors, SensorResultBatch results, Range range) {
-  // Four slices together measured 1.7 times as fast as one, and eight no faster.
+  // Four registers together measured 1.7 times as fast as one, and eight no faster.
   constexpr int kTogether = 4;
   constexpr std::size_t kStride = std::size_t{kTogether} * L::kWidth;
   std::size_t first = range.begin;
   for (; first + kStride <= range.end; first += kStride) {
-    cast_slices<kTogether>(grid, sensors, results, first, L::kWidth);
+    cast_registers<kTogether>(grid, sensors, results, first, L::kWidth);
   }
   for (; first < range.end; first += L::kWidth) {
-    cast_slices<1>(grid, sensors, results, first, Slice<L>::at(first, range).count);
+    cast_registers<1>(grid, sensors, results, first, range.end - first);
   }
 }
 
@@ -76,10 +72,10 @@ struct RayWork {
   const TileRayBatch& rays;
   const TileHitBatch& hits;
 
-  TALUS_INLINE RayLanes<L> start(const Slice<L>& slice) const {
-    return start_ray<L>(grid, slice.read(rays.x.data()), slice.read(rays.y.data()),
-                        slice.read(rays.motion_x.data()), slice.read(rays.motion_y.data()),
-                        layers_of(rays, slice));
+  TALUS_INLINE RayLanes<L> start(const Items<L>& items) const {
+    return start_ray<L>(grid, items.load(rays.from.x), items.load(rays.from.y),
+                        items.load(rays.motion.x), items.load(rays.motion.y),
+                        layers_of(rays, items));
   }
 
   TALUS_INLINE void advance(RayLanes<L>& ray) const {
@@ -90,12 +86,12 @@ struct RayWork {
   template <class Target>
   TALUS_INLINE void finish(const RayLanes<L>& ray, const Target& target) const {
     const RayEnd<L> end = end_of_ray(grid, ray);
-    target.write(hits.status.data(), ray.status);
-    if (!hits.distance.empty()) target.write(hits.distance.data(), end.distance);
-    if (!hits.cell_x.empty()) target.write(hits.cell_x.data(), end.cell_x);
-    if (!hits.cell_y.empty()) target.write(hits.cell_y.data(), end.cell_y);
-    if (!hits.tile_angle.empty()) target.write(hits.tile_angle.data(), end.tile_angle);
-    if (!hits.material.empty()) target.write(hits.material.data(), end.material);
+    target.store(hits.status, ray.status);
+    target.store(hits.distance, end.distance);
+    target.store(hits.cell.x, end.cell_x);
+    target.store(hits.cell.y, end.cell_y);
+    target.store(hits.tile_angle, end.tile_angle);
+    target.store(hits.material, end.material);
   }
 };
 

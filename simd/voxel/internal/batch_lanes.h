@@ -1,82 +1,32 @@
-// Moving a register of items between a batch's columns and lanes.
+// Moving shapes and hits between a batch's columns and lanes.
 #pragma once
 
-#include <cstddef>
-#include <span>
-
-#include "talus/core/geometry/columns.h"
-#include "talus/core/internal/columns.h"
 #include "talus/core/voxel/internal/axes.h"
 #include "talus/core/voxel/internal/hit_rule.h"
 #include "talus/core/voxel/internal/shape_input.h"
+#include "talus/simd/internal/items.h"
 
 namespace talus::internal {
 
-/// Up to a register's worth of neighbouring items.
+template <class L, class T>
+TALUS_INLINE ShapePath<L> load_paths(const Items<L>& items, const ShapeBatch& shapes,
+                                     const Columns3<T>& from, const Floats<L>& motion) {
+  const Shape& all = shapes.all;
+  return {shapes.half_extents.x.empty()
+              ? Floats<L>{all.half_extents.x, all.half_extents.y, all.half_extents.z}
+              : items.load(shapes.half_extents),
+          shapes.radius.empty() ? typename L::Float(all.radius) : items.load(shapes.radius),
+          items.load(from), motion};
+}
+
 template <class L>
-struct Items {
-  std::size_t first;
-  int count;
-
-  /// Those from `index`, stopping short of `end`.
-  TALUS_INLINE Items(std::size_t index, std::size_t end)
-      : first(index), count(static_cast<int>(min<std::size_t>(end - index, L::kWidth))) {}
-
-  TALUS_INLINE typename L::Mask present() const { return L::index() < count; }
-
-  template <class T>
-  TALUS_INLINE auto load(const std::span<T>& column) const {
-    return L::load(column.data() + first, count);
-  }
-
-  template <class T>
-  TALUS_INLINE auto load(const Columns3<T>& columns) const {
-    return Vector3<decltype(load(columns.x))>{load(columns.x), load(columns.y), load(columns.z)};
-  }
-
-  template <class T>
-  TALUS_INLINE ShapePath<L> load(const ShapeBatch& shapes, const Columns3<T>& from,
-                                 const Floats<L>& motion) const {
-    const Shape& all = shapes.all;
-    return {shapes.half_extents.x.empty()
-                ? Floats<L>{all.half_extents.x, all.half_extents.y, all.half_extents.z}
-                : load(shapes.half_extents),
-            shapes.radius.empty() ? typename L::Float(all.radius) : load(shapes.radius), load(from),
-            motion};
-  }
-
-  /// An empty column is skipped.
-  template <class T, class Value>
-  TALUS_INLINE void store(const std::span<T>& column, const Value& value) const {
-    if (!column.empty()) L::store(column.data() + first, value, count);
-  }
-
-  template <class T, class Value>
-  TALUS_INLINE void store(const Columns3<T>& columns, const Vector3<Value>& value) const {
-    store(columns.x, value.x);
-    store(columns.y, value.y);
-    store(columns.z, value.z);
-  }
-
-  TALUS_INLINE void store(const HitBatch& hits, const HitLanes<L>& hit) const {
-    store(hits.status, hit.status);
-    store(hits.t, hit.t);
-    store(hits.point, hit.point);
-    store(hits.normal, hit.normal);
-    store(hits.cell, hit.cell);
-    store(hits.material, hit.material);
-  }
-
-  /// Calls `visit` with each of the chosen items on its own.
-  template <class Visit>
-  TALUS_INLINE void for_each(typename L::Mask chosen, Visit&& visit) const {
-    for (std::uint32_t lanes = lane_bits(chosen && present()); lanes != 0; lanes &= lanes - 1) {
-      const std::size_t index = first + static_cast<std::size_t>(lowest_bit(lanes));
-      visit(Items<PlainLanes>(index, index + 1));
-    }
-  }
-};
-
-using Item = Items<PlainLanes>;
+TALUS_INLINE void store_hits(const Items<L>& items, const HitBatch& hits, const HitLanes<L>& hit) {
+  items.store(hits.status, hit.status);
+  items.store(hits.t, hit.t);
+  items.store(hits.point, hit.point);
+  items.store(hits.normal, hit.normal);
+  items.store(hits.cell, hit.cell);
+  items.store(hits.material, hit.material);
+}
 
 }  // namespace talus::internal

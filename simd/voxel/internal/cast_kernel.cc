@@ -17,7 +17,7 @@ using Materials = MaterialPass<Lanes>;
 template <class L>
 TALUS_INLINE void store(const HitBatch& hits, Materials& materials, const Items<L>& items,
                         const HitLanes<L>& hit) {
-  items.store(hits, hit);
+  store_hits(items, hits, hit);
   materials.note(items, select(hit.found(), hit.cell, {kNowhere, kNowhere, kNowhere}));
 }
 
@@ -43,7 +43,7 @@ void cast(const TerrainView& terrain, const ShapeBatch& shapes, const PathBatch&
   Materials::run(terrain.voxels, hits.material, range,
                  [&](const Items<Lanes>& items, Materials& materials) {
                    const auto path_of = [&](const auto& some) TALUS_INLINE_LAMBDA {
-                     return some.load(shapes, paths.from, some.load(paths.motion));
+                     return load_paths(some, shapes, paths.from, some.load(paths.motion));
                    };
                    Lanes::Mask others = true;
                    if constexpr (Lanes::kWidth > 1)

@@ -5,7 +5,7 @@
 
 #include "talus/core/internal/ranges.h"
 #include "talus/core/voxel/internal/bvh_search.h"
-#include "talus/core/voxel/internal/contact_search.h"
+#include "talus/core/voxel/internal/contact_batches.h"
 #include "talus/core/voxel/internal/streamed_items.h"
 #include "talus/simd/internal/dispatch.h"
 

@@ -35,7 +35,7 @@ struct Bodies {
     if (stepping) velocity = velocity_before = items.load(job.velocity);
     const Floats<L> motion =
         stepping ? job.integrator.accelerate(velocity) : items.load(job.moves.motion);
-    path = items.load(job.moves.shapes, job.moves.position, motion);
+    path = load_paths(items, job.moves.shapes, job.moves.position, motion);
   }
 };
 

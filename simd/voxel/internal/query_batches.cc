@@ -1,6 +1,7 @@
 #include "talus/simd/voxel/internal/query_batches.h"
 
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/batch_checks.h"
 #include "talus/core/voxel/internal/streamed_items.h"
 #include "talus/simd/internal/dispatch.h"
 #include "talus/simd/voxel/internal/query_kernels.h"
@@ -14,19 +15,13 @@ constexpr std::size_t kShapeGrain = 256;
 
 void check(const PathBatch& paths, const HitBatch& hits) {
   const std::size_t count = paths.size();
-  require_column("from", paths.from, count);
-  require_column("motion", paths.motion, count);
+  check_columns(paths);
   require_column("status", hits.status, count);
   allow_column("t", hits.t, count);
   allow_column("point", hits.point, count);
   allow_column("normal", hits.normal, count);
   allow_column("cell", hits.cell, count);
   allow_column("material", hits.material, count);
-}
-
-void check(const ShapeBatch& shapes, std::size_t count) {
-  allow_column("half_extents", shapes.half_extents, count);
-  allow_column("radius", shapes.radius, count);
 }
 
 /// Runs `kernel(table, view, range)` over the items, and again for each that a gap has stopped.
@@ -54,7 +49,7 @@ StreamedItems streamed(const PathBatch& paths, const HitBatch& hits) {
 void run_job(RunRanges run, VoxelTerrainRef terrain, MoveJob job, const MoveOptions& options,
              Isa isa) {
   const std::size_t count = job.moves.size();
-  check(job.moves.shapes, count);
+  check_columns(job.moves.shapes, count);
   require_column("position", job.moves.position, count);
   require_column("flags", job.moves.flags, count);
   allow_column("ground_material", job.moves.ground_material, count);
@@ -81,7 +76,7 @@ void run_rays(RunRanges run, VoxelTerrainRef terrain, const PathBatch& rays, con
 void run_casts(RunRanges run, VoxelTerrainRef terrain, const ShapeBatch& shapes,
                const PathBatch& paths, const HitBatch& hits, Isa isa) {
   check(paths, hits);
-  check(shapes, paths.size());
+  check_columns(shapes, paths.size());
   run_kernel<CastKernels>(run, terrain, isa, kShapeGrain, streamed(paths, hits),
                           [&](const CastKernels& table, const TerrainView& view, Range range) {
                             table.cast(view, shapes, paths, hits, range);

@@ -242,7 +242,8 @@ class Wave {
                     terrain_.voxels.solid_material(ends_.entry.load(slot), ends_.cell.load(slot)));
       }
       items.for_each(how == kLeftToOneItemRule, [&](const Item& item) {
-        item.store(hits, cast_one_ray(terrain_, {item.load(rays.from), item.load(rays.motion)}));
+        store_hits(item, hits,
+                   cast_one_ray(terrain_, {item.load(rays.from), item.load(rays.motion)}));
       });
     });
   }

@@ -1,4 +1,4 @@
-#include "talus/adapters/mpi/crowd.h"
+#include "talus/adapters/mpi/internal/crowd.h"
 
 #include <algorithm>
 #include <mutex>
@@ -15,6 +15,11 @@
 namespace talus::test {
 namespace {
 
+using internal::TileCrowd;
+using internal::TileCrowdOptions;
+using internal::TileCrowdState;
+using internal::VoxelCrowd;
+using internal::VoxelCrowdOptions;
 using mpi::Domain;
 
 VoxelTerrainCollider building() { return VoxelTerrainCollider(make_building()); }
@@ -35,7 +40,7 @@ void expect_the_checksum_of_one_process(const auto& make_terrain) {
 
     Domain domain(MPI_COMM_WORLD);
     typename Local::Terrain terrain = make_terrain();
-    mpi::Crowd<Local> crowd(domain, terrain, options);
+    internal::MpiCrowd<Local> crowd(domain, terrain, options);
     run(crowd, steps);
     EXPECT_EQ(crowd.checksum(), alone.checksum());
     EXPECT_EQ(crowd.count_inside_solid(), 0);
@@ -64,7 +69,7 @@ TEST(MpiCrowd, OnAStreamedWorldLoadsOnlyTheTerrainNearItsOwnPart) {
     const StreamOptions plain = {.fill = fill, .bounds = CellBox{{-512, 0, -512}, {512, 64, 512}}};
     VoxelTerrainCollider terrain(plain);
     Domain domain(MPI_COMM_WORLD, {.imbalance = 1.5});
-    mpi::Crowd<VoxelCrowd> crowd(domain, terrain, kOptions);
+    internal::MpiCrowd<VoxelCrowd> crowd(domain, terrain, kOptions);
     // Too soon for a body to walk off the edge, and be dropped again in another rank's part.
     run(crowd, 70);
     for (const auto& [x, z] : columns_loaded) {
@@ -95,7 +100,7 @@ TEST(MpiCrowd, TellsEveryRankWhenOneCannotFillAChunk) {
     VoxelTerrainCollider terrain({.fill = fill, .bounds = CellBox{{}, {256, 32, 256}}});
     Domain domain(MPI_COMM_WORLD, {.patience_seconds = 100});
     const auto simulate = [&] {
-      mpi::Crowd<VoxelCrowd> crowd(domain, terrain, {.bodies = 1000});
+      internal::MpiCrowd<VoxelCrowd> crowd(domain, terrain, {.bodies = 1000});
       crowd.checksum();
     };
     EXPECT_THAT([&] { domain.run(simulate); },
@@ -109,7 +114,7 @@ TEST(MpiCrowd, IsRebalancedAsItsGroundIsTakenAway) {
     plate.fill_box({{0, 0, 0}, {64, 1, 64}}, 1);
     VoxelTerrainCollider terrain(std::move(plate));
     Domain domain(MPI_COMM_WORLD);
-    mpi::Crowd<VoxelCrowd> crowd(domain, terrain, {.bodies = 2000});
+    internal::MpiCrowd<VoxelCrowd> crowd(domain, terrain, {.bodies = 2000});
     // Bodies fall where there is no floor, and are dropped again until they find one.
     terrain.fill_box({{24, 0, 0}, {64, 1, 64}}, kAir);
     run(crowd, 640);
@@ -124,17 +129,17 @@ TEST(MpiCrowd, IsCollectedInPagesInOrderOfId) {
     constexpr TileCrowdOptions kOptions = {.bodies = 70'000};
     TileMap map = make_loops();
     Domain domain(MPI_COMM_WORLD);
-    mpi::Crowd<TileCrowd> crowd(domain, map, kOptions);
+    internal::MpiCrowd<TileCrowd> crowd(domain, map, kOptions);
     std::vector<float> x_vel;
     std::vector<std::size_t> pages;
     crowd.collect([&](const TileCrowdState& page) {
-      x_vel.insert(x_vel.end(), page.bodies.x_vel.begin(), page.bodies.x_vel.end());
+      x_vel.insert(x_vel.end(), page.bodies.velocity.x.begin(), page.bodies.velocity.x.end());
       pages.push_back(page.ids.size());
     });
     EXPECT_EQ(pages.empty(), domain.rank() != 0);
     if (domain.rank() != 0) return;
     EXPECT_EQ(pages, (std::vector<std::size_t>{65'536, 4464}));
-    EXPECT_TRUE(x_vel == TileCrowd(map, kOptions).bodies().x_vel);
+    EXPECT_TRUE(x_vel == TileCrowd(map, kOptions).bodies().velocity.x);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 #include <stdexcept>
+#include <thread>
 
 #include <gmock/gmock.h>
 #include <sched.h>
@@ -14,6 +15,15 @@
 #include "talus/io/voxel/edits.h"
 #include "talus/tests/adapters/mpi/mpirun.h"
 #include "talus/tests/support/random.h"
+
+// Every test here runs on an MPI that takes unsigned numbers for signed in `MPI_MAX`, as
+// MPICH 4.0.2 does. The standard lets a program replace any of its functions.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): each MPI has its own names.
+int MPI_Allreduce(const void* from, void* to, int count, MPI_Datatype type, MPI_Op operation,
+                  MPI_Comm communicator) {
+  if (operation == MPI_MAX && type == MPI_UINT64_T) type = MPI_INT64_T;
+  return PMPI_Allreduce(from, to, count, type, operation, communicator);
+}
 
 namespace talus::test {
 namespace {
@@ -303,10 +313,21 @@ TEST(Failure, WhileTheOthersWaitElsewhereAbortsTheJobWithItsMessage) {
   EXPECT_THAT(outcome.output, HasSubstr("talus: rank 1: the disk is on fire"));
 }
 
-TEST(Domain, MayOutliveMpi) {
+TEST(Domain, MayOutliveMpiAndThenRefusesItsCalls) {
   on_ranks(2, [] {
-    const Domain domain(MPI_COMM_WORLD);
+    Domain domain(MPI_COMM_WORLD);
     MPI_Finalize();
+    EXPECT_THAT([&] { domain.sum(1); }, ThrowsMessage<Error>(HasSubstr("MPI_Finalize")));
+  });
+}
+
+TEST(Domain, RefusesAThreadThatMayNotCallMpi) {
+  on_ranks(2, [] {
+    Domain domain(MPI_COMM_WORLD);
+    std::thread([&] {
+      EXPECT_THAT([&] { domain.sum(1); }, ThrowsMessage<Error>(HasSubstr("MPI_THREAD_SERIALIZED")));
+    }).join();
+    EXPECT_EQ(domain.sum(1), 2);
   });
 }
 

@@ -25,9 +25,11 @@ std::string commands_folder() {
 std::string mpirun(int ranks) {
   const std::string folder = "'" + temporary_path("") + "'";
   // With an empty environment, no batch system can lend the job other machines. The ranks are not
-  // bound, and yield while they wait, because there may be more of them than processors.
+  // bound, and yield while they wait, because there may be more of them than processors. Open MPI
+  // leaks, and its patcher would overwrite the address sanitizer's own hooks.
   return "timeout --kill-after=5 120 env -i HOME=" + folder + " TMPDIR=" + folder +
-         " BUILD_WORKING_DIRECTORY=" + folder + " PATH='" + commands_folder() + "' mpirun" +
+         " BUILD_WORKING_DIRECTORY=" + folder + " PATH='" + commands_folder() +
+         "' ASAN_OPTIONS=detect_leaks=0 mpirun --mca patcher ^overwrite" +
          (geteuid() == 0 ? " --allow-run-as-root" : "") +
          " --oversubscribe --bind-to none --mca mpi_yield_when_idle 1" +
          " --mca pml ob1 --mca btl self,sm --mca btl_sm_backing_directory " + folder + " -n " +

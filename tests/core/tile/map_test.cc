@@ -96,10 +96,13 @@ TEST(Tile, FlipsMirrorPixelsAndAngleTogether) {
   }
 }
 
-TEST(Tile, SoliditiesHaveNames) {
-  EXPECT_EQ(parse_solidity("lrb_only"), Solidity::kLrbOnly);
-  EXPECT_EQ(solidity_name(Solidity::kTopOnly), "top_only");
-  EXPECT_THROW(parse_solidity("solid"), Error);
+TEST(TileMap, AnEditReturnsABoxAroundTheCellsThatItChanged) {
+  TileMap map;
+  EXPECT_EQ(map.fill_box({{-2, 0}, {3, 2}}, Tile::full()), (CellBox2{{-2, 0}, {3, 2}}));
+  EXPECT_EQ(map.fill_box({{-2, 0}, {5, 1}}, Tile::full()), (CellBox2{{3, 0}, {5, 1}}));
+  EXPECT_TRUE(map.set({0, 0}, Tile::full()).empty());
+  EXPECT_EQ(map.clear_box({{0, 1}, {99'999, 9}}, Layers::kLayer1), (CellBox2{{0, 1}, {3, 2}}));
+  EXPECT_TRUE(map.clear_box({{0, 1}, {99'999, 9}}, Layers::kLayer1).empty());
 }
 
 // A reach of 4,000 spreads the edits over too much ground for one array.
@@ -131,7 +134,7 @@ TEST(TileMap, HoldsWhatADictionaryWouldThroughRandomEdits) {
     }
     EXPECT_EQ(map.tile_bounds(), bounds);
     decltype(expected) visited;
-    map.for_each_tile([&](const Cell2& cell, const Tile& tile, Layers layers) {
+    map.visit_tiles([&](const Cell2& cell, const Tile& tile, Layers layers) {
       if (has(layers, Layers::kLayer0)) visited[{cell.x, cell.y, 0}] = tile;
       if (has(layers, Layers::kLayer1)) visited[{cell.x, cell.y, 1}] = tile;
     });

@@ -195,7 +195,7 @@ TEST(Resolve, EachSolidityStopsItsOwnSensors) {
   for (const Row row :
        {Row{Solidity::kNotSolid, false, false, false}, Row{Solidity::kTopOnly, true, false, false},
         Row{Solidity::kFull, true, true, true}, Row{Solidity::kLrbOnly, false, true, true}}) {
-    SCOPED_TRACE(solidity_name(row.solidity));
+    SCOPED_TRACE(static_cast<int>(row.solidity));
     const TileMap map = filled({{0, 2}, {2, 3}}, Tile::full({.solidity = row.solidity}));
     EXPECT_EQ(resolved(map, {.x = 12, .y = 14, .y_vel = 5}).on_ground, row.floor);
     EXPECT_EQ(resolved(map, {.x = -8, .y = 40, .x_vel = 3}).x, row.wall ? -10 : -8);

@@ -274,6 +274,28 @@ TEST(Tunnelling, AWrongAngleDoesNotLetABodySinkThroughAPlatform) {
   EXPECT_EQ(travel(map, {.y = 20, .x_vel = -12}, kNone, 30).body.y, 26);
 }
 
+TEST(Tunnelling, ALedgeUnderARoofDoesNotLiftABodyThroughIt) {
+  for (const int thickness : {1, 8, 16}) {
+    TileMap map;
+    map.fill_box({{-9, -1}, {9, 0}}, slab(thickness));
+    map.set({0, 0}, slab(14));
+    EXPECT_GE(travel(map, {.x = -8, .y = 1.5F}, kNone, 20).least_y, 0) << thickness;
+  }
+}
+
+TEST(Tunnelling, ABlockDoesNotPushABodyThroughAThinWall) {
+  TileMap map = ground_with({{-1, -9}, {0, 2}});
+  map.fill_box({{0, -9}, {1, 2}}, Tile::from_heights({0, 0, 0, 0, 16}));
+  const Journey journey = travel(map, {.x = 2, .y = 12, .x_vel = -1}, kLeft, 20);
+  EXPECT_LT(journey.body.x, 4);
+  EXPECT_FALSE(has(journey.events, TileEvents::kStuck));
+}
+
+TEST(Tunnelling, StandingUpDoesNotCarryABodyThroughAThinRoof) {
+  const TileMap map = ground_with({{-9, 0}, {9, 1}}, slab(1));
+  EXPECT_EQ(travel(map, rolling(0), kNone, 5).body, rolling(0));
+}
+
 TEST(Tunnelling, NoCentreEntersFullSolidOnRandomLevels) {
   test::Random random(4);
   for (int level = 0; level < 40; ++level) {

@@ -203,6 +203,8 @@ TEST(Collider, IsAStaticCustomShapeAsLargeAsTheWorld) {
 TEST(Collider, RefusesBadOptionsAndBoxes) {
   const VoxelOctree small({.depth = 4});
   EXPECT_THROW(VoxelTerrainCollider(small, {.world_size = -1}), Error);
+  EXPECT_THROW(VoxelTerrainCollider(small, {.voxel_size = 0}), Error);
+  EXPECT_THROW(VoxelTerrainCollider(small, {.voxel_size = 1, .world_size = 16}), Error);
   EXPECT_THROW(VoxelTerrainCollider(small, {.region_depth = 5}), Error);
   EXPECT_THROW(VoxelTerrainCollider(small, {.region_depth = -1}), Error);
   EXPECT_THROW(VoxelTerrainCollider(VoxelOctree(), {.region_depth = 16}), Error);

@@ -10,26 +10,20 @@
 
 #include "talus/core/error.h"
 #include "talus/core/voxel/internal/terrain_view.h"
+#include "talus/tests/support/cells.h"
 #include "talus/tests/support/rough_terrain.h"
 
 namespace talus {
 namespace {
 
 /// A voxel's x, y and z, then a direction, a material, and the directions of the convex edges.
+using test::for_each_cell;
 using UnitFace = std::array<int, 6>;
 
 Cell toward(int direction) {
   Cell step;
   step[direction / 2] = direction % 2 == 0 ? -1 : 1;
   return step;
-}
-
-template <class Visit>
-void for_each_cell(const CellBox& box, const Visit& visit) {
-  internal::for_each_cube(box, 0, [&](const Cell& cell) {
-    visit(cell);
-    return true;
-  });
 }
 
 std::vector<UnitFace> faces_voxel_by_voxel(const VoxelOctree& octree, const CellBox& box) {

@@ -9,6 +9,7 @@
 
 #include "talus/core/error.h"
 #include "talus/core/voxel/internal/terrain_view.h"
+#include "talus/tests/support/cells.h"
 #include "talus/tests/support/random.h"
 
 namespace talus::test {
@@ -19,15 +20,6 @@ using ::testing::ThrowsMessage;
 
 constexpr Material kWater = 4;
 constexpr int kEdge = 131072;
-
-template <class Visit>
-void for_each_cell(const CellBox& box, const Visit& visit) {
-  for (int z = box.min.z; z < box.max.z; ++z) {
-    for (int y = box.min.y; y < box.max.y; ++y) {
-      for (int x = box.min.x; x < box.max.x; ++x) visit(Cell{x, y, z});
-    }
-  }
-}
 
 /// An octree, and a plain array of one part of it that gets the same random edits.
 class Twins {

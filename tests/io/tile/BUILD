@@ -11,12 +11,26 @@ talus_library(
     ],
 )
 
+talus_library(
+    name = "builders",
+    testonly = True,
+    hdrs = [
+        "png_bytes.h",
+        "tiled_text.h",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "@zlib",
+        "@zstd",
+    ],
+)
+
 talus_tests(
     name = "tile",
     srcs = glob(["*_test.cc"]),
     deps = [
+        ":builders",
         ":fixtures",
-        "@zlib",
-        "@zstd",
+        "//tests/io:utf16",
     ],
 )

@@ -4,15 +4,16 @@
 #include <tuple>
 
 #include <gmock/gmock.h>
-#include <zlib.h>
 
 #include "talus/io/tile/picture.h"
 #include "talus/io/tile/png_mask.h"
 #include "talus/tests/io/tile/fixtures.h"
+#include "talus/tests/io/tile/png_bytes.h"
 
 namespace talus {
 namespace {
 
+namespace png = test::png;
 using test::error_of;
 using test::make_png;
 using ::testing::HasSubstr;
@@ -35,7 +36,7 @@ TEST(PngMask, DarkPixelsAreSolidWhenNoneIsTransparent) {
 }
 
 TEST(PngMask, ErrorsNameTheFileAndTheCause) {
-  std::string bytes = test::contents_of(make_png("whole.png", 64, 64, std::multiplies()));
+  const std::string bytes = test::contents_of(make_png("whole.png", 64, 64, std::multiplies()));
   const auto error_for = [](const std::string& contents) {
     return error_of([&] { read_png_mask(test::make_file("bad.png", contents)); });
   };
@@ -44,10 +45,18 @@ TEST(PngMask, ErrorsNameTheFileAndTheCause) {
   EXPECT_THAT(error_for("GIF89a and so on"), HasSubstr("bad.png: not a readable PNG"));
   EXPECT_THAT(error_for(""), HasSubstr("bad.png: the file is empty"));
 
-  bytes[18] = bytes[22] = '\x7F';  // The header's width and height, and then its checksum.
-  const uLong checksum = crc32(0, reinterpret_cast<const Bytef*>(&bytes[12]), 17);
-  for (int i = 0; i < 4; ++i) bytes[29 + i] = static_cast<char>(checksum >> (24 - 8 * i));
-  EXPECT_THAT(error_for(bytes), HasSubstr("32576 by 32576 pixels, and the limits are"));
+  EXPECT_THAT(
+      error_for(png::file(png::chunk(png::header(32576, 32576, 8, 6)) + png::chunk("IDAT"))),
+      HasSubstr("32576 by 32576 pixels, and the limits are"));
+}
+
+TEST(PngMask, CompressedTextIsLeftUnread) {
+  // libpng refuses a file that starts with anything but its header, so it cannot have seen these.
+  const std::string notes = png::chunk("zTXt" + png::deflated("a")) + png::chunk("iTXtb");
+  const std::string pixels =
+      png::chunk(png::header(8, 1, 1, 0)) + notes + png::chunk("IDAT" + png::deflated({0, 0x1F}));
+  const TileMap map = read_png_mask(test::make_file("notes.png", png::file(notes + pixels)));
+  test::expect_pixels(map, {{0, 0}, {8, 1}}, [](int x, int) { return x < 3; });
 }
 
 // The view has margins of 32 pixels, and 128 above. These limits keep it at its own scale.
@@ -58,7 +67,7 @@ Color color_at(const Image& image, int x, int y) { return image.at(x + 32, y + 1
 TEST(TilePicture, GivesEachSolidityAndLayerAColour) {
   std::set<std::tuple<int, int, int>> colors;
   for (int solidity = 0; solidity < 4; ++solidity) {
-    for (const Layers layers : {Layers::kLayer0, Layers::kLayer1, Layers::kBoth}) {
+    for (const Layers layers : {Layers::kLayer0, Layers::kLayer1, Layers::kAll}) {
       TileMap map;
       map.set({0, 0}, test::slab(8, {.solidity = static_cast<Solidity>(solidity)}), layers);
       const Image image = render(map, kUnscaled);
@@ -86,8 +95,7 @@ TEST(TilePicture, DrawsBodiesTrailsAndSwitchLines) {
   const std::vector<float> y = {-20, 0, 0};
   const std::vector<std::vector<Vec2>> trails = {{{-20, -60}, {20, -60}, {1e9F, -60}}, {}};
   TilePictureOptions options = kUnscaled;
-  options.body_x = x;
-  options.body_y = y;
+  options.bodies = {x, y};
   options.trails = trails;
   const Image image = render(map, options);
   const Color sky = image.at(0, 0);

@@ -4,99 +4,27 @@
 #include <format>
 
 #include <gmock/gmock.h>
-#include <zlib.h>
-#include <zstd.h>
 
 #include "talus/tests/io/tile/fixtures.h"
+#include "talus/tests/io/tile/tiled_text.h"
+#include "talus/tests/io/utf16.h"
 
-namespace talus {
+namespace talus::test::tiled {
 namespace {
 
 using std::string;
-using test::error_of;
-using test::expect_pixels;
-using test::make_file;
-using test::ramp;
-using test::slab;
-using ::testing::AllOf;
 using ::testing::HasSubstr;
-
-string property(const string& name, const string& value) {
-  return "<properties><property name='" + name + "' value='" + value + "'/></properties>";
-}
-
-string tileset(const string& inside = "", const string& size = "tilewidth='16' tileheight='16'") {
-  return "<tileset firstgid='1' name='set' " + size + ">" + inside + "</tileset>";
-}
-
-string tile(int id, const string& objects, const string& properties = "") {
-  return std::format("<tile id='{}'>{}<objectgroup>{}</objectgroup></tile>", id, properties,
-                     objects);
-}
-
-/// One row of cells.
-string layer(const string& csv, const string& attributes = "", const string& properties = "") {
-  return std::format("<layer width='{}' height='1' {}>{}<data encoding='csv'>{}</data></layer>",
-                     std::ranges::count(csv, ',') + 1, attributes, properties, csv);
-}
-
-string map_xml(const string& inside, int edge = 16) {
-  return std::format("<map orientation='orthogonal' tilewidth='{0}' tileheight='{0}'>{1}</map>",
-                     edge, inside);
-}
 
 TileMap read_xml(const string& inside, const TiledOptions& options = {}, int edge = 16) {
   return read_tiled(make_file("map.tmx", map_xml(inside, edge)), options);
 }
 
 TileMap read_json(const string& members) {
-  const string head = R"({"orientation": "orthogonal", "tilewidth": 16, "tileheight": 16, )";
-  return read_tiled(make_file("map.tmj", head + members + "}"));
+  return read_tiled(make_file("map.tmj", map_json(members)));
 }
 
 TileMap read_objects(const string& objects, const string& tiles = "") {
   return read_xml(tiles + "<objectgroup name='collision'>" + objects + "</objectgroup>");
-}
-
-constexpr const char* kRamp = "<object y='16'><polygon points='0,0 16,-16 16,0'/></object>";
-constexpr const char* kLowerHalf = "<object y='8' width='16' height='8'/>";
-constexpr const char* kUpperQuarter = "<object width='16' height='4'/>";
-
-string base64(const string& bytes) {
-  const string digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  string text;
-  for (std::size_t first = 0; first < bytes.size() * 8; first += 6) {
-    int digit = 0;
-    for (std::size_t bit = first; bit < first + 6; ++bit) {
-      digit = digit << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1);
-    }
-    text += digits[digit];
-  }
-  return text + string((4 - text.size() % 4) % 4, '=');
-}
-
-/// The cells 1, 0, 0, 1.
-string diagonal_cells(const string& compression) {
-  string raw(16, '\0');
-  raw[0] = raw[12] = 1;
-  if (compression.empty()) return base64(raw);
-  string packed(200, '\0');
-  if (compression == "zstd") {
-    return base64(packed.substr(0, ZSTD_compress(packed.data(), 200, raw.data(), 16, 3)));
-  }
-  z_stream stream = {.next_in = reinterpret_cast<Bytef*>(raw.data()),
-                     .avail_in = 16,
-                     .next_out = reinterpret_cast<Bytef*>(packed.data()),
-                     .avail_out = 200};
-  deflateInit2(&stream, 6, Z_DEFLATED, compression == "gzip" ? 31 : 15, 8, Z_DEFAULT_STRATEGY);
-  deflate(&stream, Z_FINISH);
-  deflateEnd(&stream);
-  return base64(packed.substr(0, stream.total_out));
-}
-
-string square_layer(const string& attributes, const string& data, int edge = 2) {
-  return std::format("{0}<layer name='L' width='{1}' height='{1}'><data {2}>{3}</data></layer>",
-                     tileset(), edge, attributes, data);
 }
 
 void expect_diagonal(const TileMap& map) {
@@ -119,9 +47,37 @@ TEST(Tiled, ReadsEveryEncodingInBothSyntaxes) {
   }
 }
 
-TEST(Tiled, AcceptsAByteOrderMarkAndAnExtensionInCapitals) {
-  const string xml = map_xml(square_layer("encoding='csv'", "1,0,0,1"));
-  expect_diagonal(read_tiled(make_file("MAP.TMX", "\xEF\xBB\xBF" + xml)));
+TEST(Tiled, ReadsFilesAsEditorsAndWindowsSaveThem) {
+  const string xml = "<?xml version='1.0'?>\r\n\r\n" +
+                     map_xml(square_layer("encoding='csv'", "\r\n1,0,\r\n\r\n0,1\r\n")) + "\r\n";
+  const string json =
+      "\r\n"
+      R"({"layers": [{"data": [1, 0, 0, 1], "height": 2, "width": 2,)"
+      "\r\n"
+      R"("type": "tilelayer"}], "tilesets": [{"tileheight": 16, "tilewidth": 16, "firstgid": 1}],
+      "tileheight": 16, "tilewidth": 16, "orientation": "orthogonal"})"
+      "\r\n\r\n";
+  for (const auto& [name, text] : {std::pair("FORÊT.TMX", xml), std::pair("Forêt.Json", json)}) {
+    for (const string& bytes : {text, "\xEF\xBB\xBF" + text}) {
+      expect_diagonal(read_tiled(make_file(name, bytes)));
+    }
+  }
+  expect_diagonal(read_tiled(make_file("wide.tmx", utf16(xml))));
+}
+
+TEST(Tiled, FollowsPathsWithAccentsCapitalsAndBackslashes) {
+  std::filesystem::create_directories(temporary_path("été"));
+  make_file("été/😀.TSX", tileset(tile(0, "<object template='..\\été\\half.TX'/>")));
+  make_file("été/half.TX", "<template>" + string(kLowerHalf) + "</template>");
+  const TileMap map = read_tiled(make_file("map.tmj", R"({"orientation": "orthogonal",
+      "tilewidth": 16, "tileheight": 16, "tilesets": [{"firstgid": 1, "source": "été\\😀.TSX"}],
+      "layers": [{"type": "tilelayer", "width": 1, "height": 1, "data": [1]}]})"));
+  EXPECT_EQ(map.tile_at({0, 0}), slab(8));
+}
+
+TEST(Tiled, ReadsTheJsonOfOlderVersions) {
+  EXPECT_EQ(read_json(kOldJson).tile_at({0, 0}),
+            slab(8, {.solidity = Solidity::kTopOnly, .material = 5}));
 }
 
 TEST(Tiled, PlacesChunksAtNegativeCoordinates) {
@@ -173,7 +129,7 @@ TEST(Tiled, ChoosesLayersByOptionThenNameThenVisibility) {
   const string named = plain + layer("0,0,0,0,1", "name='My COLLISIONS' visible='0'");
   const auto columns = [](const TileMap& map) {
     string found;
-    map.for_each_tile([&](const Cell2& at, const Tile&, Layers) { found += std::to_string(at.x); });
+    map.visit_tiles([&](const Cell2& at, const Tile&, Layers) { found += std::to_string(at.x); });
     return found;
   };
   EXPECT_EQ(columns(read_xml(plain)), "0");
@@ -205,6 +161,21 @@ TEST(Tiled, ALargeTileRisesFromTheBottomLeftOfItsCellUnlessFittedToIt) {
   const string collection =
       tileset("<tile id='0'><image source='a.png' width='3' height='5'/></tile>");
   EXPECT_EQ(read_xml(collection + layer("1")).solid_bounds(), (CellBox2{{0, 11}, {3, 16}}));
+}
+
+TEST(Tiled, AFittedTileScalesItsOffsetAndMayKeepItsProportions) {
+  const string size = "tilewidth='32' tileheight='64' tilerendersize='grid'";
+  EXPECT_EQ(read_xml(tileset("<tileoffset x='8' y='8'/>", size) + layer("1")).solid_bounds(),
+            (CellBox2{{4, 2}, {20, 18}}));
+  const string kept = tileset("", size + " fillmode='preserve-aspect-fit'");
+  EXPECT_EQ(read_xml(kept + layer("1")).solid_bounds(), (CellBox2{{4, 0}, {12, 16}}));
+  EXPECT_EQ(read_objects("<object gid='1' width='10' height='40'/>", kept).solid_bounds(),
+            (CellBox2{{0, -30}, {10, -10}}));
+}
+
+TEST(Tiled, ATallShapeHasNoSeamsBetweenTheBandsThatItIsDrawnIn) {
+  expect_pixels(read_objects("<object y='-5'><polygon points='0,0 30,3000 0,3000'/></object>"),
+                {{0, -5}, {30, 2995}}, [](int x, int y) { return 100 * x + 50 <= y + 5; });
 }
 
 TEST(Tiled, APixelIsSolidIfItsCentreIsInsideAShape) {
@@ -301,58 +272,5 @@ TEST(Tiled, ReadsSwitchLinesFromAnyObjectLayerAndThroughTemplates) {
                                      SwitchLine{{10, 3}, {19, 3}, 1, 0, false}));
 }
 
-TEST(Tiled, ErrorsNameTheFileAndTheCause) {
-  const string zlib = "encoding='base64' compression='zlib'";
-  string nested;
-  for (int depth = 0; depth < 500; ++depth) nested = "<group>" + nested + "</group>";
-  const std::vector<std::pair<string, string>> cases = {
-      {"", "not valid XML"},
-      {"<map>\n<layer></map>", "not valid XML, at line 2"},
-      {"<html/>", "not a Tiled map"},
-      {"<map orientation='isometric'/>", "the map is isometric"},
-      {"<map orientation='orthogonal' tilewidth='0'/>", "tilewidth must be a whole number from 1"},
-      {map_xml("<tileset firstgid='1' source='gone.tsx'/>"), "gone.tsx: No such file"},
-      {map_xml("<tileset firstgid='1' source='bad.tmx'/>"), "not a tileset"},
-      {map_xml(layer("7", "name='L'")), "layer 'L': tile 7 is in no tileset"},
-      {map_xml(square_layer("encoding='csv'", "1,1,1")), "has 3 cells, but its size needs 4"},
-      {map_xml(square_layer("encoding='csv'", "1,-1,1,1")), "'-1' in its data"},
-      {map_xml(square_layer("encoding='hex'", "")), "must be csv or base64, not 'hex'"},
-      {map_xml(square_layer("encoding='base64'", "AA?A")), "not valid base64"},
-      {map_xml(square_layer(zlib, "AAAAAAAA")), "zlib data is broken"},
-      {map_xml(square_layer(zlib, diagonal_cells("zlib").substr(0, 12))), "ends early"},
-      {map_xml(square_layer(zlib, diagonal_cells("zlib"), 1)), "longer than the layer"},
-      {map_xml(square_layer("encoding='base64' compression='zstd'", "AAAA")),
-       "zstd data is broken"},
-      {map_xml(square_layer("encoding='base64' compression='lz4'", "")), "'lz4'"},
-      {map_xml(square_layer(zlib, "", 100'000)), "more than 67108864 cells"},
-      {map_xml(tileset() + layer("1", "offsetx='70000'")), "more than 65536 pixels"},
-      {map_xml(tileset() + layer("1", "offsetx='nan'")), "offsetx must be a number"},
-      {map_xml(tileset() + layer("1", "", property("path", "2"))), "path must be"},
-      {map_xml(tileset() + layer("1", "", property("solidity", "soft"))),
-       "'soft' is not a solidity"},
-      {map_xml(tileset(tile(3, "", property("angle", "300")))), "tile 3: angle must be"},
-      {map_xml("<objectgroup><object id='4' type='switch'><polyline points='0,0 9,9'/></object>"
-               "</objectgroup>"),
-       "object 4: a switch line must be horizontal or vertical"},
-      {map_xml(nested), "nests more than"},
-  };
-  for (const auto& [contents, cause] : cases) {
-    const string path = make_file("bad.tmx", contents);
-    EXPECT_THAT(error_of([&] { read_tiled(path); }),
-                AllOf(HasSubstr("bad.tmx: "), HasSubstr(cause)));
-  }
-}
-
-TEST(Tiled, JsonErrorsNameTheFileAndTheCause) {
-  const auto error_for = [](const string& contents) {
-    return error_of([&] { read_tiled(make_file("bad.json", contents)); });
-  };
-  EXPECT_THAT(error_for("{\n\"a\": "),
-              AllOf(HasSubstr("bad.json: not valid JSON"), HasSubstr("line 2")));
-  EXPECT_THAT(error_for("[1]"), HasSubstr("bad.json: not a Tiled map"));
-  EXPECT_THAT(error_for(string(100'000, '[') + string(100'000, ']')), HasSubstr("nests more than"));
-  EXPECT_THAT(error_of([] { read_json(R"("layers": 5)"); }), HasSubstr("layers must be a list"));
-}
-
 }  // namespace
-}  // namespace talus
+}  // namespace talus::test::tiled

@@ -21,10 +21,10 @@ Palette all_green() {
   return palette;
 }
 
-VoxelTerrainCollider terrain_of(std::initializer_list<CellBox> boxes, double world_size = 0) {
+VoxelTerrainCollider terrain_of(std::initializer_list<CellBox> boxes, double voxel_size = 1) {
   VoxelOctree octree;
   for (const CellBox& box : boxes) octree.fill_box(box, 1);
-  return VoxelTerrainCollider(std::move(octree), {.world_size = world_size});
+  return VoxelTerrainCollider(std::move(octree), {.voxel_size = voxel_size});
 }
 
 bool is_green(const Color& color) { return color.green > color.blue; }
@@ -47,9 +47,9 @@ TEST(Picture, FramesAnyModelWholeAndLarge) {
                                        {{0, -200, 0}, {20, 200, 20}},
                                        {{100000, -90000, 120000}, {100010, -89995, 120020}}};
   for (const CellBox& model : models) {
-    for (const double world_size : {0.0, 26214.4}) {
+    for (const double voxel_size : {1.0, 0.1}) {
       const CellBox seen =
-          extent_of(render(terrain_of({model}, world_size), all_green(), kSmall), is_green);
+          extent_of(render(terrain_of({model}, voxel_size), all_green(), kSmall), is_green);
       EXPECT_EQ(seen, intersect(seen, {{1, 1, 0}, {95, 63, 1}}));
       EXPECT_GT(std::max((seen.max.x - seen.min.x) / 96.0, (seen.max.y - seen.min.y) / 64.0), 0.8);
     }

@@ -76,4 +76,11 @@ inline std::string layer(int id, const Attributes& attributes) {
   return chunk("LAYR", integer(id) + dictionary(attributes) + integer(-1));
 }
 
+/// `levels` groups that each use the next twice, over model 0.
+inline std::string doubling(int levels) {
+  std::string nodes;
+  for (int id = 0; id < levels; ++id) nodes += group(id, {id + 1, id + 1});
+  return nodes + shape(levels, {0});
+}
+
 }  // namespace talus::test::vox

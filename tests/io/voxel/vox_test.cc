@@ -40,13 +40,6 @@ std::string dot_scene(const Attributes& frame) {
   return file(dot() + transform(0, 1, {frame}) + shape(1, {0}));
 }
 
-/// `levels` groups that each use the next twice, over model 0.
-std::string doubling(int levels) {
-  std::string nodes;
-  for (int id = 0; id < levels; ++id) nodes += group(id, {id + 1, id + 1});
-  return nodes + shape(levels, {0});
-}
-
 /// What a rotation byte does to a point, as a matrix product.
 Point rotate(int rotation, const Point& point) {
   std::array<Point, 3> rows = {};
@@ -158,7 +151,8 @@ TEST(Vox, PaletteEntryIColoursMaterialIPlusOne) {
 
 TEST(Vox, NamesTheFileAndTheCauseOfEachFault) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"", "not a MagicaVoxel file"},
+      {"", "the file is empty"},
+      {"RIFF", "not a MagicaVoxel file"},
       {file(dot(), 99), "version is 99"},
       {"VOX " + integer(150) + dot(), "not MAIN"},
       {file(""), "no model"},
@@ -194,10 +188,20 @@ TEST(Vox, RefusesScenesPastItsLimits) {
   for (int id = 0; id < 10000; ++id) chain += transform(id, id + 1);
   EXPECT_THAT(refusal(file(dot() + chain)), HasSubstr("nested more than 256"));
 
+  EXPECT_THAT(refusal(file(dot() + std::string(12 << 20, '\0'))), HasSubstr("1048576 chunks"));
+
   const std::string sparse = make_file("huge.vox", file(dot()));
   std::filesystem::resize_file(sparse, (1U << 30) + 1);
   EXPECT_THAT(refusal_of_file(sparse), HasSubstr("the limit is 1073741824"));
   std::filesystem::remove(sparse);
+}
+
+TEST(Vox, RefusesAScatterOfVoxelsThatWouldPassTheMemoryLimit) {
+  std::vector<Voxel> scatter(512);
+  for (int i = 0; i < 512; ++i) scatter[i] = {i % 8 * 32, i / 8 % 8 * 32, i / 64 * 32, 1};
+  const std::string path = make_file("scatter.vox", file(model({256, 256, 256}, scatter)));
+  EXPECT_THAT(refusal_of_file(path, {.memory_limit = 1 << 20}), HasSubstr("memory limit"));
+  EXPECT_EQ(read_vox(path, {.memory_limit = 2 << 20}).solid_count(), 512);
 }
 
 TEST(Vox, FitsTheWorldThatItIsGivenOrIsRefused) {

@@ -11,7 +11,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "talus/core/error.h"
-#include "talus/parallel/voxel/faces.h"
+#include "talus/parallel/voxel/contacts.h"
 #include "talus/tests/support/every_isa.h"
 #include "talus/tests/support/rough_terrain.h"
 
@@ -25,7 +25,7 @@ constexpr Sphere kBall = {0.3F};
 constexpr Capsule kPerson = {0.3F, 0.6F};
 
 VoxelTerrainCollider terrain_of(std::initializer_list<CellBox> boxes, double voxel = 1) {
-  VoxelTerrainCollider terrain(VoxelOctree(), {.world_size = voxel * (1 << 18)});
+  VoxelTerrainCollider terrain(VoxelOctree(), {.voxel_size = voxel});
   for (const CellBox& box : boxes) terrain.fill_box(box, 1);
   return terrain;
 }

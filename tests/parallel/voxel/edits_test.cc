@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include "talus/core/error.h"
 #include "talus/core/voxel/internal/store.h"
@@ -19,6 +20,23 @@ namespace {
 CellBox apply_on(int threads, VoxelTerrainCollider& terrain, std::span<const VoxelEdit> edits) {
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
   return tbb::task_arena(threads).execute([&] { return parallel::apply(terrain, edits); });
+}
+
+TEST(ParallelEdits, AreAllMadeEvenIfTheHostsTaskGroupIsCancelled) {
+  Random random(1);
+  std::vector<VoxelEdit> edits(3000);
+  for (VoxelEdit& edit : edits) edit = rough_edit(random, 100);
+  VoxelTerrainCollider oracle{VoxelOctree()};
+  VoxelTerrainCollider terrain{VoxelOctree()};
+  oracle.apply(edits);
+  tbb::task_arena(2).execute([&] {
+    tbb::task_group group;
+    group.run_and_wait([&] {
+      group.cancel();
+      parallel::apply(terrain, edits);
+    });
+  });
+  EXPECT_EQ(terrain.octree().solid_count(), oracle.octree().solid_count());
 }
 
 TEST(ParallelEdits, GiveTheResultOfApplyingThemOneByOne) {
@@ -60,7 +78,7 @@ TEST(ParallelEdits, ALongListInOneAreaIsCostedByThatArea) {
   const std::vector<VoxelEdit> edits(200'000, SphereEdit{{0, 0, 0}, 4, 1});
   const VoxelOctree octree;
   const auto edit_at = [&](std::size_t index) { return edits[index]; };
-  EXPECT_EQ(octree.store().cost_of(edits.size(), edit_at).growth.bricks, 8);
+  EXPECT_EQ(internal::store_of(octree).cost_of(edits.size(), edit_at).growth.bricks, 8);
 }
 
 TEST(ParallelEdits, AreAllRefusedIfOneIs) {

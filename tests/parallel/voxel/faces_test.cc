@@ -10,6 +10,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "talus/core/error.h"
+#include "talus/parallel/voxel/bvh.h"
 #include "talus/tests/support/every_isa.h"
 #include "talus/tests/support/rough_terrain.h"
 

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "talus/core/error.h"
+#include "talus/parallel/voxel/contacts.h"
 #include "talus/parallel/voxel/edits.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
@@ -111,9 +112,9 @@ TEST_P(StreamedBatches, GiveTheWholeWorldsAnswersUnderAnyBudget) {
 TEST_P(StreamedBatches, OnConstTerrainAnswerRightOrSayNotLoadedAlikeInEveryForm) {
   VoxelTerrainCollider changeable = streamed(kAmple);
   Random random(2);
-  for_each_cell({{-4, -4, -4}, {4, 4, 4}}, [&](const Cell& chunk, std::size_t) {
+  for_each_cell({{-4, -4, -4}, {4, 4, 4}}, [&](const Cell& chunk) {
     if (random.chance(0.7))
-      changeable.load({chunk * kChunkSize, chunk * kChunkSize + Cell{1, 1, 1}});
+      changeable.preload({chunk * kChunkSize, chunk * kChunkSize + Cell{1, 1, 1}});
   });
   const VoxelTerrainCollider& terrain = changeable;
   const std::uint64_t loaded = terrain.stream_stats().chunks_loaded;
@@ -185,7 +186,7 @@ TEST(StreamedQueries, ContactsDoNotDependOnTheBudget) {
   const std::vector<Query> queries = random_queries(7, 200);
   const QueryColumns columns(queries);
   VoxelTerrainCollider loaded = streamed(kAmple);
-  parallel::load(loaded, {{-160, -160, -160}, {160, 160, 160}});
+  parallel::preload(loaded, {{-160, -160, -160}, {160, 160, 160}});
   for (const std::size_t budget : kBudgets) {
     VoxelTerrainCollider terrain = streamed(budget);
     Contacts found(queries.size(), 256);
@@ -236,7 +237,7 @@ TEST(StreamedQueries, ActiveTrianglesStayWhileOtherChunksComeAndGo) {
   // Once they are no longer active, they go with their chunks.
   const Aabb far = {{5000, 0, 0}, {5001, 1, 1}};
   terrain.update_triangle_bvh(far);
-  terrain.load({{9000, 0, 0}, {9001, 1, 1}});
+  terrain.preload({{9000, 0, 0}, {9001, 1, 1}});
   EXPECT_EQ(terrain.cache_stats().cached_regions, 0U);
 }
 
@@ -265,7 +266,7 @@ TEST(StreamedQueries, AnItemThatNeedsTooMuchIsLeftAndTheRestAreAnswered) {
   EXPECT_EQ(hits.status,
             (std::vector{HitStatus::kMiss, HitStatus::kNotLoaded, HitStatus::kInside}));
   EXPECT_THROW(cast_shape(terrain, huge.shape, path), Error);
-  EXPECT_THROW(terrain.load(terrain.octree().world_cells()), Error);
+  EXPECT_THROW(terrain.preload(terrain.octree().world_cells()), Error);
   EXPECT_LT(terrain.stream_stats().chunks_loaded, 100U);
 }
 

@@ -34,7 +34,7 @@ Chunks edited_chunks(const VoxelTerrainCollider& terrain) {
 }
 
 std::vector<Material> content_of(VoxelTerrainCollider& terrain) {
-  terrain.load(kContent);
+  terrain.preload(kContent);
   return voxels_in(terrain.octree(), kContent);
 }
 
@@ -42,10 +42,11 @@ std::vector<Material> content_of(VoxelTerrainCollider& terrain) {
 void fill_ground(const CellBox& chunk, std::span<Material> voxels) {
   if (chunk.min.y < 0) std::ranges::fill(voxels, 1);
   if (chunk.min.y != 0) return;
-  for_each_cell({{}, {kChunkSize, kChunkSize, kChunkSize}},
-                [&](const Cell& cell, std::size_t index) {
-                  if (cell.y < 5) voxels[index] = static_cast<Material>(1 + cell.y % 2);
-                });
+  auto voxel = voxels.begin();
+  for_each_cell({{}, {kChunkSize, kChunkSize, kChunkSize}}, [&](const Cell& cell) {
+    if (cell.y < 5) *voxel = static_cast<Material>(1 + cell.y % 2);
+    ++voxel;
+  });
 }
 
 std::optional<Hit> look_down(VoxelTerrainCollider& terrain, double x, double z = 16) {
@@ -78,7 +79,7 @@ TEST_F(StreamedEdits, SurviveEviction) {
   }
   EXPECT_EQ(terrain.fill_sphere({0, 0, 0}, 9, 5), oracle.fill_sphere({0, 0, 0}, 9, 5));
   EXPECT_EQ(terrain.set({31, 32, -1}, 6), oracle.set({31, 32, -1}, 6));
-  terrain.load(kElsewhere);
+  terrain.preload(kElsewhere);
   const StreamStats stats = terrain.stream_stats();
   EXPECT_EQ(stats.loaded_chunks, 1U);
   EXPECT_GT(stats.kept_chunks, 30U);
@@ -117,7 +118,7 @@ TEST_F(StreamedEdits, AppliedLazilyLoadNothingAndEndTheSame) {
   VoxelTerrainCollider lazy = streamed(source);
   for (int round = 0; round < 10; ++round) {
     const Cell near = vector_cast<std::int32_t>(random_point(random, 40));
-    lazy.load({near, near + Cell{30, 30, 30}});
+    lazy.preload({near, near + Cell{30, 30, 30}});
     const std::uint64_t loaded = lazy.stream_stats().chunks_loaded;
     const std::vector<VoxelEdit> edits = some_edits(20);
     parallel::apply_lazily(lazy, edits);
@@ -135,7 +136,7 @@ TEST_F(StreamedEdits, AreRestoredIntoAnotherTerrain) {
   terrain.apply(edits);
   oracle.apply(edits);
   VoxelTerrainCollider restored = streamed(source);
-  restored.load({{0, 0, 0}, {64, 64, 64}});
+  restored.preload({{0, 0, 0}, {64, 64, 64}});
   terrain.visit_edited_chunks([&](const CellBox& chunk, std::span<const Material> voxels) {
     restored.restore_chunk(chunk, voxels);
   });
@@ -158,9 +159,9 @@ TEST(Streaming, KeepsAChunkOfEveryMaterial) {
   }
   const CellBox chunk = {{-32, 64, 32}, {0, 96, 64}};
   terrain.restore_chunk(chunk, noise);
-  terrain.load(chunk);
-  terrain.load(kElsewhere);
-  terrain.load(chunk);
+  terrain.preload(chunk);
+  terrain.preload(kElsewhere);
+  terrain.preload(chunk);
   EXPECT_TRUE(voxels_in(terrain.octree(), chunk) == noise);
 }
 
@@ -204,7 +205,7 @@ TEST(Streaming, KeepsToItsBudgetUnderEditsThatLoadNothing) {
   constexpr std::size_t kBudget = 300'000;
   for (const bool lazily : {false, true}) {
     VoxelTerrainCollider terrain({.fill = fill_ground, .memory_budget = kBudget});
-    terrain.load({{0, -32, 0}, {32 * 300, 0, 32}});
+    terrain.preload({{0, -32, 0}, {32 * 300, 0, 32}});
     for (int chunk = 0; chunk < 300; ++chunk) {
       const VoxelEdit edit = SphereEdit{{16 + 32.0 * chunk, -16, 16}, 9, 2};
       lazily ? parallel::apply_lazily(terrain, {&edit, 1}) : void(terrain.apply({&edit, 1}));
@@ -228,9 +229,9 @@ TEST(Streaming, KeepsALongRunOfLazyEditsInLittleMemory) {
 
 TEST(Streaming, EvictsToStayWithinTheMemoryLimitAndRecoversFromPassingIt) {
   VoxelTerrainCollider terrain({.fill = fill_ground}, {.memory_limit = 4'000'000});
-  EXPECT_THROW(terrain.load({{0, 0, 0}, {1024, 1, 1024}}), Error);
+  EXPECT_THROW(terrain.preload({{0, 0, 0}, {1024, 1, 1024}}), Error);
   for (int row = 0; row < 8; ++row)
-    terrain.load({{0, 0, -32 - 32 * row}, {32 * 128, 1, -32 * row}});
+    terrain.preload({{0, 0, -32 - 32 * row}, {32 * 128, 1, -32 * row}});
   EXPECT_TRUE(terrain.is_loaded({{0, 0, -256}, {32 * 128, 1, -224}}));
 }
 
@@ -268,7 +269,7 @@ TEST(Streaming, LosesNoEditWhenTheStoreFails) {
   };
   VoxelTerrainCollider terrain({.fill = fill_ground, .store = store, .memory_budget = 0});
   terrain.set({3, 10, 16}, 9);
-  EXPECT_THROW(terrain.load(kElsewhere), std::runtime_error);
+  EXPECT_THROW(terrain.preload(kElsewhere), std::runtime_error);
   EXPECT_EQ(look_down(terrain, 3.5).value_or(Hit{}).material, 9);
 }
 
@@ -308,7 +309,7 @@ TEST(Streaming, ServesAWorldSmallerThanAChunkAndVoxelsOfAnySize) {
 
 TEST(Streaming, ACopyOfItsOctreeIsAPlainWorldOfWhatIsLoaded) {
   VoxelTerrainCollider terrain({.fill = fill_ground});
-  terrain.load({{0, 0, 0}, {1, 1, 1}});
+  terrain.preload({{0, 0, 0}, {1, 1, 1}});
   EXPECT_EQ(terrain.octree().solid_count(), 32U * 32 * 5);
   EXPECT_EQ(terrain.exposed_area(), 2U * 32 * 32 + 4 * 32 * 5);
   VoxelTerrainCollider copy(terrain.octree());

@@ -5,13 +5,17 @@
 
 #include "talus/core/error.h"
 #include "talus/core/tile/queries.h"
-#include "talus/scenes/tile/crowd.h"
+#include "talus/scenes/tile/internal/crowd.h"
 #include "talus/scenes/tile/worlds.h"
 #include "talus/tests/support/crowds.h"
 #include "talus/tests/support/tile_levels.h"
 
 namespace talus {
 namespace {
+
+using internal::TileCrowd;
+using internal::TileCrowdOptions;
+using internal::TileCrowdState;
 
 TileCrowd crowd_after(int steps, TileMap& map, const TileCrowdOptions& options,
                       const BatchOptions& batch = {}) {
@@ -94,7 +98,7 @@ TEST(TileCrowd, BodiesThatFallOffComeBack) {
   TileMap map;
   map.set({0, 0}, Tile::full());
   const TileCrowd crowd = crowd_after(500, map, {.bodies = 100});
-  for (const float y : crowd.bodies().y) EXPECT_LT(y, 80);
+  for (const float y : crowd.bodies().position.y) EXPECT_LT(y, 80);
 }
 
 TEST(TileCrowd, SharesInAnyOrderAddUpToTheWhole) {

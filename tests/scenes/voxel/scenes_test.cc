@@ -5,13 +5,16 @@
 
 #include "talus/core/error.h"
 #include "talus/core/voxel/queries.h"
-#include "talus/scenes/voxel/crowd.h"
+#include "talus/scenes/voxel/internal/crowd.h"
 #include "talus/scenes/voxel/worlds.h"
 #include "talus/tests/support/crowds.h"
 #include "talus/tests/support/every_isa.h"
 
 namespace talus::test {
 namespace {
+
+using internal::VoxelCrowd;
+using internal::VoxelCrowdOptions;
 
 constexpr std::array<Shape, 3> kShapes = {Box{{0.3F, 0.9F, 0.3F}}, Sphere{0.3F},
                                           Capsule{0.3F, 0.6F}};

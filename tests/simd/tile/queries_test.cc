@@ -62,8 +62,8 @@ struct Probes {
     }
   }
 
-  SensorBatch sensors() const { return {x, y, direction, sees, layer}; }
-  TileRayBatch rays() const { return {x, y, motion_x, motion_y, sees, layer}; }
+  SensorBatch sensors() const { return {{x, y}, direction, sees, layer}; }
+  TileRayBatch rays() const { return {{x, y}, {motion_x, motion_y}, sees, layer}; }
   Sensor sensor(std::size_t i) const { return {{x[i], y[i]}, direction[i], sees, layer[i]}; }
   TileRay ray(std::size_t i) const {
     return {{x[i], y[i]}, {motion_x[i], motion_y[i]}, sees, layer[i]};
@@ -93,6 +93,7 @@ TEST_P(TileBatch, SensorsAndRaysMatchSingleCastsAtAnyLength) {
       ASSERT_EQ(results[i], result) << count << " " << i;
       ASSERT_TRUE(same_bits(results.distance[i], result.distance));
       ASSERT_EQ(hits[i], cast_ray(map, probes.ray(i))) << count << " " << i;
+      ASSERT_EQ(hits[i].has_value(), ray_is_blocked(map, probes.ray(i)));
       if (hits[i]) continue;
       ASSERT_NEAR(hits.distance[i], std::hypot(probes.motion_x[i], probes.motion_y[i]), 1e-3);
     }
@@ -155,8 +156,8 @@ TEST_P(TileBatch, BadBodiesAreMarkedAndLeftAsTheyWere) {
   for (const auto run : {simd::step, simd::resolve_collisions}) {
     TileBodies bodies = random_bodies(40, random);
     TileBodies sound = bodies;
-    bodies.x[0] = kNan;
-    bodies.y_vel[1] = kInfinity;
+    bodies.position.x[0] = kNan;
+    bodies.velocity.y[1] = kInfinity;
     bodies.ground_speed[2] = 1e6F;
     bodies.layer[3] = 255;
     const TileBodies before = bodies;
@@ -182,7 +183,7 @@ TEST_P(TileBatch, OptionalColumnsMayBeEmptyButNoneMayBeShort) {
   view.buttons = {};
   view.ground_material = {};
   simd::step(map, view, {}, batch_options());
-  EXPECT_EQ(bodies.y_vel, std::vector(9, 0.21875F));
+  EXPECT_EQ(bodies.velocity.y, std::vector(9, 0.21875F));
   view.angle = view.angle.first(8);
   EXPECT_THROW(simd::step(map, view, {}, batch_options()), Error);
   EXPECT_THROW(simd::step(map, bodies, {.jump = {.speed = -1}}, batch_options()), Error);
@@ -221,14 +222,14 @@ TEST_P(TileBatch, ThreadsChangeNothing) {
 TEST_P(TileBatch, TheHostsFlushToZeroModeChangesNothing) {
   constexpr float kDenormal = 1e-40F;
   TileBodies bodies(1);
-  bodies.x_vel[0] = kDenormal;
+  bodies.velocity.x[0] = kDenormal;
   PhysicsState body = bodies[0];
   const unsigned mode = _mm_getcsr();
   _mm_setcsr(mode | 0x8040);
   simd::step(TileMap(), bodies, {}, batch_options());
   step(TileMap(), body, Buttons::kNone);
   _mm_setcsr(mode);
-  EXPECT_EQ(bodies.x[0], kDenormal);
+  EXPECT_EQ(bodies.position.x[0], kDenormal);
   EXPECT_EQ(body.x, kDenormal);
 }
 #endif

@@ -1,5 +1,6 @@
 // What a single move does, for each kind of shape.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
@@ -220,6 +221,21 @@ TEST(MoveBox, LeavesUpwardWhenAllWaysAreEqual) {
 TEST(MoveSphere, LeavesAnEdgeAlongItsNormal) {
   const auto terrain = terrain_of({{{-9, -9, -9}, {0, 0, 9}}});
   EXPECT_TRUE(near(move(terrain, Sphere{0.5F}, {0.15, 0.2, 0}, {}).position, {0.3, 0.4, 0}));
+}
+
+TEST(MoveSphere, IsNotPressedIntoTheFloorByALintelThatItCreepsAgainst) {
+  const auto terrain = terrain_of({kFloor, {{0, 1, -9}, {9, 2, 9}}});
+  const Sphere sphere = {0.52F};
+  for (const float speed : {1e-5F, 1.7e-5F, 3e-5F}) {
+    Point at = {-0.2001, 0.52, 0.5};  // It meets the lintel at x = -0.2.
+    for (int count = 0; count < 60; ++count) {
+      at = move(terrain, sphere, at, {speed, -0.01F, 0}).position;
+      const double into_floor = 0.52 - at.y;
+      const double into_lintel = 0.52 - std::hypot(at.x, 1 - at.y);
+      ASSERT_LT(std::max(into_floor, into_lintel), 1.02e-5) << speed << " " << count;
+    }
+    EXPECT_TRUE(near(at, {-0.2, 0.52, 0.5}, 1e-4));
+  }
 }
 
 TEST(MoveSphere, IsGroundedOnAnEdgeOnlyWithinMaxSlope) {

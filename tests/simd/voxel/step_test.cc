@@ -54,7 +54,7 @@ TEST(Step, ClimbsAndDescendsStairsAtAnySpeedWithoutLeavingTheGround) {
 
 TEST(Step, ARestingBodyDoesNotDriftEvenOnAnEdgeOrACorner) {
   for (const double voxel : {1.0, 0.1}) {
-    VoxelTerrainCollider terrain(VoxelOctree(), {.world_size = 262144 * voxel});
+    VoxelTerrainCollider terrain(VoxelOctree(), {.voxel_size = voxel});
     terrain.fill_box({{99'900, -1, -100}, {100'000, 0, 0}}, 1);
     const double rim = 100'000 * voxel;
     std::vector<VoxelBody> bodies = {{kPlayer, {rim - 3.3, 2, -2.7}},

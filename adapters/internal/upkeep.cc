@@ -1,0 +1,64 @@
+#include "talus/adapters/internal/upkeep.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "talus/core/error.h"
+#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/region_cells.h"
+#include "talus/parallel/voxel/faces.h"
+
+namespace talus::internal {
+
+Upkeep::Upkeep(VoxelTerrainCollider& terrain, double margin_voxels, const Engine& engine)
+    : terrain_(terrain),
+      reader_(std::make_shared<TerrainReader>(terrain)),
+      margin_(margin_voxels * terrain.voxel_size()),
+      engine_(engine) {
+  require_margin(margin_);
+  require_in_range(view_of(terrain).voxels.bounds);
+}
+
+void Upkeep::activate_regions(std::span<const Aabb> others,
+                              FunctionRef<void(std::vector<Aabb>&)> add_bodies) {
+  reader_->throw_failure();
+  boxes_.assign(others.begin(), others.end());
+  add_bodies(boxes_);
+  parallel::activate_around(terrain_, boxes_, margin_);
+}
+
+void Upkeep::require_in_range(const CellBox& cells) const {
+  if (!engine_.is_single_precision) return;
+  // Out to here, floats are finer than a thousandth of a world unit, and a hundredth of a voxel.
+  constexpr double kUnits = 8192;
+  constexpr double kVoxels = 65536;
+  const int reach = static_cast<int>(std::min(kUnits / terrain_.voxel_size(), kVoxels));
+  const CellBox range = grow(CellBox{}, reach);
+  if (join(range, cells) == range) return;
+  const bool is_streamed = terrain_.streamed_bounds().has_value();
+  if (!is_streamed && join(range, terrain_.octree().solid_bounds()) == range) return;
+  const std::string name = engine_.name;
+  throw Error("the terrain reaches past " + std::to_string(reach) +
+              " voxels from the origin, too far for " + name +
+              "'s floats: " + (is_streamed ? "give it nearer bounds" : "move it nearer") +
+              ", or build " + name + " with double precision");
+}
+
+Aabb Upkeep::disturbed_by(const CellBox& changed) const {
+  constexpr double kContactSpan = 0.1;  // World units: more than either engine's contacts span.
+  const Aabb cells = to_aabb(grow(changed, 1));
+  return grow({cells.min * terrain_.voxel_size(), cells.max * terrain_.voxel_size()}, kContactSpan);
+}
+
+void require_friction_and_restitution(double friction, double restitution) {
+  if (!(friction >= 0 && restitution >= 0 && std::isfinite(friction + restitution))) {
+    throw Error("friction and restitution must be finite and not negative");
+  }
+}
+
+void refuse_to_move() {
+  throw Error("terrain cannot move or be in a compound: leave its shape on the adapter's bodies");
+}
+
+}  // namespace talus::internal

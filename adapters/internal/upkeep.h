@@ -1,0 +1,54 @@
+// What every engine's adapter does with its terrain between steps.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "talus/adapters/internal/terrain_reader.h"
+#include "talus/core/function_ref.h"
+#include "talus/core/voxel/collider.h"
+
+namespace talus::internal {
+
+class Upkeep {
+ public:
+  struct Engine {
+    const char* name;
+    /// Its positions are floats.
+    bool is_single_precision;
+  };
+
+  /// Throws `Error` if the margin is out of range, or as `require_in_range` does.
+  Upkeep(VoxelTerrainCollider& terrain, double margin_voxels, const Engine& engine);
+
+  const VoxelTerrainCollider& terrain() const { return terrain_; }
+
+  /// Shared, since an engine may hold a shape after its adapter has gone.
+  std::shared_ptr<const TerrainReader> reader() const { return reader_; }
+
+  /// Activates the regions around `others`, and around the boxes that `add_bodies` appends.
+  void activate_regions(std::span<const Aabb> others,
+                        FunctionRef<void(std::vector<Aabb>& boxes)> add_bodies);
+
+  /// Throws `Error` if there is solid in `cells` too far from the origin for the engine.
+  void require_in_range(const CellBox& cells) const;
+
+  /// A box, in world units, around every body that may have rested on the cells of an edit.
+  Aabb disturbed_by(const CellBox& changed) const;
+
+ private:
+  VoxelTerrainCollider& terrain_;
+  std::shared_ptr<TerrainReader> reader_;
+  double margin_;
+  Engine engine_;
+  std::vector<Aabb> boxes_;
+};
+
+/// Throws `Error` if either is negative or not finite.
+void require_friction_and_restitution(double friction, double restitution);
+
+/// Throws the `Error` for a moving body that has the terrain's shape.
+[[noreturn]] void refuse_to_move();
+
+}  // namespace talus::internal

@@ -1,0 +1,46 @@
+// Fills a new octree from a file.
+#pragma once
+
+#include <algorithm>
+
+#include "talus/core/internal/access.h"
+#include "talus/core/voxel/internal/store.h"
+
+namespace talus::internal {
+
+/// It paints with the store's own brushes. The octree's loads each end by moving its pools, and
+/// near the memory limit keep a copy to go back to, which a failed read has no use for.
+class OctreeLoader {
+ public:
+  explicit OctreeLoader(VoxelOctree& octree) : store_(store_of(octree)) {}
+
+  const CellBox& world() const { return store_.world(); }
+
+  /// A few bytes can ask for more memory than can be filled in a second. So a reader first counts
+  /// the cubes that it will divide, of `kChunkLevel` and of `kTableLevel`. This throws `Error` once
+  /// those alone pass the memory limit.
+  void expect_divided(int level) {
+    // A root that needs no tables spans fewer such cubes than this.
+    constexpr double kTablesInARoot = 4096;
+    ++(level == kChunkLevel ? chunks_ : tables_);
+    store_.require_room({.tables = std::max(tables_ - kTablesInARoot, 0.0), .chunks = chunks_});
+  }
+
+  /// Makes room for many small brushes within `box`.
+  void reserve(const CellBox& box) { store_.reserve(box); }
+
+  /// Throws `Error` at the memory limit.
+  void paint(const Brush& brush) {
+    store_.require_room(brush);
+    store_.paint(brush);
+  }
+
+  void finish() { store_.shrink(); }
+
+ private:
+  VoxelStore& store_;
+  double chunks_ = 0;
+  double tables_ = 0;
+};
+
+}  // namespace talus::internal

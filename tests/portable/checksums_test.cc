@@ -1,0 +1,35 @@
+// The bits that every compiler, processor and instruction set must give. Other tests show that the
+// answers are right. Only the correction of a wrong one may change a number here.
+#include <gtest/gtest.h>
+
+#include "talus/tests/portable/answers.h"
+#include "talus/tests/support/every_isa.h"
+
+namespace talus::test {
+namespace {
+
+constexpr int kItems = 5003;
+
+TALUS_TEST_ON_EVERY_ISA(SameEverywhere);
+
+TEST_P(SameEverywhere, VoxelQueries) {
+  const Checksums expected = {
+      {"casts", 0xD57CA1CAEF1974BA}, {"contacts", 0x74C40B159EC4F38F},
+      {"moves", 0xA1E2D5812C645C06}, {"parts", 0x2EE58FAEB5A0FC7B},
+      {"rays", 0xCC77608A5F2ACCE4},
+  };
+  EXPECT_EQ(answers_of(sample_voxels(), GetParam(), kItems), expected);
+}
+
+TEST_P(SameEverywhere, TileQueries) {
+  const Checksums expected = {
+      {"rays", 0xAFB91E126E33C0C4},
+      {"resolve", 0x29F2D001BE287893},
+      {"sensors", 0x920160E07BA074D6},
+      {"steps", 0x65C96BD33AD6323A},
+  };
+  EXPECT_EQ(answers_of(sample_tiles(), GetParam(), kItems), expected);
+}
+
+}  // namespace
+}  // namespace talus::test
