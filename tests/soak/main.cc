@@ -1,0 +1,34 @@
+// One terrain for each process, since memory that one run has freed could hide a leak in the next.
+#include <iostream>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "talus/tests/soak/tile_soak.h"
+#include "talus/tests/soak/voxel_soak.h"
+
+int main(int argc, char** argv) {
+  namespace test = talus::test;
+  std::string terrain;
+  test::SoakOptions options;
+  test::VoxelSetting streamed = {.streamed = true};
+  CLI::App app("Steps bodies under constant edits, and checks each of them after every step.");
+  app.option_defaults()->always_capture_default();
+  app.add_option("terrain", terrain)
+      ->required()
+      ->check(CLI::IsMember({"voxels", "streamed", "tiles"}));
+  // The rooms for more bodies would not fit in a tile map.
+  app.add_option("--bodies", options.bodies)->check(CLI::Range(1, 250'000));
+  app.add_option("--steps", options.steps)->check(CLI::Range(2, 100'000'000));
+  app.add_option("--seed", options.seed);
+  app.add_option("--budget-share", streamed.budget_share,
+                 "The streamed budget, over what the rooms take")
+      ->check(CLI::Range(0.0, 100.0));
+  CLI11_PARSE(app, argc, argv);
+
+  const test::VoxelSetting& voxels = terrain == "streamed" ? streamed : test::kFarSmallVoxels;
+  const test::SoakReport report =
+      terrain == "tiles" ? test::TileSoak(options).run() : test::VoxelSoak(options, voxels).run();
+  std::cout << report;
+  return report.passed() ? 0 : 1;
+}
