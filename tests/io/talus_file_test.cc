@@ -263,6 +263,24 @@ TEST(BadTalusFiles, ATreeTooWidelySpreadForTheMemoryLimitIsRefusedBeforeItIsBuil
   EXPECT_EQ(read_talus_voxels(path, {.memory_limit = 200'000}).terrain.octree().solid_count(), 0);
 }
 
+TEST(BadTalusFiles, ATreeTooDenseForTheMemoryLimitIsRefusedBeforeItIsBuilt) {
+  // The tree is cut short after four chunks, which is found first unless the limit is. A chunk
+  // takes 2,048 bytes, and each of its 512 bricks 12, or 76 if it is mixed.
+  const auto refusal = [](const std::string& two_voxels, std::size_t limit) {
+    std::string cube = u8(1) + repeated(two_voxels, 32);
+    for (int level = 3; level <= 5; ++level) cube = u8(1) + repeated(cube, 8);
+    const Section settings = {"VOXW", u8(6, 3) + bytes(64.0) + u64(0)};
+    const std::string path =
+        make_file("dense.talus", pack({settings, {"TREE", u8(1) + repeated(cube, 4)}}));
+    return error_of([&] { read_talus_voxels(path, {.memory_limit = limit}); });
+  };
+  EXPECT_THAT(refusal(u8(5, 0), 34'000), HasSubstr("memory limit"));
+  EXPECT_THAT(refusal(u8(5, 0), 36'000), HasSubstr("ends too soon"));
+  EXPECT_THAT(refusal(u8(5, 6), 165'000), HasSubstr("memory limit"));
+  EXPECT_THAT(refusal(u8(5, 6), 167'000), HasSubstr("ends too soon"));
+  EXPECT_THAT(refusal(u8(5, 5), 11'000), HasSubstr("ends too soon"));
+}
+
 TEST(BadTalusFiles, DamagedContentsNeverDoMoreThanThrow) {
   Random random(1);
   int refused = 0;

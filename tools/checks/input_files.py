@@ -26,12 +26,23 @@ def vox(chunks: bytes) -> bytes:
     return b"VOX " + integers(150) + b"MAIN" + integers(0, len(chunks)) + chunks
 
 
+def vox_model(edge: int, voxels: NDArray[np.int64]) -> bytes:
+    """Each row of `voxels` is x, y, z and a colour index."""
+    listed = integers(len(voxels)) + voxels.astype(np.uint8).tobytes()
+    return vox_chunk(b"SIZE", integers(edge, edge, edge)) + vox_chunk(b"XYZI", listed)
+
+
 def vox_cube(edge: int, spacing: int = 1) -> bytes:
     """A model of edge³ voxels, in stripes of colour."""
     x, y, z = np.indices((edge, edge, edge)).reshape(3, -1)[::-1]
-    voxels = np.stack([x * spacing, y * spacing, z * spacing, 1 + (x + z) % 7], 1).astype(np.uint8)
-    size = vox_chunk(b"SIZE", integers(*[edge * spacing] * 3))
-    return size + vox_chunk(b"XYZI", integers(len(voxels)) + voxels.tobytes())
+    voxels = np.stack([x * spacing, y * spacing, z * spacing, 1 + (x + z) % 7], 1)
+    return vox_model(edge * spacing, voxels)
+
+
+def vox_sheets() -> bytes:
+    """The largest model, with a wall in every fourth slice."""
+    x, y, z = np.indices((256, 64, 256)).reshape(3, -1)
+    return vox_model(256, np.stack([x, 4 * y, z, np.ones_like(x)], 1))
 
 
 def vox_group(node: int, children: list[int]) -> bytes:
@@ -136,10 +147,10 @@ def talus_tree(tree: bytes, padded: bool = True) -> bytes:
     return talus({b"VOXW": struct.pack("<BBdQ", 18, 14, 2.0**18, 0), b"TREE": tree}, padded)
 
 
-def cube_tree(branches: list[int]) -> bytes:
+def cube_tree(branches: list[int], last: bytes = b"\0\1") -> bytes:
     """From the top down, each cube is divided, and that many of its eighths are like it. The rest
-    are air, and the last are solid."""
-    cube = b"\0\1"
+    are air, and the smallest are `last`: solid, by default."""
+    cube = last
     for count in reversed(branches):
         cube = b"\1" + cube * count + b"\0\0" * (8 - count)
     return cube

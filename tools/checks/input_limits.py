@@ -180,6 +180,11 @@ def talus(content: bytes) -> Input:
     return Input("world.talus", content)
 
 
+def dense_tree() -> Input:
+    """It has 16,777,216 bricks, each half full."""
+    return talus(make.talus_tree(make.cube_tree([1] * 8 + [8] * 8, b"\1" + b"\1\0" * 32)))
+
+
 def tile_counts(tiles: int, lines: int) -> Input:
     counts = {b"TSET": struct.pack("<Q", tiles), b"SWCH": struct.pack("<Q", lines)}
     return talus(make.talus({b"TRUN": b"", **counts}))
@@ -191,8 +196,8 @@ SLAB = b'{"op":"fill","min":[-12800,0,-12800],"max":[12800,32,12800]}\n'
 SHEET = b'{"op":"fill","min":[-131072,1,-131072],"max":[131072,2,131072]}'
 TRIANGLES = b'{"op":"triangles","min":[-1e9,-1e9,-1e9],"max":[1e9,1e9,1e9]}'
 
-# Only cutting up the whole picture shows that it passes this limit, so there is no target for it.
-MET_BY_BUILDING = "PNG, 131,072,000 pixels of noise"
+# Only the decoded picture shows that it passes this limit, so there is no target for it.
+MET_BY_DECODING = "PNG, 131,072,000 pixels of noise"
 
 # Each has a part of the message that it must get.
 REFUSALS: dict[str, list[tuple[str, Callable[[], Input]]]] = {
@@ -205,6 +210,8 @@ REFUSALS: dict[str, list[tuple[str, Callable[[], Input]]]] = {
         ("limit is 268435456", lambda: vox(make.vox_doubling(make.vox_cube(16), 17))),
         ("outside the world", lambda: vox(make.vox_grid(DOT, 300_000, 240))),
         ("memory limit", lambda: vox(make.vox_grid(make.vox_cube(8, 32), 10_000, 256))),
+        ("8388608 bricks", lambda: vox(make.vox_grid(make.vox_cube(64, 4), 100, 256))),
+        ("8388608 bricks", lambda: vox(make.vox_grid(make.vox_sheets(), 64, 256))),
     ],
     "Tiled": [
         ("limit is 134217728", lambda: Input("a.tmx", b"<map>", length=5 << 30)),
@@ -241,11 +248,12 @@ REFUSALS: dict[str, list[tuple[str, Callable[[], Input]]]] = {
         ("the limits are", lambda: Input("a.png", make.png(60_000, 60_000, bytes(1 << 27)))),
         ("the limits are", text_bomb),
     ],
-    MET_BY_BUILDING: [("500000 distinct", noise)],
+    MET_BY_DECODING: [("500000 distinct", noise)],
     "`.talus`": [
         ("1024 times", lambda: talus(make.talus_tree(bytes(1 << 28), padded=False))),
         ("memory limit", lambda: talus(make.talus_tree(make.cube_tree([8] * 7 + [1] * 9)))),
         ("memory limit", lambda: talus(make.talus_tree(make.cube_tree([1] * 6 + [8] * 7 + [1])))),
+        ("memory limit", dense_tree),
         ("1024 sections", lambda: talus(make.talus({b"%04d" % i: b"" for i in range(1025)}))),
         ("limit is 500000", lambda: tile_counts(1 << 40, 0)),
         ("limit is 16777216", lambda: tile_counts(0, 1 << 40)),
@@ -287,7 +295,7 @@ def check_refusals(only: str) -> list[str]:
         runs = [(cause, make_input().run()) for cause, make_input in cases if only in name + cause]
         for cause, run in runs:
             print(f"{name}, {cause}: {run.seconds:.2f} s", file=sys.stderr)
-            slow = name != MET_BY_BUILDING and run.seconds > MOST_SECONDS_TO_REFUSE
+            slow = name != MET_BY_DECODING and run.seconds > MOST_SECONDS_TO_REFUSE
             if run.status != 1 or cause not in run.last_words or slow:
                 faults.append(f"{name}, {cause}: {run}")
         if runs:

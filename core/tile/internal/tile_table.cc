@@ -17,6 +17,12 @@ std::size_t TileHash::operator()(const Tile& tile) const {
          static_cast<std::size_t>(make_cell(tile.material, tile));
 }
 
+void require_room_for_tiles(std::size_t distinct) {
+  if (distinct <= TileMap::kMaxDistinctTiles) return;
+  throw Error("a map holds at most " + std::to_string(TileMap::kMaxDistinctTiles) +
+              " distinct tiles");
+}
+
 TileTable::TileTable() { grow(); }
 
 void TileTable::grow() {
@@ -34,9 +40,7 @@ std::int32_t TileTable::acquire(const Tile& tile) {
     ++uses_[known->second];
     return make_cell(known->second, tile);
   }
-  if (size() == TileMap::kMaxDistinctTiles) {
-    throw Error("a map holds at most " + std::to_string(size()) + " distinct tiles");
-  }
+  require_room_for_tiles(size() + 1);
   if (first_unused_ == 0) grow();
   const std::int32_t number = first_unused_;
   numbers_.emplace(tile, number);

@@ -13,6 +13,9 @@ struct TileHash {
   std::size_t operator()(const Tile& tile) const;
 };
 
+/// Throws `Error` if a map cannot hold that many.
+void require_room_for_tiles(std::size_t distinct);
+
 /// The distinct tiles of a map, in the columns that grid.h describes. A tile is dropped with its
 /// last use, so terrain that is dug away pixel by pixel does not fill the table.
 class TileTable {

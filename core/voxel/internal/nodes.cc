@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include "talus/core/voxel/internal/bytes.h"
-
 namespace talus::internal {
 namespace {
 
@@ -41,6 +39,7 @@ NodeCounts& NodeCounts::operator+=(const NodeCounts& other) {
   tables += other.tables;
   chunks += other.chunks;
   bricks += other.bricks;
+  plain_bricks += other.plain_bricks;
   return *this;
 }
 
@@ -127,9 +126,8 @@ std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) 
 }
 
 inline Entry Nodes::pack(Entry old, const BrickMaterials& materials) {
-  const std::uint64_t present = ~equal_bytes(materials.data(), kAir);
-  const Material first = present == 0 ? kAir : materials[std::countr_zero(present)];
-  if ((present & ~equal_bytes(materials.data(), first)) == 0) {
+  const auto [present, first, plain] = content_of(materials);
+  if (plain) {
     if (is_solid(first)) return write_brick(old, present, first);
     if (present == 0 || present == kEveryVoxel) {
       release(old, kBrickLevel);
@@ -187,9 +185,8 @@ bool Nodes::has_room(const NodeCounts& more, std::size_t limit) const {
   const double more_entries = more.tables * kTableEntries + more.chunks * kChunkEntries;
   const double entries =
       in_use(tables_) * kTableEntries + in_use(chunks_) * kChunkEntries + more_entries;
-  // Any new brick may be mixed.
   const double bytes = static_cast<double>(bytes_in_use()) + more_entries * sizeof(Entry) +
-                       more.bricks * (kBrickBytes + kBrickVoxels);
+                       more.bricks * kBrickBytes + (more.bricks - more.plain_bricks) * kBrickVoxels;
   // Gathers index a pool with a signed 32-bit number.
   return bytes <= static_cast<double>(limit) && in_use(masks_) + more.bricks <= kSlotLimit &&
          entries < 0x1p31;

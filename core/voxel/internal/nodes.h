@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
 #include <span>
 
+#include "talus/core/voxel/internal/bytes.h"
 #include "talus/core/voxel/internal/entry.h"
 #include "talus/core/voxel/internal/occupancy.h"
 #include "talus/core/voxel/internal/pool.h"
@@ -14,6 +16,20 @@ namespace talus::internal {
 
 /// A brick's materials, in the order of its mask's bits.
 using BrickMaterials = std::array<Material, kBrickVoxels>;
+
+struct BrickContent {
+  /// The voxels that are not air, and the material of the first.
+  std::uint64_t present;
+  Material first;
+  /// Whether the others have that material too.
+  bool plain;
+};
+
+TALUS_INLINE BrickContent content_of(const BrickMaterials& materials) {
+  const std::uint64_t present = ~equal_bytes(materials.data(), kAir);
+  const Material first = present == 0 ? kAir : materials[std::countr_zero(present)];
+  return {present, first, (present & ~equal_bytes(materials.data(), first)) == 0};
+}
 
 TALUS_INLINE bool is_all(Entry entry, int material) {
   return !is_node(entry) && material_of(entry) == material;
@@ -29,6 +45,8 @@ struct NodeCounts {
   double tables = 0;
   double chunks = 0;
   double bricks = 0;
+  /// Those of the bricks that are taken to need no block of materials. Any other may be mixed.
+  double plain_bricks = 0;
 
   NodeCounts& operator+=(const NodeCounts& other);
 };

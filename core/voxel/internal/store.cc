@@ -55,11 +55,11 @@ EditCost VoxelStore::cost_of(std::size_t count, FunctionRef<VoxelEdit(std::size_
     });
   }
   // Many edits in one area share their nodes.
-  const auto [tables, chunks, bricks] = cost.growth;
-  cost.growth = {
-      .tables = min(tables, count_cubes(reached, kTableLevel) + count_cubes(reached, kTopLevel)),
-      .chunks = min(chunks, count_cubes(reached, kChunkLevel)),
-      .bricks = min(bricks, count_cubes(reached, kBrickLevel))};
+  const NodeCounts sum = cost.growth;
+  cost.growth = {.tables = min(sum.tables,
+                               count_cubes(reached, kTableLevel) + count_cubes(reached, kTopLevel)),
+                 .chunks = min(sum.chunks, count_cubes(reached, kChunkLevel)),
+                 .bricks = min(sum.bricks, count_cubes(reached, kBrickLevel))};
   return cost;
 }
 

@@ -53,6 +53,12 @@ std::uint16_t Bitmap::run_from(int x, int y) const {
   return static_cast<std::uint16_t>((word(x >> 4) | word((x >> 4) + 1) << 16) >> (x & 15));
 }
 
+TileRows Bitmap::rows_from(int x, int y) const {
+  TileRows rows;
+  for (int row = 0; row < kTileSize; ++row) rows[row] = run_from(x, y + row);
+  return rows;
+}
+
 Bitmap Bitmap::flipped(Flip flip) const {
   if (flip == Flip::kNone) return *this;
   const bool swaps = has(flip, Flip::kDiagonal);
@@ -71,10 +77,7 @@ void stamp(TileMap& map, const Bitmap& bitmap, const Cell2& corner, const TileOp
       cells_over({corner, {corner.x + bitmap.width(), corner.y + bitmap.height()}});
   for (int y = cells.min.y; y < cells.max.y; ++y) {
     for (int x = cells.min.x; x < cells.max.x; ++x) {
-      TileRows rows;
-      for (int row = 0; row < kTileSize; ++row) {
-        rows[row] = bitmap.run_from(x * kTileSize - corner.x, y * kTileSize + row - corner.y);
-      }
+      const TileRows rows = bitmap.rows_from(x * kTileSize - corner.x, y * kTileSize - corner.y);
       if (rows == TileRows{}) continue;
       const Tile tile = Tile::from_rows(rows, options);
       const std::optional<Tile> first = map.tile_at({x, y}, 0);

@@ -1,6 +1,7 @@
 // Masks of any size, and how they are cut into tiles.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -19,8 +20,10 @@ class Bitmap {
   static Bitmap of(int width, int height, const Solid& solid) {
     Bitmap bitmap(width, height);
     for (int y = 0; y < height; ++y) {
-      for (int x = 0; x < width; ++x) {
-        bitmap.words_[bitmap.word_index(x / 16, y)] |= unsigned{solid(x, y)} << (x % 16);
+      for (int left = 0; left < width; left += 16) {
+        unsigned word = 0;
+        for (int x = std::min(left + 16, width) - 1; x >= left; --x) word += word + solid(x, y);
+        bitmap.words_[bitmap.word_index(left / 16, y)] = static_cast<std::uint16_t>(word);
       }
     }
     return bitmap;
@@ -35,6 +38,9 @@ class Bitmap {
   /// Sixteen pixels rightward from (x, y). Those outside are clear, here and in `at`.
   std::uint16_t run_from(int x, int y) const;
   bool at(int x, int y) const { return (run_from(x, y) & 1) != 0; }
+
+  /// The tile's worth of pixels whose top left is (x, y).
+  TileRows rows_from(int x, int y) const;
 
   Bitmap flipped(Flip flip) const;
 

@@ -112,6 +112,12 @@ std::optional<Material> read_node(SectionReader& section) {
   section.reject("has a cube of the unknown kind " + std::to_string(static_cast<int>(node)));
 }
 
+Leaf read_leaf(SectionReader& section) {
+  Leaf leaf;
+  section.get_bytes(std::as_writable_bytes(std::span(leaf)));
+  return leaf;
+}
+
 /// Reads a cube within a chunk, whose node has been read and gave `material`.
 void read_dense(SectionReader& section, std::optional<Material> material, const Cell& corner,
                 int level, std::span<Material> chunk) {
@@ -119,8 +125,7 @@ void read_dense(SectionReader& section, std::optional<Material> material, const 
     for_each_row(chunk, corner, level,
                  [&](Material* row) { std::fill_n(row, 1 << level, *material); });
   } else if (level == kLeafLevel) {
-    Leaf leaf;
-    section.get_bytes(std::as_writable_bytes(std::span(leaf)));
+    const Leaf leaf = read_leaf(section);
     const Material* next = leaf.data();
     for_each_row(chunk, corner, level, [&](Material* row) {
       std::copy_n(next, kLeafEdge, row);
@@ -133,15 +138,19 @@ void read_dense(SectionReader& section, std::optional<Material> material, const 
   }
 }
 
-/// Goes over a cube, and tells the loader what is divided.
-void announce_cubes(SectionReader& section, int level, OctreeLoader& loader) {
+/// Goes over a cube, adds its nodes to `nodes`, and has the loader check those after each chunk.
+void count_nodes(SectionReader& section, int level, const OctreeLoader& loader, NodeCounts& nodes) {
   if (read_node(section)) return;
-  if (level == kChunkLevel || level == kTableLevel) loader.expect_divided(level);
   if (level == kLeafLevel) {
-    section.skip(sizeof(Leaf));
-  } else {
-    for (int part = 0; part < 8; ++part) announce_cubes(section, level - 1, loader);
+    const auto [present, first, plain] = content_of(read_leaf(section));
+    if (plain && (present == 0 || present == ~std::uint64_t{0})) return;
+    nodes += {.bricks = 1, .plain_bricks = plain ? 1.0 : 0.0};
+    return;
   }
+  for (int part = 0; part < 8; ++part) count_nodes(section, level - 1, loader, nodes);
+  if (level != kChunkLevel && level != kTableLevel) return;
+  ++(level == kChunkLevel ? nodes.chunks : nodes.tables);
+  loader.expect(nodes);
 }
 
 /// `chunk` is room to work in.
@@ -167,8 +176,8 @@ void write_world_tree(SectionWriter& section, const VoxelOctree& octree) {
 }
 
 void check_world_tree(SectionReader& section, VoxelOctree& octree) {
-  OctreeLoader loader(octree);
-  announce_cubes(section, top_level(octree), loader);
+  NodeCounts nodes;
+  count_nodes(section, top_level(octree), OctreeLoader(octree), nodes);
 }
 
 void read_world_tree(SectionReader& section, VoxelOctree& octree) {

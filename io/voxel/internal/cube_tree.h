@@ -13,7 +13,7 @@ namespace talus::internal {
 void write_world_tree(SectionWriter& section, const VoxelOctree& octree);
 
 /// `octree` starts as air. The check changes nothing, and quickly refuses a tree that is broken, or
-/// too widely spread for the memory limit.
+/// sure to pass the memory limit.
 void check_world_tree(SectionReader& section, VoxelOctree& octree);
 void read_world_tree(SectionReader& section, VoxelOctree& octree);
 

@@ -17,13 +17,12 @@ class OctreeLoader {
   const CellBox& world() const { return store_.world(); }
 
   /// A few bytes can ask for more memory than can be filled in a second. So a reader first counts
-  /// the cubes that it will divide, of `kChunkLevel` and of `kTableLevel`. This throws `Error` once
-  /// those alone pass the memory limit.
-  void expect_divided(int level) {
-    // A root that needs no tables spans fewer such cubes than this.
+  /// the nodes that it is sure to make. This throws `Error` once those alone pass the memory limit.
+  void expect(NodeCounts nodes) const {
+    // A root that needs no tables spans fewer cubes of `kTableLevel` than this.
     constexpr double kTablesInARoot = 4096;
-    ++(level == kChunkLevel ? chunks_ : tables_);
-    store_.require_room({.tables = std::max(tables_ - kTablesInARoot, 0.0), .chunks = chunks_});
+    nodes.tables = std::max(nodes.tables - kTablesInARoot, 0.0);
+    store_.require_room(nodes);
   }
 
   /// Makes room for many small brushes within `box`.
@@ -39,8 +38,6 @@ class OctreeLoader {
 
  private:
   VoxelStore& store_;
-  double chunks_ = 0;
-  double tables_ = 0;
 };
 
 }  // namespace talus::internal

@@ -50,6 +50,29 @@ TEST(PngMask, ErrorsNameTheFileAndTheCause) {
       HasSubstr("32576 by 32576 pixels, and the limits are"));
 }
 
+TEST(PngMask, HoldsAsManyDistinctTilesAsAMapDoesAndNoMore) {
+  // Each tile's number is in its first two rows. After the last come a copy of it and empty cells.
+  const auto numbered = [](std::size_t count) {
+    constexpr int kColumns = 1000;
+    constexpr int kRows = 501;
+    constexpr std::size_t kRowBytes = 1 + 2 * kColumns;
+    std::string rows(kRowBytes * kRows * kTileSize, '\xFF');
+    for (std::size_t at = 0; at < rows.size(); at += kRowBytes) rows[at] = 0;
+    for (std::size_t cell = 0; cell <= count; ++cell) {
+      const std::string number = png::big_endian(~std::min(cell + 1, count));
+      const std::size_t at = cell / kColumns * kTileSize * kRowBytes + 1 + cell % kColumns * 2;
+      rows.replace(at, 2, number, 0, 2).replace(at + kRowBytes, 2, number, 2, 2);
+    }
+    const std::string header = png::header(kColumns * kTileSize, kRows * kTileSize, 1, 0);
+    return test::make_file(
+        "many.png", png::file(png::chunk(header) + png::chunk("IDAT" + png::deflated(rows))));
+  };
+  constexpr std::size_t kMost = TileMap::kMaxDistinctTiles;
+  EXPECT_EQ(read_png_mask(numbered(kMost)).distinct_tile_count(), kMost);
+  EXPECT_THAT(error_of([&] { read_png_mask(numbered(kMost + 1)); }),
+              HasSubstr("many.png: a map holds at most 500000 distinct tiles"));
+}
+
 TEST(PngMask, CompressedTextIsLeftUnread) {
   // libpng refuses a file that starts with anything but its header, so it cannot have seen these.
   const std::string notes = png::chunk("zTXt" + png::deflated("a")) + png::chunk("iTXtb");

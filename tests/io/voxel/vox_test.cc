@@ -1,11 +1,13 @@
 #include "talus/io/voxel/vox.h"
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 
 #include <gmock/gmock.h>
 
 #include "talus/core/error.h"
+#include "talus/io/voxel/internal/vox_instance.h"
 #include "talus/tests/io/voxel/vox_bytes.h"
 #include "talus/tests/support/files.h"
 #include "talus/tests/support/random.h"
@@ -202,6 +204,62 @@ TEST(Vox, RefusesAScatterOfVoxelsThatWouldPassTheMemoryLimit) {
   const std::string path = make_file("scatter.vox", file(model({256, 256, 256}, scatter)));
   EXPECT_THAT(refusal_of_file(path, {.memory_limit = 1 << 20}), HasSubstr("memory limit"));
   EXPECT_EQ(read_vox(path, {.memory_limit = 2 << 20}).solid_count(), 512);
+}
+
+TEST(Vox, RefusesASceneOfTooManyBricks) {
+  // Each use of the model reaches 2^18.
+  std::vector<Voxel> lattice(1 << 18);
+  for (int i = 0; i < 1 << 18; ++i) lattice[i] = {i % 64 * 4, i / 64 % 64 * 4, i / 4096 * 4, 1};
+  std::string nodes = shape(1, {0});
+  std::vector<int> uses;
+  for (int use = 0; use < 33; ++use) {
+    uses.push_back(use + 2);
+    nodes += transform(use + 2, 1, {moved(std::to_string(256 * use) + " 0 0")});
+  }
+  EXPECT_THAT(refusal(file(model({256, 256, 256}, lattice) + group(0, uses) + nodes)),
+              HasSubstr("more than 8388608 bricks"));
+}
+
+TEST(Vox, AnInstancesPhaseTellsWhichVoxelsShareABrick) {
+  const auto brick_of = [](const auto& cell) {
+    return Cell{static_cast<int>(cell.x >> 2), static_cast<int>(cell.y >> 2),
+                static_cast<int>(cell.z >> 2)};
+  };
+  Random random(1);
+  const auto below = [&](int end) { return random.integer(0, end - 1); };
+  std::array columns = {0, 1, 2};
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::ranges::next_permutation(columns);
+    internal::VoxInstance instance = {.pivot = {below(9), below(9), below(9)}};
+    for (int row = 0; row < 3; ++row) {
+      instance.transform.column[row] = columns[row];
+      instance.transform.sign[row] = 2 * below(2) - 1;
+      instance.transform.translation[row] = below(41) - 20;
+    }
+    const Cell voxel = {below(255), below(255), below(255)};
+    Cell next = voxel;
+    ++next[below(3)];
+    const Cell phase = instance.phase(4);
+    ASSERT_EQ(brick_of(voxel + phase) == brick_of(next + phase),
+              brick_of(instance.place(voxel)) == brick_of(instance.place(next)))
+        << trial;
+  }
+}
+
+TEST(Vox, CountsOnlyTheBricksThatADenseSceneNeeds) {
+  // Both reach 32,768 bricks, at 12 bytes each, in 64 chunks of 2,048. Full bricks take nothing.
+  const auto cube = [](int spacing) {
+    std::vector<Voxel> voxels;
+    for (int z = 0; z < 128; z += spacing) {
+      for (int y = 0; y < 128; y += spacing) {
+        for (int x = 0; x < 128; x += spacing) voxels.push_back({x, y, z, 1});
+      }
+    }
+    return make_file("dense.vox", file(model({128, 128, 128}, voxels)));
+  };
+  EXPECT_THAT(refusal_of_file(cube(4), {.memory_limit = 500'000}), HasSubstr("memory limit"));
+  EXPECT_EQ(read_vox(cube(4), {.memory_limit = 600'000}).solid_count(), 32 * 32 * 32);
+  EXPECT_EQ(read_vox(cube(1), {.memory_limit = 300'000}).solid_count(), 128 * 128 * 128);
 }
 
 TEST(Vox, FitsTheWorldThatItIsGivenOrIsRefused) {
