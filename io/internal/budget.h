@@ -33,6 +33,8 @@ class Budget {
     left_ -= amount;
   }
 
+  std::uint64_t spent() const { return limit_ - left_; }
+
  private:
   std::string_view subject_;
   std::string_view units_;

@@ -7,8 +7,6 @@
 namespace talus::internal {
 namespace {
 
-constexpr std::uint64_t kEveryVoxel = ~std::uint64_t{0};
-
 /// A mask and the index of a block.
 constexpr std::size_t kBrickBytes = sizeof(std::uint64_t) + sizeof(std::int32_t);
 
@@ -126,15 +124,14 @@ std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) 
 }
 
 inline Entry Nodes::pack(Entry old, const BrickMaterials& materials) {
-  const auto [present, first, plain] = content_of(materials);
-  if (plain) {
-    if (is_solid(first)) return write_brick(old, present, first);
-    if (present == 0 || present == kEveryVoxel) {
-      release(old, kBrickLevel);
-      return uniform(first, kBrickLevel);
-    }
+  const BrickContent content = content_of(materials);
+  if (content.plain && is_solid(content.first))
+    return write_brick(old, content.present, content.first);
+  if (content.uniform()) {
+    release(old, kBrickLevel);
+    return uniform(content.first, kBrickLevel);
   }
-  std::uint64_t mask = present;
+  std::uint64_t mask = content.present;
   for (int voxel = 0; voxel < kBrickVoxels && !only_air_is_clear_; ++voxel) {
     mask &= ~(std::uint64_t{!is_solid(materials[voxel])} << voxel);
   }

@@ -17,12 +17,17 @@ namespace talus::internal {
 /// A brick's materials, in the order of its mask's bits.
 using BrickMaterials = std::array<Material, kBrickVoxels>;
 
+constexpr std::uint64_t kEveryVoxel = ~std::uint64_t{0};
+
 struct BrickContent {
   /// The voxels that are not air, and the material of the first.
   std::uint64_t present;
   Material first;
   /// Whether the others have that material too.
   bool plain;
+
+  /// Such a brick is an entry, and no node.
+  bool uniform() const { return plain && (present == 0 || present == kEveryVoxel); }
 };
 
 TALUS_INLINE BrickContent content_of(const BrickMaterials& materials) {

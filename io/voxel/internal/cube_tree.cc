@@ -142,9 +142,8 @@ void read_dense(SectionReader& section, std::optional<Material> material, const 
 void count_nodes(SectionReader& section, int level, const OctreeLoader& loader, NodeCounts& nodes) {
   if (read_node(section)) return;
   if (level == kLeafLevel) {
-    const auto [present, first, plain] = content_of(read_leaf(section));
-    if (plain && (present == 0 || present == ~std::uint64_t{0})) return;
-    nodes += {.bricks = 1, .plain_bricks = plain ? 1.0 : 0.0};
+    const BrickContent brick = content_of(read_leaf(section));
+    if (!brick.uniform()) nodes += {.bricks = 1, .plain_bricks = brick.plain ? 1.0 : 0.0};
     return;
   }
   for (int part = 0; part < 8; ++part) count_nodes(section, level - 1, loader, nodes);

@@ -73,8 +73,7 @@ class NodeCensus {
     Bricks::reference reached = (*chunk_)[child_index(cell, kBrickLevel, kChunkBits)];
     if (reached) return;
     reached = true;
-    ++bricks_;
-    brick_limit_.spend(1);
+    bricks_.spend(1);
   }
 
   void enter_chunk(const Cell& cell) {
@@ -82,7 +81,8 @@ class NodeCensus {
     chunk_ = &chunk->second;
     if (is_new) tables_.insert(chunk_key(corner_of(cell, kTableLevel)));
     // A brick that fills up may be no node.
-    const auto unfilled = static_cast<double>(bricks_ - std::min(bricks_, voxels_ / kBrickVoxels));
+    const std::uint64_t bricks = bricks_.spent();
+    const auto unfilled = static_cast<double>(bricks - std::min(bricks, voxels_ / kBrickVoxels));
     loader_.expect({.tables = static_cast<double>(tables_.size()),
                     .chunks = static_cast<double>(chunks_.size()),
                     .bricks = unfilled,
@@ -94,9 +94,8 @@ class NodeCensus {
   /// For each brick, counted from a model's corner, the last instance to have a voxel there.
   std::vector<std::uint32_t> last_instance_ =
       std::vector<std::uint32_t>(kAcross * kAcross * kAcross);
-  std::size_t voxels_ = 0;
-  std::size_t bricks_ = 0;
-  Budget brick_limit_{"the scene reaches", work_limit(23), "bricks of 4 x 4 x 4 voxels"};
+  std::uint64_t voxels_ = 0;
+  Budget bricks_{"the scene reaches", work_limit(23), "bricks of 4 x 4 x 4 voxels"};
   std::unordered_set<ChunkKey> tables_;
   std::unordered_map<ChunkKey, Bricks> chunks_;
   /// The chunk that was reached last.
