@@ -7,6 +7,7 @@ talus_library(
     testonly = True,
     hdrs = [
         "cells.h",
+        "errors.h",
         "every_isa.h",
         "files.h",
         "random.h",

@@ -8,6 +8,7 @@
 #include <png.h>
 
 #include "talus/core/error.h"
+#include "talus/tests/support/errors.h"
 #include "talus/tests/support/files.h"
 #include "talus/tests/support/tile_levels.h"
 
@@ -26,16 +27,6 @@ inline std::string make_png(const std::string& name, int width, int height,
   std::string path = make_file(name, "");
   EXPECT_TRUE(png_image_write_to_file(&png, path.c_str(), 0, pixels.data(), 0, nullptr));
   return path;
-}
-
-/// The message of the `Error` that `work` throws.
-inline std::string error_of(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 /// Expects the map's fully solid pixels to be just those in `box` for which `solid(x, y)` is true.
