@@ -33,8 +33,14 @@ package_group(
 )
 
 package_group(
-    name = "users_of_io",
+    name = "users_of_simulation",
     includes = [":programs"],
+    packages = ["//simulation/..."],
+)
+
+package_group(
+    name = "users_of_io",
+    includes = [":users_of_simulation"],
     packages = [
         "//adapters/...",
         "//io/...",

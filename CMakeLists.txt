@@ -46,16 +46,22 @@ endif()
 if(TALUS_COMMAND)
   talus_find(CLI11::CLI11 CLI11)
   talus_find(indicators::indicators indicators)
+  talus_link_files(sources simulation/*)
+  list(FILTER sources EXCLUDE REGEX "/talus/simulation/mpi/")
+  add_library(talus_simulation STATIC ${sources})
+  target_link_libraries(talus_simulation PUBLIC talus)
   talus_link_files(sources cli/*)
   list(FILTER sources EXCLUDE REGEX "/talus/cli/[^/]*main\\.cc$")
   add_library(talus_commands OBJECT ${sources})
   # Parsing and printing compile much faster at -O1, and run about as fast.
   target_compile_options(talus_commands PUBLIC -O1)
-  target_link_libraries(talus_commands PUBLIC talus CLI11::CLI11 indicators::indicators
+  target_link_libraries(talus_commands PUBLIC talus_simulation CLI11::CLI11 indicators::indicators
                                               nlohmann_json::nlohmann_json TBB::tbb)
   talus_command(talus cli/main.cc)
   if(TALUS_MPI)
     talus_command(talus-mpi cli/mpi_main.cc talus::mpi)
+    talus_link_files(sources simulation/mpi/*)
+    target_sources(talus-mpi_command PRIVATE ${sources})
   endif()
 endif()
 

@@ -42,6 +42,7 @@ talus_library(
     deps = [
         ":queries",
         "//:talus",
+        "//simulation",
         "@cli11",
         "@indicators",
         "@nlohmann_json//:json",
@@ -62,6 +63,6 @@ talus_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":commands",
-        "//adapters/mpi",
+        "//simulation/mpi",
     ],
 )

@@ -21,7 +21,7 @@
 #include "talus/cli/commands.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/internal/text.h"
-#include "talus/scenes/voxel/internal/crowd.h"
+#include "talus/simulation/voxel/crowd.h"
 
 namespace talus::cli {
 namespace {
@@ -190,7 +190,7 @@ void print_error(const std::string& message) {
 }
 
 int fail(const Job& job, const std::string& message, int status) {
-  if (job.is_leader()) print_error(message);
+  if (job.is_root()) print_error(message);
   return status;
 }
 
@@ -236,7 +236,7 @@ int run(int argc, char** argv, Job& job) {
     app.parse(argc, argv);
     if (app.get_subcommands().empty()) throw CLI::RequiredError::Subcommand(1);
   } catch (const CLI::Success& help) {
-    return job.is_leader() ? app.exit(help) : 0;
+    return job.is_root() ? app.exit(help) : 0;
   } catch (const CLI::ParseError& error) {
     return fail(job, std::string(error.what()) + " (see --help)", kUsageError);
   }

@@ -93,22 +93,22 @@ std::uint64_t peak_memory_bytes() {
   return kibibytes * 1024;
 }
 
-void write_csv(const std::string& file, Crowd& crowd, const Job& job) {
+void write_csv(const std::string& file, World& world, const Job& job) {
   std::ofstream stream;
-  if (job.is_leader()) stream.open(file, std::ios::binary);
-  crowd.print_centres([&](std::string_view text) {
-    if (job.is_leader() && !(stream << text).flush()) internal::throw_system_error(file);
+  if (job.is_root()) stream.open(file, std::ios::binary);
+  world.print_centres([&](std::string_view text) {
+    if (job.is_root() && !(stream << text).flush()) internal::throw_system_error(file);
   });
 }
 
 /// What one process spent.
 struct Usage {
   double seconds = 0;
-  Traffic traffic;
+  internal::Traffic traffic;
   std::uint64_t peak_memory_bytes = 0;
 };
 
-/// For the leader: the most time and memory of any process, and the bytes of them all.
+/// For the root: the most time and memory of any process, and the bytes of them all.
 Usage combine(const Usage& mine, Job& job) {
   Usage all = {.traffic = {.rebalances = mine.traffic.rebalances}};
   for (const Usage& each : job.gather<Usage>({mine})) {
@@ -120,21 +120,24 @@ Usage combine(const Usage& mine, Job& job) {
 }
 
 /// Returns the time and traffic of the steps themselves.
-Usage run_steps(Crowd& crowd, std::size_t steps, const Job& job) {
+Usage run_steps(World& world, internal::Crowd& crowd, const SimulateOptions& options,
+                const Job& job) {
+  const std::size_t steps = options.steps;
   namespace option = indicators::option;
   indicators::ProgressBar bar(option::BarWidth{40}, option::ShowPercentage{true},
                               option::ShowRemainingTime{true}, option::Stream{std::cerr});
-  const bool on_terminal = job.is_leader() && isatty(STDERR_FILENO) != 0;
-  const Traffic before = job.traffic();
+  const bool on_terminal = job.is_root() && isatty(STDERR_FILENO) != 0;
+  const internal::Traffic before = job.traffic();
   std::chrono::duration<double> elapsed{};
   for (std::size_t step = 0; step < steps; ++step) {
     const auto start = std::chrono::steady_clock::now();
     crowd.step();
+    if (!options.picture.file.empty()) world.record_trails(steps - step - 1);
     elapsed += std::chrono::steady_clock::now() - start;
     const std::size_t percent = (step + 1) * 100 / steps;
     if (on_terminal && percent > bar.current()) bar.set_progress(percent);
   }
-  const Traffic after = job.traffic();
+  const internal::Traffic after = job.traffic();
   return {elapsed.count(),
           {after.bytes_received - before.bytes_received, after.rebalances - before.rebalances}};
 }
@@ -143,32 +146,32 @@ Usage run_steps(Crowd& crowd, std::size_t steps, const Job& job) {
 
 void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job& job) {
   job.run([&] {
-    if (job.is_leader()) check_outputs(world, options);
+    if (job.is_root()) check_outputs(world, options);
   });
   std::unique_ptr<World> terrain;
-  job.run([&] { terrain = open_world(world, options, job.share()); });
-  const std::unique_ptr<Crowd> crowd = terrain->make_crowd(options, job);
+  job.run([&] { terrain = open_world(world, options, job.shard()); });
+  internal::Crowd& crowd = terrain->start_crowd(options, job);
   // Counting also has the processes start their clocks together.
-  const std::size_t bodies = job.sum(crowd->bodies_held());
-  Usage usage = run_steps(*crowd, options.steps, job);
+  const std::size_t bodies = crowd.size();
+  Usage usage = run_steps(*terrain, crowd, options, job);
 
-  if (!options.save.empty()) crowd->save(options.save);
-  if (!options.out.empty()) write_csv(options.out, *crowd, job);
-  if (!options.picture.file.empty()) crowd->draw(options.picture);
-  const std::size_t inside_solid = crowd->count_inside_solid();
-  const std::uint64_t checksum = crowd->checksum();
+  if (!options.save.empty()) terrain->save_checkpoint(options.save);
+  if (!options.out.empty()) write_csv(options.out, *terrain, job);
+  if (!options.picture.file.empty()) terrain->draw_crowd(options.picture, job);
+  const std::size_t inside_solid = crowd.count_inside_solid();
+  const std::uint64_t checksum = crowd.checksum();
   usage.peak_memory_bytes = peak_memory_bytes();
   const auto [seconds, traffic, peak_memory] = combine(usage, job);
-  if (!job.is_leader()) return;
+  if (!job.is_root()) return;
 
   const double body_steps = static_cast<double>(bodies) * static_cast<double>(options.steps);
   Json report = {{"world", options.resume.empty() ? world.name : options.resume},
                  {"isa", isa_name(world.batch.isa)}};
-  if (job.is_mpi()) report["ranks"] = job.share().count;
+  if (job.is_mpi()) report["ranks"] = job.shard().count;
   report.update({{"threads", world.threads},
                  {"bodies", bodies},
                  {"steps", options.steps},
-                 {"total_steps", crowd->steps_taken()},
+                 {"total_steps", crowd.steps_taken()},
                  {"seconds", seconds},
                  {"body_steps_per_second", std::llround(seconds > 0 ? body_steps / seconds : 0)}});
   if (job.is_mpi()) {

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "talus/cli/job.h"
 #include "talus/cli/options.h"
 
 namespace talus::cli {

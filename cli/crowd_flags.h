@@ -37,7 +37,7 @@ void require_flag(const std::string& checkpoint, std::string_view flag,
 void require_world(const std::string& checkpoint, const WorldOptions& world,
                    const std::string& label);
 
-/// Checks what voxels and tiles have in common.
+/// The same for all the flags that voxel and tile crowds have in common.
 template <class CrowdOptions>
 void require_agreement(const WorldOptions& world, const SimulateOptions& flags,
                        const std::string& label, const CrowdOptions& saved) {

@@ -3,6 +3,6 @@
 #include "talus/cli/command_line.h"
 
 int main(int argc, char** argv) {
-  talus::cli::Job job;
+  talus::internal::Job job;
   return talus::cli::run_command_line(argc, argv, job);
 }

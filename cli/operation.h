@@ -1,4 +1,4 @@
-// The parts from which each `op` of `talus query` is made.
+// The building blocks of each `op` of `talus query`.
 #pragma once
 
 #include <cstddef>
@@ -25,13 +25,13 @@ class Field {
   explicit Field(const Json& value, std::string name = {})
       : value_(&value), name_(std::move(name)) {}
 
-  /// These are for objects.
+  /// For an object: refuses any other key, tests for a key, and reads one.
   void allow_only(std::span<const std::string_view> keys) const;
   bool has(std::string_view key) const;
   Field operator[](std::string_view key) const;
 
   double number() const;
-  /// A number that is finite as a `float`; and one that is also zero or more.
+  /// A number that is finite as a `float`. A length is not negative either.
   float single() const;
   float length() const;
   int integer(int low = INT32_MIN, int high = INT32_MAX) const;
@@ -56,9 +56,9 @@ std::string joined(std::span<const std::string_view> names);
 /// The answer to a query that could not be answered. The line's number is added later.
 Json error_answer(std::string_view cause);
 
-/// One kind of query. Neighbours of one kind are all added, then answered together.
+/// One kind of query. Consecutive queries of one kind are all added, then answered together.
 struct Operation {
-  /// Those that it accepts, besides "op".
+  /// The keys that it accepts, besides "op".
   std::vector<std::string_view> keys;
   /// Queues a query, or throws `Error` and queues nothing.
   std::function<void(const Field&)> add;

@@ -10,8 +10,11 @@
 #include "talus/io/tile/tiled.h"
 #include "talus/io/voxel/picture.h"
 #include "talus/simd/isa.h"
+#include "talus/simulation/job.h"
 
 namespace talus::cli {
+
+using internal::Job;
 
 struct WorldOptions {
   /// A built-in world or a file. It may be empty when resuming.

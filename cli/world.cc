@@ -54,11 +54,11 @@ std::unique_ptr<World> open_world(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options,
-                                  const internal::CrowdShare& share) {
+                                  const internal::Shard& shard) {
   if (options.resume.empty()) return open_world(world);
   return read_talus_kind(options.resume) == TerrainKind::kVoxels
-             ? resume_voxels(world, options, share)
-             : resume_tiles(world, options, share);
+             ? resume_voxels(world, options, shard)
+             : resume_tiles(world, options, shard);
 }
 
 }  // namespace talus::cli

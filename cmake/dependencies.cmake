@@ -1,4 +1,4 @@
-# What each part of Talus links. Both the build and the installed package read this.
+# What each component of Talus links. Both the build and the installed package read this.
 
 # Finds a package, unless the host has its target already.
 macro(talus_find target)
@@ -7,9 +7,9 @@ macro(talus_find target)
   endif()
 endmacro()
 
-# Finds what `part` needs, and lists the targets in `result`.
-function(talus_find_dependencies result part)
-  if(part STREQUAL "talus")
+# Finds what `component` needs, and lists the targets in `result`.
+function(talus_find_dependencies result component)
+  if(component STREQUAL "talus")
     talus_find(TBB::tbb TBB)
     talus_find(PNG::PNG PNG)
     talus_find(ZLIB::ZLIB ZLIB)
@@ -18,11 +18,11 @@ function(talus_find_dependencies result part)
     set(${result} TBB::tbb PNG::PNG ZLIB::ZLIB pugixml::pugixml
                   # zstd has the first name from 1.5.6.
                   $<IF:$<TARGET_EXISTS:zstd::libzstd>,zstd::libzstd,zstd::libzstd_shared>)
-  elseif(part STREQUAL "mpi")
+  elseif(component STREQUAL "mpi")
     set(MPI_CXX_SKIP_MPICXX ON)  # Talus calls MPI's C interface.
     talus_find(MPI::MPI_CXX MPI COMPONENTS CXX)
     set(${result} MPI::MPI_CXX)
-  elseif(part STREQUAL "bullet")
+  elseif(component STREQUAL "bullet")
     if(NOT TARGET Bullet::Bullet)
       find_package(Bullet MODULE REQUIRED)
       add_library(Bullet::Bullet INTERFACE IMPORTED)
@@ -30,7 +30,7 @@ function(talus_find_dependencies result part)
       target_link_libraries(Bullet::Bullet INTERFACE ${BULLET_LIBRARIES})
     endif()
     set(${result} Bullet::Bullet)
-  elseif(part STREQUAL "jolt")
+  elseif(component STREQUAL "jolt")
     talus_find(Jolt::Jolt Jolt)
     # conda-forge's package claims two features that its library lacks, and then aborts at start.
     if(EXISTS "${Jolt_DIR}/../../../conda-meta")

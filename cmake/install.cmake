@@ -3,10 +3,10 @@
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/talus)
 
-foreach(part IN ITEMS talus ${components})
-  get_target_property(target talus::${part} ALIASED_TARGET)
-  install(TARGETS ${target} EXPORT talus-${part})
-  install(EXPORT talus-${part} NAMESPACE talus:: DESTINATION ${package_folder})
+foreach(component IN ITEMS talus ${components})
+  get_target_property(target talus::${component} ALIASED_TARGET)
+  install(TARGETS ${target} EXPORT talus-${component})
+  install(EXPORT talus-${component} NAMESPACE talus:: DESTINATION ${package_folder})
 
   get_target_property(headers ${target} SOURCES)
   list(FILTER headers INCLUDE REGEX "\\.h$")

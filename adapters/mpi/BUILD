@@ -6,9 +6,8 @@ talus_library(
     hdrs = glob(["**/*.h"]),
     visibility = ["//visibility:public"],
     deps = [
+        "//core/tile",
         "//io/voxel",
-        "//scenes/tile",
-        "//scenes/voxel",
         "@openmpi//:mpi",
     ],
 )

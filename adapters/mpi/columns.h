@@ -40,7 +40,7 @@ class BodyColumns {
     (add(columns), ...);
   }
 
-  /// Each adds another argument, for a host that learns its columns at run time.
+  /// Each adds one more of those, for a host that learns its columns at run time.
   template <std::ranges::contiguous_range Column>
   void add(Column& column) {
     using Value = typename Column::value_type;

@@ -18,7 +18,7 @@ namespace {
 
 using internal::Bytes;
 using internal::Call;
-using Answer = internal::Messenger::Answer;
+using Intent = internal::Messenger::Intent;
 
 /// A rank's edits travel as this, then their keys, then the serialized list.
 struct EditsHeader {
@@ -82,7 +82,7 @@ Domain::Domain(MPI_Comm communicator, const DomainOptions& options)
       [&] {
         if (!(options.imbalance >= 1)) throw Error("imbalance must be at least 1");
         if (!(options.patience_seconds >= 1)) throw Error("patience_seconds must be at least 1");
-        return Answer{Call::kRun, std::bit_cast<std::uint64_t>(options.imbalance), false};
+        return Intent{Call::kRun, std::bit_cast<std::uint64_t>(options.imbalance), false};
       },
       [] {});
 }
@@ -109,7 +109,7 @@ void Domain::run(FunctionRef<void()> work) {
   state_->messenger.collective(
       [&] {
         work();
-        return Answer{.call = Call::kRun, .has_work = false};
+        return Intent{.call = Call::kRun, .has_work = false};
       },
       [] {});
 }
@@ -133,7 +133,7 @@ std::vector<VoxelEdit> Domain::share_edits(std::span<const VoxelEdit> mine,
       [&] {
         internal::allow_column("keys", keys, mine.size());
         bytes = pack_edits(mine, keys);
-        return Answer{.call = Call::kShareEdits, .has_work = !mine.empty()};
+        return Intent{.call = Call::kShareEdits, .has_work = !mine.empty()};
       },
       [&] {
         bytes = messenger.gather(bytes);
@@ -148,7 +148,7 @@ std::vector<std::byte> Domain::join_bytes(std::span<const std::byte> mine, std::
   internal::Messenger& messenger = state_->messenger;
   Bytes all;
   messenger.collective(
-      [&] { return Answer{everywhere ? Call::kShare : Call::kGather, value_size, !mine.empty()}; },
+      [&] { return Intent{everywhere ? Call::kShare : Call::kGather, value_size, !mine.empty()}; },
       [&] {
         all = messenger.gather(mine);
         if (everywhere) messenger.broadcast(all);
@@ -158,7 +158,7 @@ std::vector<std::byte> Domain::join_bytes(std::span<const std::byte> mine, std::
 
 std::uint64_t Domain::sum(std::uint64_t mine) {
   std::uint64_t total = 0;
-  state_->messenger.collective([] { return Answer{Call::kSum}; },
+  state_->messenger.collective([] { return Intent{Call::kSum}; },
                                [&] { total = state_->messenger.sum(mine); });
   return total;
 }

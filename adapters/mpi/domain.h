@@ -22,10 +22,10 @@ struct DomainState;
 
 namespace talus::mpi {
 
-/// Give every rank the same.
+/// Every rank must be given the same options.
 struct DomainOptions {
-  /// The parts are drawn again when a rank would own more than this many times its even share of
-  /// the bodies. At least 1. With infinity, they are drawn once.
+  /// The subdomains are rebalanced when a rank would own more than this many times the mean number
+  /// of bodies. At least 1. With infinity, they are balanced only by the first migration.
   double imbalance = 1.05;
 
   /// How long a rank that has failed waits for the others to reach a call that can tell them. Then
@@ -39,12 +39,12 @@ struct DomainStats {
   std::uint64_t bytes_received = 0;
   /// The bodies that migrations have taken to other ranks.
   std::uint64_t bodies_sent = 0;
-  /// The times that the parts have changed, the first drawing included. The same on every rank.
+  /// How often the subdomains have changed, the first partition included. The same on every rank.
   std::uint64_t rebalances = 0;
 };
 
-/// Divides the ground among the ranks of a communicator, a rectangle for each, and carries bodies
-/// and edits between them. The ground is the plane of x and z for voxels, and of x and y for tiles.
+/// Divides the ground plane into a rectangular subdomain for each rank of a communicator, and
+/// carries bodies and edits between them. The plane is x and z for voxels, and x and y for tiles.
 ///
 /// The constructor, the destructor and every call that is not `const` are collective: all ranks
 /// make them, in the same order. If one throws `Error`, it does so on every rank. Ranks that make
@@ -59,7 +59,7 @@ class Domain {
   /// starts and finalizes MPI. Throws `Error` if an option is out of range.
   explicit Domain(MPI_Comm communicator, const DomainOptions& options = {});
 
-  /// What is moved from can only be assigned to or destroyed. Assigning destroys the old domain.
+  /// A moved-from domain can only be assigned to or destroyed. Assigning destroys the old domain.
   Domain(Domain&& other) noexcept;
   Domain& operator=(Domain&& other) noexcept;
 
@@ -72,18 +72,19 @@ class Domain {
   int size() const;
   DomainStats stats() const;
 
-  /// The rank whose part holds a point of the ground, in the units of `migrate`. It is 0 until a
-  /// migration has found bodies.
+  /// The rank whose subdomain holds a point of the ground, in the units of `migrate`. It is 0 until
+  /// a migration has found bodies.
   int owner(double x, double z) const;
 
   /// Calls `work`, which may use the domain. If it throws on any rank, this throws `Error` on all
-  /// of them, with the message of the lowest, and the domain may still be used.
+  /// of them, with the message of the lowest rank that threw, and the domain may still be used.
   void run(FunctionRef<void()> work);
 
-  /// Sends each body to the rank that owns its place, having drawn the parts again if that would
-  /// leave them uneven. `x` and `z` have a value for each body, and may be among the columns. A
-  /// body whose place is not finite stays. The columns are resized, and the bodies in them change
-  /// order. Throws `Error`, and moves nothing, if a column has another length or is listed twice.
+  /// Sends each body to the rank that owns its position, first rebalancing the subdomains if that
+  /// would leave them uneven. `x` and `z` have a value for each body, and may be among the columns.
+  /// A body whose position is not finite stays. The columns are resized, and the bodies in them
+  /// change order. Throws `Error`, and moves nothing, if a column has another length or is listed
+  /// twice.
   void migrate(std::span<const double> x, std::span<const double> z, const BodyColumns& columns);
   void migrate(std::span<const float> x, std::span<const float> z, const BodyColumns& columns);
 
@@ -94,7 +95,8 @@ class Domain {
   std::vector<VoxelEdit> share_edits(std::span<const VoxelEdit> mine,
                                      std::span<const std::uint64_t> keys = {});
 
-  /// The same for values of the host's own, such as edits of tiles, which travel as their bytes.
+  /// An all-gather, in order of rank, of values of the host's own, such as edits of tiles, which
+  /// travel as their bytes.
   template <std::ranges::contiguous_range Values>
   auto share(const Values& mine) {
     return join(mine, true);

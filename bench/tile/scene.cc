@@ -7,8 +7,8 @@
 #include "talus/io/internal/hash.h"
 #include "talus/io/tile/png_mask.h"
 #include "talus/io/tile/tiled.h"
-#include "talus/scenes/tile/internal/crowd.h"
 #include "talus/scenes/tile/worlds.h"
+#include "talus/simulation/tile/crowd.h"
 
 namespace talus::bench {
 namespace {

@@ -9,8 +9,8 @@
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/tile/png_mask.h"
-#include "talus/scenes/tile/internal/checkpoint.h"
 #include "talus/scenes/tile/worlds.h"
+#include "talus/simulation/tile/checkpoint.h"
 
 namespace talus::cli {
 namespace {
@@ -39,56 +39,6 @@ std::vector<std::vector<Vec2>> join_trails(std::vector<Sighting> sightings, std:
   return trails;
 }
 
-class RunningCrowd : public CrowdOf<TileJobCrowd> {
- public:
-  RunningCrowd(const TileMap& map, Job& job, TileJobCrowd::Start start, TileSaveOptions saving,
-               const SimulateOptions& options)
-      : CrowdOf(job, std::move(start), std::move(saving)),
-        map_(map),
-        leaves_trails_(!options.picture.file.empty()),
-        frames_left_(options.steps) {}
-
-  void step() override {
-    CrowdOf::step();
-    if (!leaves_trails_ || --frames_left_ >= kTrailFrames) return;
-    const internal::TileCrowdState& state = held().state();
-    for (std::size_t i = 0; i < state.ids.size(); ++i) {
-      if (state.ids[i] >= kTrailedBodies) continue;
-      const bool ends = has(state.bodies.events[i], TileEvents::kLeftMap | TileEvents::kStuck);
-      sightings_.push_back({state.steps, state.ids[i], state.bodies.position[i], ends});
-    }
-  }
-
-  void print_centres(FunctionRef<void(std::string_view)> print) override {
-    print("x,y\n");
-    held().visit_all([&](const internal::TileCrowdState& page) {
-      print_rows(print, page.bodies.position.x, page.bodies.position.y);
-    });
-  }
-
-  void draw(const PictureOptions& picture) override {
-    std::vector<float> x;
-    std::vector<float> y;
-    held().visit_drawn([&](const internal::TileCrowdState& page) {
-      x.insert(x.end(), page.bodies.position.x.begin(), page.bodies.position.x.end());
-      y.insert(y.end(), page.bodies.position.y.begin(), page.bodies.position.y.end());
-    });
-    const std::vector<std::vector<Vec2>> trails =
-        join_trails(job().gather(sightings_), held().state().options.bodies);
-    if (!job().is_leader()) return;
-    TilePictureOptions options = picture.tiles;
-    options.bodies = {x, y};
-    options.trails = trails;
-    write_png(picture.file, talus::render(map_, options));
-  }
-
- private:
-  const TileMap& map_;
-  bool leaves_trails_;
-  std::size_t frames_left_;
-  std::vector<Sighting> sightings_;
-};
-
 class TileWorld : public World {
  public:
   TileWorld(TileMap map, WorldOptions options)
@@ -115,23 +65,61 @@ class TileWorld : public World {
 
   Operations operations() override { return tile_operations(map_, options_.batch); }
 
-  std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options, Job& job) override {
-    try {
+  internal::Crowd& start_crowd(const SimulateOptions& options, Job& job) override {
+    internal::in_context(options_.name, [&] {
       if (options.shape) throw Error("--shape is for voxel worlds, and this one has tiles");
-      TileJobCrowd::Start start = {map_, crowd_options<internal::TileCrowdOptions>(options),
-                                   std::exchange(resumed_, {}), options_.batch};
-      return std::make_unique<RunningCrowd>(map_, job, std::move(start),
-                                            TileSaveOptions{.name = label_}, options);
-    } catch (const Error& error) {
-      internal::throw_file_error(options_.name, error.what());
+      crowd_ =
+          std::make_unique<Crowd>(job, map_, crowd_options<internal::TileCrowdOptions>(options),
+                                  options_.batch, std::move(resumed_));
+    });
+    return *crowd_;
+  }
+
+  void record_trails(std::size_t steps_left) override {
+    if (steps_left >= kTrailFrames) return;
+    const Crowd::State& state = crowd_->state();
+    for (std::size_t i = 0; i < state.ids.size(); ++i) {
+      if (state.ids[i] >= kTrailedBodies) continue;
+      const bool ends = has(state.bodies.events[i], TileEvents::kLeftMap | TileEvents::kStuck);
+      sightings_.push_back({state.steps, state.ids[i], state.bodies.position[i], ends});
     }
   }
 
+  void print_centres(Printer print) override {
+    print("x,y\n");
+    crowd_->collect([&](const Crowd::State& page) {
+      print_rows(print, page.bodies.position.x, page.bodies.position.y);
+    });
+  }
+
+  void draw_crowd(const PictureOptions& picture, Job& job) override {
+    Array2<float> centres;
+    const auto add_centres = [&](const Crowd::State& page) {
+      for (std::size_t i = 0; i < page.ids.size(); ++i) centres.push_back(page.bodies.position[i]);
+    };
+    crowd_->collect(add_centres, kMaxGatheredBodies);
+    const std::vector<std::vector<Vec2>> trails =
+        join_trails(job.gather(sightings_), crowd_->state().options.bodies);
+    if (!job.is_root()) return;
+    TilePictureOptions options = picture.tiles;
+    options.bodies = centres;
+    options.trails = trails;
+    write_png(picture.file, talus::render(map_, options));
+  }
+
+  void save_checkpoint(const std::string& file) override {
+    crowd_->save(file, TileSaveOptions{.name = label_});
+  }
+
  private:
+  using Crowd = internal::JobCrowd<internal::TileCrowd>;
+
   TileMap map_;
   std::string label_;
   WorldOptions options_;
   std::optional<internal::TileCrowdState> resumed_;
+  std::unique_ptr<Crowd> crowd_;
+  std::vector<Sighting> sightings_;
 };
 
 }  // namespace
@@ -158,8 +146,8 @@ std::unique_ptr<World> open_saved_tiles(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> resume_tiles(WorldOptions world, const SimulateOptions& options,
-                                    const internal::CrowdShare& share) {
-  internal::TileCheckpoint checkpoint = internal::read_tile_checkpoint(options.resume, {}, share);
+                                    const internal::Shard& shard) {
+  internal::TileCheckpoint checkpoint = internal::read_tile_checkpoint(options.resume, {}, shard);
   require_agreement(world, options, checkpoint.world.name, checkpoint.crowd.options);
   world.name = options.resume;
   return std::make_unique<TileWorld>(std::move(checkpoint), std::move(world));

@@ -11,6 +11,6 @@ std::unique_ptr<World> open_png_mask(const WorldOptions& options);
 std::unique_ptr<World> open_saved_tiles(const WorldOptions& options);
 
 std::unique_ptr<World> resume_tiles(WorldOptions world, const SimulateOptions& options,
-                                    const internal::CrowdShare& share);
+                                    const internal::Shard& shard);
 
 }  // namespace talus::cli

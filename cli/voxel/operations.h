@@ -9,7 +9,7 @@ namespace talus::cli {
 /// The answer to the `info` query.
 Json describe_voxels(VoxelTerrainCollider& terrain);
 
-/// `terrain` must outlive them.
+/// The operations of `talus query` on voxels. `terrain` must outlive them.
 Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch);
 
 }  // namespace talus::cli

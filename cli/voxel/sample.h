@@ -1,4 +1,4 @@
-// A streamed world is too large to count or draw, so the command does that to a part of it.
+// A streamed world is too large to count or draw, so the command samples it near the origin.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@ namespace talus::cli {
 
 inline constexpr CellBox kSample = {{-256, -256, -256}, {256, 256, 256}};
 
-/// A copy of those cells, and air around them. Nothing if the world is not streamed.
+/// A copy of the cells in `kSample`, and air around them. Empty if the world is not streamed.
 std::optional<VoxelTerrainCollider> sample_of(VoxelTerrainCollider& terrain);
 
 }  // namespace talus::cli

@@ -12,8 +12,8 @@
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/voxel/vox.h"
-#include "talus/scenes/voxel/internal/checkpoint.h"
 #include "talus/scenes/voxel/worlds.h"
+#include "talus/simulation/voxel/checkpoint.h"
 
 namespace talus::cli {
 namespace {
@@ -78,73 +78,66 @@ class VoxelWorld : public World {
                          picture.voxels, options_.batch);
   }
 
-  /// Whether a picture has the terrain around a point.
-  bool shows(const Point& point) const {
-    const double reach = kSample.max.x * terrain_.voxel_size();
-    return !terrain_.streamed_bounds() || std::max(std::abs(point.x), std::abs(point.z)) < reach;
-  }
-
   void save(const std::string& file) const override {
     write_talus(file, terrain_, {.source = source_, .palette = palette_});
   }
 
   Operations operations() override { return voxel_operations(terrain_, options_.batch); }
 
-  std::unique_ptr<Crowd> make_crowd(const SimulateOptions& options, Job& job) override;
+  internal::Crowd& start_crowd(const SimulateOptions& options, Job& job) override {
+    auto crowd = crowd_options<internal::VoxelCrowdOptions>(options);
+    for (const auto& [name, shape] : kShapes) {
+      if (options.shape == name) crowd.shape = shape;
+    }
+    internal::in_context(options_.name, [&] {
+      crowd_ = std::make_unique<Crowd>(job, terrain_, crowd, options_.batch, std::move(resumed_));
+    });
+    return *crowd_;
+  }
+
+  void print_centres(Printer print) override {
+    print("x,y,z\n");
+    crowd_->collect([&](const Crowd::State& page) {
+      print_rows(print, page.bodies.position.x, page.bodies.position.y, page.bodies.position.z);
+    });
+  }
+
+  void draw_crowd(const PictureOptions& picture, Job& job) override {
+    Array3<double> centres;
+    const auto add_centres = [&](const Crowd::State& page) {
+      for (std::size_t i = 0; i < page.ids.size(); ++i) {
+        if (shows(page.bodies.position[i])) centres.push_back(page.bodies.position[i]);
+      }
+    };
+    crowd_->collect(add_centres, kMaxGatheredBodies);
+    if (!job.is_root()) return;
+    PictureOptions with_bodies = picture;
+    with_bodies.voxels.bodies = centres;
+    with_bodies.voxels.body_shape = crowd_->state().options.shape;
+    write_png(picture.file, render(with_bodies));
+  }
+
+  void save_checkpoint(const std::string& file) override {
+    crowd_->save(file, VoxelSaveOptions{.name = label_, .source = source_, .palette = palette_});
+  }
 
  private:
+  using Crowd = internal::JobCrowd<internal::VoxelCrowd>;
+
+  /// Whether a picture has the terrain around a point.
+  bool shows(const Point& point) const {
+    const double reach = kSample.max.x * terrain_.voxel_size();
+    return !terrain_.streamed_bounds() || std::max(std::abs(point.x), std::abs(point.z)) < reach;
+  }
+
   VoxelTerrainCollider terrain_;
   std::string label_;
   std::string source_;
   std::optional<Palette> palette_;
   WorldOptions options_;
   std::optional<internal::VoxelCrowdState> resumed_;
+  std::unique_ptr<Crowd> crowd_;
 };
-
-class RoamingCrowd : public CrowdOf<VoxelJobCrowd> {
- public:
-  RoamingCrowd(VoxelWorld& world, Job& job, VoxelJobCrowd::Start start, VoxelSaveOptions saving)
-      : CrowdOf(job, std::move(start), std::move(saving)), world_(world) {}
-
-  void print_centres(FunctionRef<void(std::string_view)> print) override {
-    print("x,y,z\n");
-    held().visit_all([&](const internal::VoxelCrowdState& page) {
-      print_rows(print, page.bodies.position.x, page.bodies.position.y, page.bodies.position.z);
-    });
-  }
-
-  void draw(const PictureOptions& picture) override {
-    Array3<double> centres;
-    held().visit_drawn([&](const internal::VoxelCrowdState& page) {
-      for (std::size_t i = 0; i < page.ids.size(); ++i) {
-        if (world_.shows(page.bodies.position[i])) centres.push_back(page.bodies.position[i]);
-      }
-    });
-    if (!job().is_leader()) return;
-    PictureOptions with_bodies = picture;
-    with_bodies.voxels.bodies = centres;
-    with_bodies.voxels.body_shape = held().state().options.shape;
-    write_png(picture.file, world_.render(with_bodies));
-  }
-
- private:
-  VoxelWorld& world_;
-};
-
-std::unique_ptr<Crowd> VoxelWorld::make_crowd(const SimulateOptions& options, Job& job) {
-  auto crowd = crowd_options<internal::VoxelCrowdOptions>(options);
-  for (const auto& [name, shape] : kShapes) {
-    if (options.shape == name) crowd.shape = shape;
-  }
-  try {
-    return std::make_unique<RoamingCrowd>(
-        *this, job,
-        VoxelJobCrowd::Start{terrain_, crowd, std::exchange(resumed_, {}), options_.batch},
-        VoxelSaveOptions{.name = label_, .source = source_, .palette = palette_});
-  } catch (const Error& error) {
-    internal::throw_file_error(options_.name, error.what());
-  }
-}
 
 }  // namespace
 
@@ -181,8 +174,8 @@ std::unique_ptr<World> open_saved_voxels(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,
-                                     const internal::CrowdShare& share) {
-  auto [saved, crowd] = internal::read_voxel_checkpoint(options.resume, open_options(world), share);
+                                     const internal::Shard& shard) {
+  auto [saved, crowd] = internal::read_voxel_checkpoint(options.resume, open_options(world), shard);
   require_agreement(world, options, saved.name, crowd.options);
   require_flag(options.resume, "--shape", options.shape, name_of(crowd.options.shape));
   world.name = options.resume;

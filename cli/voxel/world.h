@@ -12,6 +12,6 @@ std::unique_ptr<World> open_vox(const WorldOptions& options);
 std::unique_ptr<World> open_saved_voxels(const WorldOptions& options);
 
 std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,
-                                     const internal::CrowdShare& share);
+                                     const internal::Shard& shard);
 
 }  // namespace talus::cli

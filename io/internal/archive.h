@@ -1,5 +1,5 @@
-// The outside of a .talus file: a header, a checksum and tagged sections. docs/talus-files.md gives
-// every byte.
+// The container format of a .talus file: a header, a checksum and tagged sections.
+// docs/talus-files.md gives every byte.
 #pragma once
 
 #include <cstdint>
@@ -43,7 +43,7 @@ class ArchiveWriter {
 
   void write(std::string_view tag, FunctionRef<void(SectionWriter&)> fill);
 
-  /// The host's name for the world, which takes a section unless it is empty.
+  /// Writes the host's name for the world as a section, unless it is empty.
   void write_name(const std::string& name);
 
   /// Until this is called, whatever was at the path stays as it was.

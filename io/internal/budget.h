@@ -9,8 +9,8 @@
 
 namespace talus::internal {
 
-/// A limit on work that a few bytes can ask for. Under a fuzzer it is far lower, so that an input
-/// is slow only if it has found work that no limit counts.
+/// Caps work that a small file could otherwise demand without bound. Under a fuzzer the cap is far
+/// lower, so that an input is slow only if it has found work that no limit counts.
 constexpr std::uint64_t work_limit(int power_of_two) {
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
   power_of_two -= 12;

@@ -13,7 +13,7 @@ namespace talus::internal {
 static_assert(std::endian::native == std::endian::little,
               "The formats are little-endian, and numbers are copied as they lie in memory.");
 
-/// What is stored as its own bytes. Not `bool`, since most bytes are not one.
+/// A type that is stored as its raw bytes. Not `bool`, since most byte values are not a valid one.
 template <class T>
 concept Storable = (std::is_arithmetic_v<T> || std::is_enum_v<T>) && !std::is_same_v<T, bool>;
 

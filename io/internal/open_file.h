@@ -29,7 +29,7 @@ class OpenFile {
 
   int descriptor() const { return descriptor_; }
 
-  /// Takes the result of `open`.
+  /// Takes ownership of a descriptor that `open` returned.
   void adopt(int descriptor);
 
  private:

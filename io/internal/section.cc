@@ -35,9 +35,9 @@ SectionWriter::SectionWriter(ReplacementFile& file, std::uint64_t offset, Column
 
 void SectionWriter::put_bytes(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
-    const std::span part = bytes.first(std::min(bytes.size(), kBufferSize - content_.size()));
-    content_.insert(content_.end(), part.begin(), part.end());
-    bytes = bytes.subspan(part.size());
+    const std::span piece = bytes.first(std::min(bytes.size(), kBufferSize - content_.size()));
+    content_.insert(content_.end(), piece.begin(), piece.end());
+    bytes = bytes.subspan(piece.size());
     if (content_.size() == kBufferSize) compress(false);
   }
 }

@@ -24,7 +24,7 @@ namespace talus::internal {
 class OpenFile;
 class ReplacementFile;
 
-/// The most items in one list: bodies, for one.
+/// The most items in one list, such as a column of bodies.
 inline constexpr std::uint64_t kMaxListItems = 1'000'000'000;
 inline constexpr std::uint64_t kMaxTextBytes = 65'536;
 
@@ -37,8 +37,9 @@ struct SectionExtent {
 
 class SectionWriter;
 
-/// For bodies that several processes hold between them. A source writes the whole list of a column,
-/// given the address of this process's part. A filter chooses the part to keep, given the length.
+/// For bodies that several processes hold between them. A source writes the values that all of them
+/// have for a column, given the address of this process's vector. A filter, given a stored column's
+/// length, chooses the range of it that this process keeps.
 using ColumnSource = std::function<void(SectionWriter&, const void* column)>;
 using ColumnFilter = std::function<Range(std::size_t length)>;
 
@@ -90,9 +91,9 @@ class SectionReader {
   bool at_end() const { return content_left_ == 0; }
 
   void get_bytes(std::span<std::byte> bytes) {
-    take(bytes.size(), [&](std::span<const std::byte> part) {
-      std::ranges::copy(part, bytes.begin());
-      bytes = bytes.subspan(part.size());
+    take(bytes.size(), [&](std::span<const std::byte> piece) {
+      std::ranges::copy(piece, bytes.begin());
+      bytes = bytes.subspan(piece.size());
     });
   }
 
@@ -134,7 +135,7 @@ class SectionReader {
   /// Checks that nothing is left.
   void finish();
 
-  /// Throws `Error` about this section, which `complaint` follows: "has no tile 7".
+  /// Throws `Error` with this section's name, then `complaint`, such as "has no tile 7".
   [[noreturn]] void reject(const std::string& complaint) const;
 
  private:
@@ -150,17 +151,17 @@ class SectionReader {
     }
   }
 
-  /// Hands `use` the next `count` bytes, in parts.
-  template <class Use>
-  void take(std::size_t count, const Use& use) {
+  /// Passes the next `count` bytes to `consume`, a piece at a time.
+  template <class Consume>
+  void take(std::size_t count, const Consume& consume) {
     if (count > content_left_) reject("ends too soon");
     content_left_ -= count;
     while (count > content_.size()) {
-      use(content_);
+      consume(content_);
       count -= content_.size();
       if (!decompress()) reject("unpacks to fewer bytes than it says");
     }
-    use(content_.first(count));
+    consume(content_.first(count));
     content_ = content_.subspan(count);
   }
 
@@ -177,7 +178,7 @@ class SectionReader {
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;
   std::vector<std::byte> packed_buffer_;
   std::vector<std::byte> content_buffer_;
-  /// The parts of those that have not been used yet.
+  /// What has not yet been consumed of those two buffers.
   std::span<std::byte> packed_;
   std::span<const std::byte> content_;
 };

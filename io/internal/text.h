@@ -13,7 +13,7 @@ std::string lower_case(std::string text);
 /// With a space for each control character.
 std::string on_one_line(std::string text);
 
-/// For a message: the start of the text, on one line; and the same in single quotes.
+/// The start of the text, on one line, for an error message. `in_quotes` adds single quotes.
 std::string excerpt(std::string_view text);
 std::string in_quotes(std::string_view text);
 

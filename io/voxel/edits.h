@@ -10,7 +10,7 @@
 
 namespace talus {
 
-/// The same list gives the same bytes on every machine: 7, and 5 to 34 for each edit.
+/// The same list gives the same bytes on every machine: 7 bytes, plus 5 to 34 for each edit.
 std::vector<std::byte> serialize_edits(std::span<const VoxelEdit> edits);
 
 /// The list that was serialized, bit for bit. Throws `Error` if the bytes are cut short, damaged,

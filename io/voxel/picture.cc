@@ -32,15 +32,15 @@ constexpr double kSunRadius = 0.035;
 
 constexpr std::size_t kPathsABatch = 4096;
 
-/// Where in [0, 1) squared a path falls, for one use. Successive samples spread out evenly.
+/// Where in [0, 1) squared a path falls, for one dimension. Successive samples spread out evenly.
 struct Spot {
   double u;
   double v;
 };
 
-Spot spot(std::size_t pixel, int sample, int use) {
+Spot spot(std::size_t pixel, int sample, int dimension) {
   constexpr double kPlastic = 1.324717957244746;
-  const std::uint64_t start = hash_of(pixel, use);
+  const std::uint64_t start = hash_of(pixel, dimension);
   const double u = unit_fraction(start) + sample / kPlastic;
   const double v = unit_fraction(start << 32) + sample / (kPlastic * kPlastic);
   return {u - static_cast<int>(u), v - static_cast<int>(v)};
@@ -79,8 +79,8 @@ class Painter {
         view_reach_(4 * stage.extent()) {}
 
   [[gnu::noinline]] void paint(Range pixels, Image& image) const {
-    const std::vector<Surface> surfaces = stage_.look(eye_rays(pixels));
-    const std::vector<bool> clear = stage_.are_clear(light_rays(pixels, surfaces));
+    const std::vector<Surface> surfaces = stage_.trace(eye_rays(pixels));
+    const std::vector<bool> clear = stage_.are_unoccluded(light_rays(pixels, surfaces));
     const Surface* surface = surfaces.data();
     auto next_clear = clear.begin();
     for (std::size_t pixel = pixels.begin; pixel < pixels.end; ++pixel) {

@@ -17,7 +17,8 @@ namespace talus {
 struct VoxelSaveOptions {
   /// What the host calls the world, in up to 65,536 bytes.
   std::string name = {};
-  /// For a streamed world: text, as long, from which the host can make its `StreamOptions` again.
+  /// For a streamed world: up to 65,536 bytes of text, from which the host can make its
+  /// `StreamOptions` again.
   std::string source = {};
   /// The colours to draw it in.
   std::optional<Palette> palette = {};

@@ -101,11 +101,11 @@ void load(const std::vector<VoxInstance>& instances, VoxelOctree& octree) {
   loader.finish();
 }
 
-/// Passes a file's chunks to `use`, and puts the file's name before any error.
-template <class Use>
-void with_chunks(const std::filesystem::path& path, Use use) {
+/// Passes a file's chunks to `visit`, and puts the file's name before any error.
+template <class Visit>
+void with_chunks(const std::filesystem::path& path, Visit visit) {
   const std::string bytes = internal::read_file(path, kMaxFileBytes);
-  internal::in_context(path, [&] { use(internal::parse_vox_chunks(bytes)); });
+  internal::in_context(path, [&] { visit(internal::parse_vox_chunks(bytes)); });
 }
 
 }  // namespace

@@ -4,10 +4,6 @@ talus_library(
     name = "tile",
     srcs = glob(["**/*.cc"]),
     hdrs = glob(["**/*.h"]),
-    visibility = ["//:users_of_io"],
-    deps = [
-        "//io/tile",
-        "//parallel/tile",
-        "//scenes",
-    ],
+    visibility = ["//:programs"],
+    deps = ["//core/tile"],
 )

@@ -4,10 +4,10 @@ talus_library(
     name = "voxel",
     srcs = glob(["**/*.cc"]),
     hdrs = glob(["**/*.h"]),
-    visibility = ["//:users_of_io"],
+    visibility = ["//:programs"],
     deps = [
-        "//io/voxel",
-        "//parallel/voxel",
-        "//scenes",
+        "//core/voxel",
+        "//io",
+        "//parallel",
     ],
 )

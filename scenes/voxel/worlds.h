@@ -18,7 +18,7 @@ StreamOptions make_endless();
 /// A house of three storeys in a walled yard, 64 voxels wide, with doors, windows and stairs.
 VoxelOctree make_building();
 
-/// The colours of these worlds' materials. Those that none uses are grey.
+/// The colours of these worlds' materials. Materials that no world has are grey.
 Palette scene_palette();
 
 }  // namespace talus

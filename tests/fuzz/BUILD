@@ -12,6 +12,7 @@ talus_library(
     deps = [
         "//:talus",
         "//cli:queries",
+        "//simulation",
         "//tests/io:talus_bytes",
         "//tests/io/tile:builders",
         "//tests/io/voxel:vox_bytes",

@@ -15,8 +15,8 @@
 #include "talus/io/tile/tiled.h"
 #include "talus/io/voxel/edits.h"
 #include "talus/io/voxel/vox.h"
-#include "talus/scenes/tile/internal/checkpoint.h"
-#include "talus/scenes/voxel/internal/checkpoint.h"
+#include "talus/simulation/tile/checkpoint.h"
+#include "talus/simulation/voxel/checkpoint.h"
 #include "talus/tests/io/talus_bytes.h"
 #include "talus/tests/io/tile/png_bytes.h"
 

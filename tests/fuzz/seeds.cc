@@ -1,9 +1,10 @@
 // Inputs for the fuzzer to start from, made with the builders of the readers' own tests.
 
+#include "talus/io/internal/archive.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/voxel/edits.h"
-#include "talus/scenes/tile/internal/checkpoint.h"
-#include "talus/scenes/voxel/internal/checkpoint.h"
+#include "talus/simulation/tile/checkpoint.h"
+#include "talus/simulation/voxel/checkpoint.h"
 #include "talus/tests/fuzz/readers.h"
 #include "talus/tests/io/talus_bytes.h"
 #include "talus/tests/io/tile/png_bytes.h"
@@ -129,7 +130,8 @@ std::vector<string> talus_seeds() {
   seeds.push_back("!" + internal::read_file(path, 1 << 20).substr(24));
   for (const Shape& shape : {Shape(Box{{0.3F, 0.9F, 0.3F}}), Shape(Sphere{0.3F})}) {
     const internal::VoxelCrowd crowd(small, {.bodies = 2, .shape = shape, .craters = 1});
-    internal::write_checkpoint(path, small, crowd.state());
+    internal::write_archive(
+        path, [&](auto& archive) { write_checkpoint(archive, small, crowd.state()); });
     keep();
   }
   write_talus(path, VoxelTerrainCollider(VoxelOctree()), {.palette = Palette()});
@@ -141,8 +143,9 @@ std::vector<string> talus_seeds() {
   map.add_switch_line({{8, 0}, {8, 64}});
   write_talus(path, map);
   keep();
-  internal::write_checkpoint(path, map,
-                             internal::TileCrowd(map, {.bodies = 2, .craters = 1}).state());
+  internal::write_archive(path, [&](auto& archive) {
+    write_checkpoint(archive, map, internal::TileCrowd(map, {.bodies = 2, .craters = 1}).state());
+  });
   keep();
   return seeds;
 }

@@ -32,6 +32,7 @@ talus_tests(
     deps = [
         ":talus_bytes",
         "//:talus",
+        "//simulation",
         "//tests/support:rough_terrain",
         "//tests/support:tile_levels",
     ],

@@ -1,8 +1,9 @@
 // The bytes of .talus files, and which are refused.
 #include <gmock/gmock.h>
 
-#include "talus/scenes/tile/internal/checkpoint.h"
-#include "talus/scenes/voxel/internal/checkpoint.h"
+#include "talus/io/internal/archive.h"
+#include "talus/simulation/tile/checkpoint.h"
+#include "talus/simulation/voxel/checkpoint.h"
 #include "talus/talus.h"
 #include "talus/tests/io/talus_bytes.h"
 #include "talus/tests/support/errors.h"
@@ -92,11 +93,13 @@ TEST(TalusBytes, VoxelsAreReadAndWrittenAsDocumented) {
   EXPECT_EQ(
       std::tuple(crowd.options.bodies, crowd.options.seed, crowd.options.craters, crowd.steps),
       std::tuple(10U, 11U, 12, 13U));
-  EXPECT_EQ(std::tuple(crowd.ids[0], crowd.wish_x[0], crowd.wish_z[0], crowd.places[0].z),
+  EXPECT_EQ(std::tuple(crowd.ids[0], crowd.wish_x[0], crowd.wish_z[0], crowd.spawns[0].z),
             std::tuple(9U, 7.0F, 8.0F, 3));
   EXPECT_EQ(crowd.bounds, octree.solid_bounds());
 
-  write_checkpoint(path, saved.terrain, crowd, {.name = saved.name, .palette = saved.palette});
+  internal::write_archive(path, [&](auto& archive) {
+    write_checkpoint(archive, saved.terrain, crowd, {.name = saved.name, .palette = saved.palette});
+  });
   EXPECT_EQ(unpack(contents_of(path)), sections);
   EXPECT_EQ(contents_of(path), with_header(contents_of(path).substr(24)));
 }
@@ -120,9 +123,10 @@ TEST(TalusBytes, TilesAreReadAndWrittenAsDocumented) {
   EXPECT_EQ(saved.bodies->events[0], TileEvents::kWall);
 
   const TileCrowdState crowd = read_tile_checkpoint(path).crowd;
-  EXPECT_EQ(std::pair(crowd.places[0].at, +crowd.places[0].layer), std::pair(Vec2{7, 8}, 1));
+  EXPECT_EQ(std::pair(crowd.spawns[0].at, +crowd.spawns[0].layer), std::pair(Vec2{7, 8}, 1));
 
-  write_checkpoint(path, saved.map, crowd);
+  internal::write_archive(path,
+                          [&](auto& archive) { write_checkpoint(archive, saved.map, crowd); });
   EXPECT_EQ(unpack(contents_of(path)), sections);
 }
 

@@ -19,16 +19,6 @@ talus_library(
 )
 
 talus_library(
-    name = "crowds",
-    testonly = True,
-    hdrs = ["crowds.h"],
-    deps = [
-        "//scenes",
-        "@googletest//:gtest_main",
-    ],
-)
-
-talus_library(
     name = "rough_terrain",
     testonly = True,
     hdrs = [

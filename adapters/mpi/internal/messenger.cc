@@ -109,42 +109,42 @@ Messenger::~Messenger() {
   try {
     const std::string failure = "an exception destroyed its domain";
     const bool unwinding = std::uncaught_exceptions() > exceptions_at_start_;
-    if (!closed_) roll_call({Call::kLeave}, unwinding ? &failure : nullptr);
+    if (!closed_) handshake({Call::kLeave}, unwinding ? &failure : nullptr);
   } catch (const SharedError&) {
     // The ranks that are not leaving have thrown it too.
   }
   MPI_Comm_free(&communicator_);
 }
 
-void Messenger::collective(FunctionRef<Answer()> prepare, FunctionRef<void()> talk) {
+void Messenger::collective(FunctionRef<Intent()> prepare, FunctionRef<void()> exchange) {
   require_running();
-  Answer answer = {Call::kRun};
+  Intent intent = {Call::kRun};
   try {
-    answer = prepare();
+    intent = prepare();
   } catch (const SharedError&) {
     throw;
   } catch (...) {
     const std::string failure = describe_current_exception();
-    roll_call(answer, &failure);
+    handshake(intent, &failure);
   }
-  if (!roll_call(answer, nullptr)) return;
+  if (!handshake(intent, nullptr)) return;
   try {
-    talk();
+    exchange();
   } catch (...) {
     abort(describe_current_exception());
   }
 }
 
-bool Messenger::roll_call(const Answer& answer, const std::string* failure) {
+bool Messenger::handshake(const Intent& intent, const std::string* failure) {
   if (is_finalized()) throw SharedError("MPI_Finalize has been called inside a call of a domain");
   if (closed_) throw SharedError("another rank has destroyed its domain");
-  const std::uint64_t signature = hash_of(static_cast<int>(answer.call), answer.layout);
+  const std::uint64_t signature = hash_of(static_cast<int>(intent.call), intent.layout);
   // The lowest rank's failure is told, and one that has a cause before one seen by a destructor.
-  const std::uint64_t priority = size_ - rank_ + (answer.call == Call::kLeave ? 0 : size_);
+  const std::uint64_t priority = size_ - rank_ + (intent.call == Call::kLeave ? 0 : size_);
   std::array<std::uint64_t, 6> news = {failure != nullptr ? priority : 0,
                                        failure == nullptr,
-                                       answer.call == Call::kLeave,
-                                       answer.has_work,
+                                       intent.call == Call::kLeave,
+                                       intent.has_work,
                                        signature,
                                        ~signature};
   MPI_Request request = MPI_REQUEST_NULL;
@@ -259,8 +259,8 @@ void Messenger::broadcast(Bytes& bytes, int root) {
 }
 
 // A synchronous send ends only once it is being received. So when every rank's sends have ended,
-// which the barrier detects, no mail is left on its way.
-Mail Messenger::deliver(const Mail& outgoing) {
+// which the barrier detects, no message is left on its way.
+Messages Messenger::deliver(const Messages& outgoing) {
   const Tag tag = ++deliveries_ % 2 == 0 ? kEvenDelivery : kOddDelivery;
   std::vector<MPI_Request> sends;
   for (const auto& [rank, bytes] : outgoing) {
@@ -270,7 +270,7 @@ Mail Messenger::deliver(const Mail& outgoing) {
                  &sends.emplace_back());
     }
   }
-  Mail incoming;
+  Messages incoming;
   const auto listen_until_done = [&](MPI_Request& request) {
     while (!is_done(request)) {
       int arrived = 0;

@@ -16,23 +16,23 @@ namespace talus::internal {
 
 using Bytes = std::vector<std::byte>;
 
-/// Bytes for, or from, each of some other ranks.
-using Mail = std::map<int, Bytes>;
+/// Messages, by the rank that each is for, or from.
+using Messages = std::map<int, Bytes>;
 
 /// The collective calls of a domain.
 enum class Call : std::uint8_t { kLeave, kRun, kMigrate, kShare, kShareEdits, kGather, kSum };
 
-/// Every collective call opens with the same small reduction, the roll call, in which each rank
-/// says what it has come for. A rank that has failed answers the next roll call with that news
-/// instead. So whatever call the others are in, they hear it, and all leave with one exception.
+/// Every collective call opens with the same small reduction, the handshake, in which each rank
+/// names the call that it is making. A rank that has failed reports its error in the next handshake
+/// instead. So whatever call the others are in, they learn of it, and all throw the same exception.
 class Messenger {
  public:
-  /// What a rank says at a roll call.
-  struct Answer {
+  /// A rank's contribution to a handshake.
+  struct Intent {
     Call call;
-    /// Something about the call's arguments that must be the same on every rank.
+    /// A hash of whatever about the call's arguments must be the same on every rank.
     std::uint64_t layout = 0;
-    /// If no rank has anything, the call ends with the roll call.
+    /// If no rank has data to send, the call ends after the handshake.
     bool has_work = true;
   };
 
@@ -45,11 +45,12 @@ class Messenger {
   int size() const { return size_; }
   std::uint64_t bytes_received() const { return bytes_received_; }
 
-  /// One collective call. An exception from `prepare` is thrown on every rank. `talk` may use the
-  /// calls below. If it throws, the others cannot be told, so the job is aborted.
-  void collective(FunctionRef<Answer()> prepare, FunctionRef<void()> talk);
+  /// One collective call: `prepare`, the handshake, then `exchange`. An exception from `prepare` is
+  /// thrown on every rank. `exchange` may use the calls below. If it throws, the other ranks cannot
+  /// be told, so the job is aborted.
+  void collective(FunctionRef<Intent()> prepare, FunctionRef<void()> exchange);
 
-  /// Each combines `values` across the ranks, in place, or returns one that is combined.
+  /// All-reduces, by sum or maximum: of a list in place, or of one value.
   void sum(std::span<std::uint64_t> values);
   void largest(std::span<std::uint64_t> values);
   std::uint64_t sum(std::uint64_t value);
@@ -59,13 +60,13 @@ class Messenger {
   Bytes gather(std::span<const std::byte> mine);
   void broadcast(Bytes& bytes, int root = 0);
 
-  /// Delivers each rank's mail. No rank needs to know who will write to it, and the cost is that of
-  /// its own mail and one barrier.
-  Mail deliver(const Mail& outgoing);
+  /// A sparse all-to-all: sends `outgoing`, and returns what was sent to this rank. No rank needs
+  /// to know who will write to it, and the cost is that of its own messages and one barrier.
+  Messages deliver(const Messages& outgoing);
 
  private:
   /// Returns whether any rank has work. `failure` is null unless this rank has failed.
-  bool roll_call(const Answer& answer, const std::string* failure);
+  bool handshake(const Intent& intent, const std::string* failure);
   void reduce(std::span<std::uint64_t> values, MPI_Datatype type, MPI_Op operation);
   void wait_or_abort(MPI_Request& request, const std::string& failure) const;
   [[noreturn]] void abort(const std::string& failure) const;
@@ -78,7 +79,7 @@ class Messenger {
   int size_ = 0;
   double patience_seconds_;
   int exceptions_at_start_;
-  /// A rank has left, so there can be no more roll calls.
+  /// A rank has left, so there can be no more handshakes.
   bool closed_ = false;
   std::uint64_t deliveries_ = 0;
   std::uint64_t bytes_received_ = 0;

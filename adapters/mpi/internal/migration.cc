@@ -13,14 +13,14 @@
 namespace talus::internal {
 namespace {
 
-/// The parts are drawn from about this many bodies a rank, which evens them to about 1%.
+/// The cuts are placed from a sample of this many bodies a rank, which balances to about 1%.
 constexpr std::uint64_t kSamplesARank = 16384;
 
 /// A rank sends this many bodies at a time, so that moving a whole crowd takes little more memory.
 constexpr std::size_t kBodiesARound = 65536;
 
 template <class T>
-struct Places {
+struct Positions {
   std::span<const T> x;
   std::span<const T> z;
 
@@ -33,17 +33,18 @@ struct Departures {
   /// The bodies that leave, in ascending order, and where each goes.
   std::vector<std::size_t> indices;
   std::vector<int> owners;
-  /// The bodies in this rank's own part.
+  /// The bodies in this rank's own subdomain.
   std::uint64_t staying = 0;
 };
 
 template <class T>
-[[gnu::noinline]] Departures find_departures(const DomainState& domain, const Places<T>& places) {
+[[gnu::noinline]] Departures find_departures(const DomainState& domain,
+                                             const Positions<T>& positions) {
   Departures departures;
   const int rank = domain.messenger.rank();
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    if (!places.is_finite(i)) continue;
-    const int owner = domain.partition.owner(places[i]);
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    if (!positions.is_finite(i)) continue;
+    const int owner = domain.partition.owner(positions[i]);
     if (owner == rank) {
       ++departures.staying;
     } else {
@@ -59,7 +60,7 @@ template <class T>
 std::uint64_t load_after(Messenger& messenger, const Departures& departures) {
   std::map<int, std::uint64_t> leaving;
   for (const int owner : departures.owners) ++leaving[owner];
-  Mail counts;
+  Messages counts;
   for (const auto& [rank, count] : leaving) {
     counts[rank].resize(sizeof(count));
     std::memcpy(counts[rank].data(), &count, sizeof(count));
@@ -75,18 +76,18 @@ std::uint64_t load_after(Messenger& messenger, const Departures& departures) {
 
 /// One body at random from each run of `stride`: a fixed one could fall in step with a grid.
 template <class T>
-std::vector<PlanePoint> sample(const Places<T>& places, std::uint64_t stride, int rank) {
+std::vector<PlanePoint> sample(const Positions<T>& positions, std::uint64_t stride, int rank) {
   std::vector<PlanePoint> points;
-  for (std::size_t first = 0; first < places.size(); first += stride) {
+  for (std::size_t first = 0; first < positions.size(); first += stride) {
     const std::size_t i = first + hash_of(rank, first) % stride;
-    if (i < places.size() && places.is_finite(i)) points.push_back(places[i]);
+    if (i < positions.size() && positions.is_finite(i)) points.push_back(positions[i]);
   }
   return points;
 }
 
-/// Draws the parts again if they would be uneven. Returns whether they changed.
+/// Rebalances the subdomains if they would be uneven. Returns whether they changed.
 template <class T>
-[[gnu::noinline]] bool rebalance(DomainState& domain, const Places<T>& places,
+[[gnu::noinline]] bool rebalance(DomainState& domain, const Positions<T>& positions,
                                  const Departures& departures) {
   Messenger& messenger = domain.messenger;
   const std::uint64_t total = messenger.sum(departures.staying + departures.indices.size());
@@ -99,7 +100,7 @@ template <class T>
     }
   }
   const std::uint64_t stride = std::max<std::uint64_t>(even_share / kSamplesARank, 1);
-  return domain.partition.balance(messenger, sample(places, stride, messenger.rank()));
+  return domain.partition.balance(messenger, sample(positions, stride, messenger.rank()));
 }
 
 /// Sends the last round's worth of the departures, which leaves the indices of the rest valid.
@@ -110,7 +111,7 @@ void send_round(Messenger& messenger, Departures& departures, ColumnList columns
   for (std::size_t i = first; i < end; ++i) {
     by_owner[departures.owners[i]].push_back(departures.indices[i]);
   }
-  Mail mail;
+  Messages mail;
   for (const auto& [owner, indices] : by_owner) mail[owner] = pack_rows(columns, indices);
   remove_rows(columns, std::span(departures.indices).subspan(first));
   departures.indices.resize(first);
@@ -120,13 +121,13 @@ void send_round(Messenger& messenger, Departures& departures, ColumnList columns
 }
 
 template <class T>
-void move_bodies(DomainState& domain, const Places<T>& places, ColumnList columns) {
+void move_bodies(DomainState& domain, const Positions<T>& positions, ColumnList columns) {
   const DefaultFloatMode float_mode;
-  Departures departures = find_departures(domain, places);
-  if (rebalance(domain, places, departures)) {
+  Departures departures = find_departures(domain, positions);
+  if (rebalance(domain, positions, departures)) {
     ++domain.stats.rebalances;
     departures = {};
-    departures = find_departures(domain, places);
+    departures = find_departures(domain, positions);
   }
   domain.stats.bodies_sent += departures.indices.size();
   const std::uint64_t most = domain.messenger.largest(departures.indices.size());
@@ -143,7 +144,7 @@ void migrate(DomainState& domain, std::span<const T> x, std::span<const T> z, Co
       [&] {
         require_column("z", z, x.size());
         require_rows(columns, x.size());
-        return Messenger::Answer{Call::kMigrate, layout_of(columns),
+        return Messenger::Intent{Call::kMigrate, layout_of(columns),
                                  !x.empty() && domain.messenger.size() > 1};
       },
       [&] { move_bodies<T>(domain, {x, z}, columns); });

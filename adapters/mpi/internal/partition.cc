@@ -54,38 +54,38 @@ struct Search {
 
 bool Partition::balance(Messenger& messenger, std::span<const PlanePoint> points) {
   const std::vector<Cut> before = cuts_;
-  std::vector<Run> runs;
+  std::vector<RankRange> ranges;
   std::vector<std::vector<PlanePoint>> groups;
-  const auto add = [&](const Run& run, std::vector<PlanePoint> group) {
-    if (run.is_single()) return;
-    runs.push_back(run);
+  const auto add = [&](const RankRange& range, std::vector<PlanePoint> group) {
+    if (range.is_single()) return;
+    ranges.push_back(range);
     groups.push_back(std::move(group));
   };
   add({0, static_cast<int>(cuts_.size())}, {points.begin(), points.end()});
-  // All the runs of one depth are cut at once, in the same reductions.
-  while (!runs.empty()) {
-    cut(messenger, runs, groups);
-    const std::vector<Run> parents = std::exchange(runs, {});
+  // All the ranges of one depth are cut at once, in the same reductions.
+  while (!ranges.empty()) {
+    cut(messenger, ranges, groups);
+    const std::vector<RankRange> parents = std::exchange(ranges, {});
     const std::vector<std::vector<PlanePoint>> parents_groups = std::exchange(groups, {});
     for (std::size_t i = 0; i < parents.size(); ++i) {
-      const Run& run = parents[i];
+      const RankRange& range = parents[i];
       std::array<std::vector<PlanePoint>, 2> halves;
       for (const PlanePoint& point : parents_groups[i]) {
-        halves[half_with(run, point).first != run.first].push_back(point);
+        halves[half_with(range, point).first != range.first].push_back(point);
       }
-      add({run.first, run.middle()}, std::move(halves[0]));
-      add({run.middle(), run.end}, std::move(halves[1]));
+      add({range.first, range.middle()}, std::move(halves[0]));
+      add({range.middle(), range.end}, std::move(halves[1]));
     }
   }
   return cuts_ != before;
 }
 
-void Partition::cut(Messenger& messenger, std::span<const Run> runs,
+void Partition::cut(Messenger& messenger, std::span<const RankRange> ranges,
                     std::span<const std::vector<PlanePoint>> points) {
-  // For each run and axis: the highest key, and the complement of the lowest.
-  std::vector<std::uint64_t> limits(runs.size() * 4);
-  std::vector<std::uint64_t> totals(runs.size());
-  for (std::size_t i = 0; i < runs.size(); ++i) {
+  // For each range and axis: the highest key, and the complement of the lowest.
+  std::vector<std::uint64_t> limits(ranges.size() * 4);
+  std::vector<std::uint64_t> totals(ranges.size());
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
     totals[i] = points[i].size();
     for (const PlanePoint& point : points[i]) {
       for (std::size_t axis = 0; axis < 2; ++axis) {
@@ -98,41 +98,41 @@ void Partition::cut(Messenger& messenger, std::span<const Run> runs,
   messenger.largest(limits);
   messenger.sum(totals);
 
-  std::vector<Search> searches(runs.size());
-  for (std::size_t i = 0; i < runs.size(); ++i) {
+  std::vector<Search> searches(ranges.size());
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
     if (totals[i] == 0) continue;
     const auto high = [&](std::size_t axis) { return limits[i * 4 + axis * 2]; };
     const auto low = [&](std::size_t axis) { return ~limits[i * 4 + axis * 2 + 1]; };
     const auto length = [&](int axis) {
       return coordinate_of(high(axis)) - coordinate_of(low(axis));
     };
-    const Run& run = runs[i];
-    int& axis = cuts_[run.middle()].axis;
+    const RankRange& range = ranges[i];
+    int& axis = cuts_[range.middle()].axis;
     if (length(1 - axis) > kLongerToTurn * length(axis)) axis = 1 - axis;
     searches[i] = {.low = low(axis),
                    .high = high(axis),
-                   .wanted = totals[i] * (run.middle() - run.first) / (run.end - run.first),
+                   .wanted = totals[i] * (range.middle() - range.first) / (range.end - range.first),
                    .within = totals[i]};
   }
 
   while (!std::ranges::all_of(searches, &Search::is_over)) {
-    std::vector<std::uint64_t> counts(runs.size() * kBins);
-    for (std::size_t i = 0; i < runs.size(); ++i) {
+    std::vector<std::uint64_t> counts(ranges.size() * kBins);
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
       const Search& search = searches[i];
       if (search.is_over()) continue;
       for (const PlanePoint& point : points[i]) {
-        const std::uint64_t key = key_of(point[cuts_[runs[i].middle()].axis]);
+        const std::uint64_t key = key_of(point[cuts_[ranges[i].middle()].axis]);
         if (key < search.low || key > search.high) continue;
         ++counts[i * kBins + (key - search.low) / search.bin_width()];
       }
     }
     messenger.sum(counts);
-    for (std::size_t i = 0; i < runs.size(); ++i) {
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
       if (!searches[i].is_over()) searches[i].narrow(std::span(counts).subspan(i * kBins, kBins));
     }
   }
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    if (totals[i] != 0) cuts_[runs[i].middle()].at = coordinate_of(searches[i].result());
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    if (totals[i] != 0) cuts_[ranges[i].middle()].at = coordinate_of(searches[i].result());
   }
 }
 

@@ -12,26 +12,27 @@ namespace talus::internal {
 
 using PlanePoint = std::array<double, 2>;
 
-/// A plane in rectangles, one for each rank. A run of ranks is halved, with a line between the two
-/// halves' parts, and so on down to single ranks. Every rank has the same copy.
+/// Recursive coordinate bisection of a plane into a rectangular subdomain for each rank: a range of
+/// ranks is halved, with a cut between the halves, and so on down to single ranks. Every rank has
+/// the same copy.
 class Partition {
  public:
   /// Rank 0 owns everything.
   explicit Partition(int ranks) : cuts_(ranks) {}
 
   int owner(const PlanePoint& point) const {
-    Run run = {0, static_cast<int>(cuts_.size())};
-    while (!run.is_single()) run = half_with(run, point);
-    return run.first;
+    RankRange range = {0, static_cast<int>(cuts_.size())};
+    while (!range.is_single()) range = half_with(range, point);
+    return range.first;
   }
 
-  /// Collective. Moves the lines so that each rank owns as many as it can of an equal share of all
-  /// the ranks' points, which are finite. Returns whether any line moved.
+  /// Collective. Moves the cuts so that the ranks own as nearly equal numbers of all their points
+  /// as can be. The points are finite. Returns whether any cut moved.
   bool balance(Messenger& messenger, std::span<const PlanePoint> points);
 
  private:
   /// The ranks from `first` up to `end`.
-  struct Run {
+  struct RankRange {
     int first;
     int end;
 
@@ -39,7 +40,7 @@ class Partition {
     int middle() const { return first + (end - first) / 2; }
   };
 
-  /// What is at or past the line belongs to the second half.
+  /// A point at or past the cut belongs to the second half.
   struct Cut {
     int axis = 0;
     double at = std::numeric_limits<double>::infinity();
@@ -47,16 +48,17 @@ class Partition {
     friend bool operator==(const Cut&, const Cut&) = default;
   };
 
-  Run half_with(const Run& run, const PlanePoint& point) const {
-    const Cut& cut = cuts_[run.middle()];
-    return point[cut.axis] >= cut.at ? Run{run.middle(), run.end} : Run{run.first, run.middle()};
+  RankRange half_with(const RankRange& range, const PlanePoint& point) const {
+    const Cut& cut = cuts_[range.middle()];
+    return point[cut.axis] >= cut.at ? RankRange{range.middle(), range.end}
+                                     : RankRange{range.first, range.middle()};
   }
 
-  /// Places the cuts of `runs`, each of which comes with the points of this rank that are in it.
-  void cut(Messenger& messenger, std::span<const Run> runs,
+  /// Places the cut of each of `ranges`, given the points of this rank that lie in each.
+  void cut(Messenger& messenger, std::span<const RankRange> ranges,
            std::span<const std::vector<PlanePoint>> points);
 
-  /// Each run's cut is at the index of its middle rank.
+  /// Each range's cut is at the index of its middle rank.
   std::vector<Cut> cuts_;
 };
 

@@ -17,7 +17,7 @@ std::size_t row_size(ColumnList columns);
 /// Throws `Error` unless each column has `count` values and is listed once.
 void require_rows(ColumnList columns, std::size_t count);
 
-/// The same for any two lists whose values have the same sizes, in the same order.
+/// A hash that is equal for any two lists whose values have the same sizes, in the same order.
 std::uint64_t layout_of(ColumnList columns);
 
 std::vector<std::byte> pack_rows(ColumnList columns, std::span<const std::size_t> indices);

@@ -20,9 +20,9 @@ Vector3<T> unit_vector(const Vector3<T>& v) {
 
 /// What a camera is to show.
 struct Subject {
-  /// Points whose convex hull is close to its own.
+  /// Points whose convex hull is close to the subject's.
   std::vector<Point> outline;
-  /// What zooming moves in on.
+  /// The point that zooming moves towards.
   Point focus;
 };
 
@@ -34,7 +34,8 @@ class Camera {
 
   const Point& eye() const { return eye_; }
 
-  /// Through a point of the picture, in pixels from its top left. Its length is a little over 1.
+  /// The ray through a point of the picture, in pixels from its top left. Its length is a little
+  /// over 1.
   Point direction(double x, double y) const {
     return forward_ + right_ * ((x - centre_x_) * pixel_) + up_ * ((centre_y_ - y) * pixel_);
   }

@@ -101,7 +101,7 @@ void write_cube(SectionWriter& section, const Voxels& voxels, const Cell& corner
     return;
   }
   for_each_eighth(corner, level,
-                  [&](const Cell& part) { write_cube(section, voxels, part, level - 1); });
+                  [&](const Cell& octant) { write_cube(section, voxels, octant, level - 1); });
 }
 
 /// A uniform cube's material, or nothing if the cube is divided.
@@ -132,8 +132,8 @@ void read_dense(SectionReader& section, std::optional<Material> material, const 
       next += kLeafEdge;
     });
   } else {
-    for_each_eighth(corner, level, [&](const Cell& part) {
-      read_dense(section, read_node(section), part, level - 1, chunk);
+    for_each_eighth(corner, level, [&](const Cell& octant) {
+      read_dense(section, read_node(section), octant, level - 1, chunk);
     });
   }
 }
@@ -146,7 +146,7 @@ void count_nodes(SectionReader& section, int level, const OctreeLoader& loader, 
     if (!brick.uniform()) nodes += {.bricks = 1, .plain_bricks = brick.plain ? 1.0 : 0.0};
     return;
   }
-  for (int part = 0; part < 8; ++part) count_nodes(section, level - 1, loader, nodes);
+  for (int octant = 0; octant < 8; ++octant) count_nodes(section, level - 1, loader, nodes);
   if (level != kChunkLevel && level != kTableLevel) return;
   ++(level == kChunkLevel ? nodes.chunks : nodes.tables);
   loader.expect(nodes);
@@ -162,8 +162,9 @@ void read_cube(SectionReader& section, const Cell& corner, int level, OctreeLoad
     read_dense(section, std::nullopt, {}, level, chunk);
     loader.paint(DenseBrush(loader.world(), cube, chunk));
   } else {
-    for_each_eighth(corner, level,
-                    [&](const Cell& part) { read_cube(section, part, level - 1, loader, chunk); });
+    for_each_eighth(corner, level, [&](const Cell& octant) {
+      read_cube(section, octant, level - 1, loader, chunk);
+    });
   }
 }
 

@@ -9,11 +9,11 @@
 
 namespace talus::internal {
 
-/// The whole world.
+/// Writes the whole world as one tree.
 void write_world_tree(SectionWriter& section, const VoxelOctree& octree);
 
-/// `octree` starts as air. The check changes nothing, and quickly refuses a tree that is broken, or
-/// sure to pass the memory limit.
+/// Two passes over a section, for an `octree` that starts as air. The first changes nothing, and
+/// quickly refuses a tree that is broken or sure to pass the memory limit. The second loads it.
 void check_world_tree(SectionReader& section, VoxelOctree& octree);
 void read_world_tree(SectionReader& section, VoxelOctree& octree);
 

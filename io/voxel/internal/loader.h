@@ -8,8 +8,9 @@
 
 namespace talus::internal {
 
-/// It paints with the store's own brushes. The octree's loads each end by moving its pools, and
-/// near the memory limit keep a copy to go back to, which a failed read has no use for.
+/// Writes straight to the octree's store. The public loading calls would compact its node pools
+/// after every call, and near the memory limit copy it so as to roll back. A reader needs neither:
+/// it compacts once, in `finish`, and discards the octree if it fails.
 class OctreeLoader {
  public:
   explicit OctreeLoader(VoxelOctree& octree) : store_(store_of(octree)) {}

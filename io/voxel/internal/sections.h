@@ -1,4 +1,4 @@
-// A voxel world's sections, for the files that add others to them.
+// Writes and reads a voxel world's sections, for files that hold more, such as checkpoints.
 #pragma once
 
 #include "talus/io/internal/archive.h"

@@ -136,7 +136,7 @@ Subject Stage::subject() const {
   return {points, top_count > 0 ? top_sum * (1 / top_count) : bounds_.min + size * 0.5};
 }
 
-std::vector<Surface> Stage::look(const Rays& rays) const {
+std::vector<Surface> Stage::trace(const Rays& rays) const {
   const std::size_t count = rays.from.size();
   std::vector<Surface> surfaces(count);
   std::vector<float> nearest(count, 1);
@@ -169,7 +169,7 @@ std::vector<Surface> Stage::look(const Rays& rays) const {
   return surfaces;
 }
 
-std::vector<bool> Stage::are_clear(const Rays& rays) const {
+std::vector<bool> Stage::are_unoccluded(const Rays& rays) const {
   std::vector<bool> clear(rays.from.size(), true);
   std::vector<HitStatus> status(clear.size());
   for (const VoxelTerrainCollider* layer : {&terrain_, bodies_ ? &*bodies_ : nullptr}) {

@@ -46,10 +46,11 @@ class Stage {
   double extent() const;
   double voxel_size() const { return terrain_.voxel_size(); }
 
-  std::vector<Surface> look(const Rays& rays) const;
+  /// The first surface that each ray meets.
+  std::vector<Surface> trace(const Rays& rays) const;
 
-  /// For each ray, whether it passes all terrain and bodies.
-  std::vector<bool> are_clear(const Rays& rays) const;
+  /// Shadow rays: for each, whether it misses all terrain and bodies.
+  std::vector<bool> are_unoccluded(const Rays& rays) const;
 
  private:
   const VoxelTerrainCollider& terrain_;

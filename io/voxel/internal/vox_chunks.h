@@ -24,7 +24,7 @@ struct VoxTransform {
 
 struct VoxModel {
   Cell size;
-  /// Around its voxels.
+  /// The bounding box of its voxels.
   CellBox bounds;
   /// Four bytes a voxel: x, y, z and colour index. They point into the file's bytes.
   std::string_view voxels;
@@ -36,7 +36,7 @@ struct VoxNode {
   int layer = -1;
   VoxTransform transform;
   std::vector<int> children;
-  /// A shape's, in its first frame.
+  /// The model that a shape node shows in its first frame.
   std::optional<int> model;
 };
 

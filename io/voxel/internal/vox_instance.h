@@ -9,7 +9,7 @@
 
 namespace talus::internal {
 
-/// One use of a model of a .vox file.
+/// A model of a .vox file, as one node of the scene graph places it.
 struct VoxInstance {
   const VoxModel* model;
   VoxTransform transform;
@@ -28,7 +28,7 @@ struct VoxInstance {
   }
 
   /// Added to the model's voxels, this lines them up with the world's cubes of `edge`, a power of
-  /// two. Each part is less than `edge`.
+  /// two. Each component is less than `edge`.
   Cell phase(int edge) const {
     Cell shift;
     for (int row = 0; row < 3; ++row) {

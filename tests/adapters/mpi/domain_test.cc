@@ -130,7 +130,7 @@ TEST(Migration, RebalancesWhenTheCrowdBunchesUp) {
   });
 }
 
-// Enough that the parts are drawn from a sample, and that bodies go in rounds and pieces.
+// Enough that the cuts are placed from a sample, and that bodies go in rounds and pieces.
 TEST(Migration, SpreadsALargeGridThatStartsOnOneRank) {
   on_ranks(3, [] {
     Domain domain(MPI_COMM_WORLD);

@@ -5,8 +5,6 @@ talus_tests(
     srcs = glob(["*_test.cc"]),
     deps = [
         "//scenes/tile",
-        "//tests/support:crowds",
         "//tests/support:tile_levels",
-        "@onetbb//:tbb",
     ],
 )

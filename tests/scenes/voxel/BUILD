@@ -3,10 +3,5 @@ load("//tools/bazel:rules.bzl", "talus_tests")
 talus_tests(
     name = "voxel",
     srcs = glob(["*_test.cc"]),
-    deps = [
-        "//scenes/voxel",
-        "//tests/support",
-        "//tests/support:crowds",
-        "@onetbb//:tbb",
-    ],
+    deps = ["//scenes/voxel"],
 )

@@ -1,0 +1,47 @@
+#include "talus/simulation/voxel/checkpoint.h"
+
+#include "talus/io/voxel/internal/sections.h"
+#include "talus/simulation/checkpoint.h"
+
+namespace talus::internal {
+
+void write_checkpoint(ArchiveWriter& archive, const VoxelTerrainCollider& terrain,
+                      const VoxelCrowdState& crowd, VoxelSaveOptions options) {
+  options.bodies = &crowd.bodies;
+  write_voxels(archive, terrain, options);
+  write_crowd(archive, tag::kVoxelCrowd, crowd, [&](SectionWriter& out) {
+    out.put_column(crowd.wish_x);
+    out.put_column(crowd.wish_z);
+    out.put(crowd.bounds.min);
+    out.put(crowd.bounds.max);
+    out.put_count(crowd.spawns.size());
+    for (const Cell& place : crowd.spawns) {
+      out.put(place.x);
+      out.put(place.z);
+    }
+  });
+}
+
+VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path, VoxelOpenOptions options,
+                                      const Shard& shard) {
+  options.bodies = true;
+  const auto read = [&](const ArchiveReader& archive) {
+    VoxelCheckpoint checkpoint = {read_voxels(archive, options)};
+    VoxelCrowdState& crowd = checkpoint.crowd;
+    const auto read_rest = [&](SectionReader& in) {
+      in.get_column(crowd.wish_x);
+      in.get_column(crowd.wish_z);
+      crowd.bounds = {in.get_vector<std::int32_t>(), in.get_vector<std::int32_t>()};
+      for (std::size_t left = in.get_count(2 * sizeof(std::int32_t)); left > 0; --left) {
+        crowd.spawns.push_back(
+            {in.get<std::int32_t>(), crowd.bounds.min.y, in.get<std::int32_t>()});
+      }
+    };
+    read_crowd(archive, tag::kVoxelCrowd, checkpoint.world, crowd, read_rest);
+    crowd.options.shape = crowd.bodies.shape;
+    return checkpoint;
+  };
+  return read_archive(path, read, filter_of(shard));
+}
+
+}  // namespace talus::internal

@@ -1,0 +1,261 @@
+#include "talus/simulation/voxel/crowd.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <mutex>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "talus/parallel/voxel/edits.h"
+#include "talus/parallel/voxel/queries.h"
+#include "talus/simulation/crowd_rules.h"
+#include "talus/simulation/voxel/footprint.h"
+
+namespace talus::internal {
+namespace {
+
+// In voxels and seconds.
+constexpr float kWalkSpeed = 4.3F;
+constexpr float kJumpSpeed = 7;
+constexpr float kGravity = 9.81F;
+constexpr float kStepHeight = 1.1F;
+constexpr double kSpawnHeight = 2;
+/// A body this far below the lowest voxel has left the terrain.
+constexpr double kLostDepth = 4;
+
+/// On a streamed world, bodies and craters start this near the origin along x and z.
+constexpr int kStreamedReach = 2048;
+
+/// Each body picks a heading once in this many steps.
+constexpr BodyId kStepsPerTurn = 128;
+
+/// Bodies are spawned this many at a time, so that the scratch does not grow with the crowd.
+constexpr std::size_t kBodiesPerSpawn = 16384;
+
+template <class T>
+std::uint64_t hash_bits(const Vector3<T>& v) {
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  return hash_of(bits(v.x), bits(v.y), bits(v.z));
+}
+
+void require_valid_spawns(const VoxelCrowdState& state) {
+  constexpr int kFar = 1 << 20;
+  constexpr CellBox kAnyWorld = {{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
+  const auto inside = [&](const Cell& place) {
+    return state.bounds.contains({place.x, state.bounds.min.y, place.z});
+  };
+  if (state.bounds.empty() || intersect(state.bounds, kAnyWorld) != state.bounds ||
+      !std::ranges::all_of(state.spawns, inside)) {
+    throw Error("the places where the crowd is dropped are out of range");
+  }
+}
+
+}  // namespace
+
+VoxelCrowd::VoxelCrowd(const BatchOptions& batch, Terrain& terrain, State state)
+    : terrain_(&terrain),
+      batch_(batch),
+      unit_(static_cast<float>(terrain.voxel_size())),
+      state_(std::move(state)) {
+  state_.bodies.shape = state_.options.shape;
+  // A cast refuses a shape that is out of range. This one is far from any voxel.
+  cast_shape(terrain, state_.bodies.shape, {{0, 1e8 * terrain.voxel_size(), 0}, {}});
+}
+
+VoxelCrowd::VoxelCrowd(Terrain& terrain, const Options& options, const BatchOptions& batch)
+    : VoxelCrowd(terrain, options, {}, [](State&) {}, batch) {}
+
+VoxelCrowd::VoxelCrowd(Terrain& terrain, const Options& options, const Shard& shard,
+                       FunctionRef<void(State&)> migrate, const BatchOptions& batch)
+    : VoxelCrowd(batch, terrain, {.options = options}) {
+  const DefaultFloatMode float_mode;
+  find_spawns();
+  add_bodies(state_, shard);
+  for_each_group(state_.ids.size(), [&](Range range) { place_aloft(range.begin, range.end); });
+  migrate(state_);
+  require_equal_columns(state_);
+  for (std::size_t first = 0; first < state_.ids.size(); first += kBodiesPerSpawn) {
+    lost_.resize(std::min(kBodiesPerSpawn, state_.ids.size() - first));
+    std::iota(lost_.begin(), lost_.end(), first);
+    spawn(lost_);
+  }
+}
+
+VoxelCrowd VoxelCrowd::resume(Terrain& terrain, State state, const BatchOptions& batch) {
+  require_resumable(state);
+  require_valid_spawns(state);
+  return {batch, terrain, std::move(state)};
+}
+
+void VoxelCrowd::step() {
+  step(aim_craters([](double, double) { return true; }));
+}
+
+std::vector<VoxelEdit> VoxelCrowd::aim_craters(FunctionRef<bool(double, double)> is_mine) {
+  const DefaultFloatMode float_mode;
+  return aim(is_mine);
+}
+
+void VoxelCrowd::step(std::span<const Crater> craters) {
+  const DefaultFloatMode float_mode;
+  require_equal_columns(state_);
+  if (!craters.empty()) parallel::apply_lazily(*terrain_, craters);
+  ++state_.steps;
+
+  lost_.clear();
+  std::mutex lost_mutex;
+  for_each_group(state_.ids.size(), [&](Range range) {
+    steer(range.begin, range.end, [&](std::size_t index) {
+      const std::scoped_lock lock(lost_mutex);
+      lost_.push_back(index);
+    });
+  });
+  for (std::size_t first = 0; first < lost_.size(); first += kBodiesPerSpawn) {
+    spawn(std::span(lost_).subspan(first, std::min(kBodiesPerSpawn, lost_.size() - first)));
+  }
+
+  const StepOptions options = {.gravity = {0, -kGravity * unit_, 0},
+                               .move = {.step_height = kStepHeight * unit_}};
+  parallel::step(*terrain_, state_.bodies, options, batch_);
+}
+
+std::uint64_t VoxelCrowd::checksum() const {
+  const DefaultFloatMode float_mode;
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < state_.ids.size(); ++i) {
+    sum += hash_of(state_.ids[i], hash_bits(bodies().position[i]), hash_bits(bodies().velocity[i]));
+  }
+  return sum;
+}
+
+std::size_t VoxelCrowd::count_inside_solid() const {
+  const std::vector<float> still(bodies().size());
+  std::vector<HitStatus> status(bodies().size());
+  parallel::cast_shapes(*terrain_, {bodies().shape}, {bodies().position, {still, still, still}},
+                        {.status = status}, batch_);
+  return std::ranges::count(status, HitStatus::kInside);
+}
+
+void VoxelCrowd::find_spawns() {
+  if (const std::optional<CellBox> world = terrain_->streamed_bounds()) {
+    state_.bounds = intersect(*world, {{-kStreamedReach, world->min.y, -kStreamedReach},
+                                       {kStreamedReach, world->max.y, kStreamedReach}});
+    if (state_.bounds.empty()) {
+      throw Error(
+          "the streamed world has no column within 2048 voxels of the origin for a crowd to start "
+          "in");
+    }
+    return;
+  }
+  state_.bounds = terrain_->octree().solid_bounds();
+  if (state_.bounds.empty()) throw Error("the terrain has no solid voxel for a crowd to stand on");
+  state_.spawns = solid_columns(*terrain_, state_.bounds, batch_);
+}
+
+/// The path from above a random spawn column to the bottom of the terrain.
+Path VoxelCrowd::fall_of(std::uint64_t choice) const {
+  const CellBox& bounds = state_.bounds;
+  Cell column = bounds.min;
+  if (state_.spawns.empty()) {
+    column.x += static_cast<int>((choice & 0xFFFFFFFF) % (bounds.max.x - bounds.min.x));
+    column.z += static_cast<int>((choice >> 32) % (bounds.max.z - bounds.min.z));
+  } else {
+    column = state_.spawns[choice % state_.spawns.size()];
+  }
+  const std::uint64_t within = scramble(choice);
+  const Point cells = {column.x + double{unit_fraction(within)}, bounds.max.y + kSpawnHeight,
+                       column.z + double{unit_fraction(within << 32)}};
+  const Point half_body = {0, bodies().shape.half_extents.y + bodies().shape.radius, 0};
+  const Point from = cells * terrain_->voxel_size() + half_body;
+  return {from, {0, -static_cast<float>(from.y - bounds.min.y * terrain_->voxel_size()), 0}};
+}
+
+Path VoxelCrowd::fall_of_body(std::size_t index) const {
+  return fall_of(choose(state_, Choice::kSpawn, state_.ids[index]));
+}
+
+[[gnu::noinline]] void VoxelCrowd::place_aloft(std::size_t begin, std::size_t end) {
+  for (std::size_t i = begin; i < end; ++i) state_.bodies.position.set(i, fall_of_body(i).from);
+}
+
+[[gnu::noinline]] std::vector<VoxelEdit> VoxelCrowd::aim(
+    FunctionRef<bool(double, double)> is_mine) {
+  Array3<double> from;
+  Array3<float> motion;
+  std::vector<float> radii;
+  for_each_crater(state_, [&](std::uint64_t choice) {
+    const Path fall = fall_of(choice);
+    if (!is_mine(fall.from.x, fall.from.z)) return;
+    from.push_back(fall.from);
+    motion.push_back(fall.motion);
+    radii.push_back((2 + 2 * unit_fraction(choice)) * unit_);
+  });
+  std::vector<VoxelEdit> craters;
+  if (radii.empty()) return craters;
+  Hits hits(radii.size());
+  parallel::cast_rays(*terrain_, {from, motion}, hits, batch_);
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    if (hits[i]) craters.emplace_back(SphereEdit{hits.point[i], radii[i], kAir});
+  }
+  return craters;
+}
+
+[[gnu::noinline]] void VoxelCrowd::spawn(std::span<const std::size_t> indices) {
+  const auto resize = [&](auto&... columns) { (columns.resize(indices.size()), ...); };
+  auto& [from, motion, status, t] = falls_;
+  resize(from.x, from.y, from.z, motion.x, motion.y, motion.z, status, t);
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const Path fall = fall_of_body(indices[i]);
+    from.set(i, fall.from);
+    motion.set(i, fall.motion);
+  }
+  parallel::cast_shapes(*terrain_, {bodies().shape}, {from, motion}, {status, t}, batch_);
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const std::size_t index = indices[i];
+    Point at = from[i];
+    // Craters may have emptied the column. Then the body falls through it, and tries another.
+    if (status[i] != HitStatus::kMiss) at.y += kSpawnHeight * unit_ + double{t[i]} * motion.y[i];
+    turn(index);
+    state_.bodies.position.set(index, at);
+    state_.bodies.flags[index] = MoveFlags::kNone;
+    // It is at rest until its first step, which may be the one under way.
+    state_.bodies.velocity.set(
+        index, state_.steps == 0 ? Vec3{} : Vec3{state_.wish_x[index], 0, state_.wish_z[index]});
+  }
+}
+
+void VoxelCrowd::turn(std::size_t index) {
+  // A point drawn from a ring gives every heading the same chance, without a sine.
+  for (std::uint64_t choice = choose(state_, Choice::kSteering, state_.ids[index]);;
+       choice = scramble(choice)) {
+    const float x = 2 * unit_fraction(choice) - 1;
+    const float z = 2 * unit_fraction(choice << 32) - 1;
+    const float length = std::sqrt(x * x + z * z);
+    if (length < 0.1F || length > 1) continue;
+    state_.wish_x[index] = x / length * kWalkSpeed * unit_;
+    state_.wish_z[index] = z / length * kWalkSpeed * unit_;
+    return;
+  }
+}
+
+[[gnu::noinline]] void VoxelCrowd::steer(std::size_t begin, std::size_t end,
+                                         FunctionRef<void(std::size_t)> on_lost) {
+  const double lost_below = (state_.bounds.min.y - kLostDepth) * terrain_->voxel_size();
+  constexpr MoveFlags kBlocked = MoveFlags::kGrounded | MoveFlags::kWall;
+  const double* height = bodies().position.y.data();
+  const MoveFlags* flags = bodies().flags.data();
+  Array3<float>& velocity = state_.bodies.velocity;
+  for (std::size_t i = begin; i < end; ++i) {
+    if (height[i] < lost_below) on_lost(i);
+  }
+  for_each_rare(
+      {begin, end}, [=](std::size_t i) { return (flags[i] | kBlocked) == flags[i]; },
+      [&](std::size_t i) { velocity.y[i] = kJumpSpeed * unit_; });
+  for_each_due<kStepsPerTurn>(state_, {begin, end}, [&](std::size_t i) { turn(i); });
+  std::copy_n(state_.wish_x.data() + begin, end - begin, velocity.x.data() + begin);
+  std::copy_n(state_.wish_z.data() + begin, end - begin, velocity.z.data() + begin);
+}
+
+}  // namespace talus::internal

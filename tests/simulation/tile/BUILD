@@ -1,0 +1,13 @@
+load("//tools/bazel:rules.bzl", "talus_tests")
+
+talus_tests(
+    name = "tile",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//scenes/tile",
+        "//simulation/tile",
+        "//tests/simulation:crowds",
+        "//tests/support:tile_levels",
+        "@onetbb//:tbb",
+    ],
+)

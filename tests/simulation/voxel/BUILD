@@ -1,0 +1,13 @@
+load("//tools/bazel:rules.bzl", "talus_tests")
+
+talus_tests(
+    name = "voxel",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        "//scenes/voxel",
+        "//simulation/voxel",
+        "//tests/simulation:crowds",
+        "//tests/support",
+        "@onetbb//:tbb",
+    ],
+)
