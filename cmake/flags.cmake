@@ -57,6 +57,7 @@ endfunction()
 # kernel's copy could crash an older CPU, and a host's std::isfinite, under -ffast-math, pass a NaN.
 talus_bazel_flags(common_flags "COPTS=")
 add_compile_options(-O2 -fno-fast-math ${common_flags})
+add_compile_definitions($<$<CONFIG:Debug>:TALUS_ASSERTIONS>)
 
 string(TOLOWER ${CMAKE_SYSTEM_PROCESSOR} processor)
 string(REPLACE "amd64" "x86_64" processor ${processor})

@@ -16,7 +16,7 @@ struct internal::BulletState {
   BulletState(VoxelTerrainCollider& terrain, btCollisionWorld& host, double margin_voxels)
       : upkeep(terrain, margin_voxels, {"Bullet", std::is_same_v<btScalar, float>}),
         world(host),
-        shape(*upkeep.reader()) {}
+        shape(upkeep.surface()) {}
 
   Upkeep upkeep;
   btCollisionWorld& world;
@@ -108,8 +108,9 @@ std::optional<Voxel> BulletTerrain::voxel_at(const btCollisionObject* object, in
                                              int triangle, const btVector3& point) const {
   if (object != &state_->object || part < 0 || triangle < 0) return std::nullopt;
   const internal::BulletPart named = internal::BulletPart::from_ids(part, triangle);
-  return state_->shape.surface().voxel_at(named.cell, named.direction,
-                                          internal::from_bullet(point));
+  const internal::Surface& surface = state_->shape.surface();
+  const Cell cell = surface.cell_under(named.cell, named.direction, internal::from_bullet(point));
+  return Voxel{cell, surface.material_at(cell)};
 }
 
 }  // namespace talus

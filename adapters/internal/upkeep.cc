@@ -5,24 +5,23 @@
 #include <string>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/bounds_math.h"
-#include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
 #include "talus/parallel/voxel/faces.h"
 
 namespace talus::internal {
 
 Upkeep::Upkeep(VoxelTerrainCollider& terrain, double margin_voxels, const Engine& engine)
     : terrain_(terrain),
-      reader_(std::make_shared<TerrainReader>(terrain)),
+      surface_(terrain),
       margin_(margin_voxels * terrain.voxel_size()),
       engine_(engine) {
   require_margin(margin_);
-  require_in_range(view_of(terrain).voxels.bounds);
+  require_in_range(surface_.solid_bounds());
 }
 
 void Upkeep::activate_regions(std::span<const Aabb> others,
                               FunctionRef<void(std::vector<Aabb>&)> add_bodies) {
-  reader_->throw_failure();
+  surface_.throw_failure();
   boxes_.assign(others.begin(), others.end());
   add_bodies(boxes_);
   parallel::activate_around(terrain_, boxes_, margin_);

@@ -1,13 +1,12 @@
 // What every engine's adapter does with its terrain between steps.
 #pragma once
 
-#include <memory>
 #include <span>
 #include <vector>
 
-#include "talus/adapters/internal/terrain_reader.h"
 #include "talus/core/function_ref.h"
 #include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/internal/surface/surface.h"
 
 namespace talus::internal {
 
@@ -22,10 +21,7 @@ class Upkeep {
   /// Throws `Error` if the margin is out of range, or as `require_in_range` does.
   Upkeep(VoxelTerrainCollider& terrain, double margin_voxels, const Engine& engine);
 
-  const VoxelTerrainCollider& terrain() const { return terrain_; }
-
-  /// Shared, since an engine may hold a shape after its adapter has gone.
-  std::shared_ptr<const TerrainReader> reader() const { return reader_; }
+  const Surface& surface() const { return surface_; }
 
   /// Activates the regions around `others`, and around the boxes that `add_bodies` appends.
   void activate_regions(std::span<const Aabb> others,
@@ -39,7 +35,7 @@ class Upkeep {
 
  private:
   VoxelTerrainCollider& terrain_;
-  std::shared_ptr<TerrainReader> reader_;
+  Surface surface_;
   double margin_;
   Engine engine_;
   std::vector<Aabb> boxes_;

@@ -14,7 +14,6 @@
 #include "talus/adapters/internal/upkeep.h"
 #include "talus/adapters/jolt/internal/shape.h"
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/survey.h"
 
 namespace talus {
 namespace internal {
@@ -22,10 +21,9 @@ namespace {
 
 /// Visits the windows in which `cells` may hold solid, until `visit` returns false. Returns whether
 /// it reached the end. Halving passes over the empty space between far-flung islands.
-bool for_each_window(const Occupancy& voxels, const CellBox& cells,
+bool for_each_window(const Surface& surface, const CellBox& cells,
                      FunctionRef<bool(const CellBox& window)> visit) {
-  // What a streamed world has loaded says nothing of what it will.
-  if (!voxels.streamed && !any_solid(voxels, cells)) return true;
+  if (!surface.may_have_solid(cells)) return true;
   const CellBox first = JoltShape::window_of(cells.min);
   const CellBox middle = JoltShape::window_of(
       vector_cast<std::int32_t>(vector_cast<double>(cells.min + cells.max) * 0.5));
@@ -35,7 +33,7 @@ bool for_each_window(const Occupancy& voxels, const CellBox& cells,
   CellBox low = cells;
   CellBox high = cells;
   low.max[axis] = high.min[axis] = std::max(first.max[axis], middle.min[axis]);
-  return for_each_window(voxels, low, visit) && for_each_window(voxels, high, visit);
+  return for_each_window(surface, low, visit) && for_each_window(surface, high, visit);
 }
 
 }  // namespace
@@ -72,7 +70,7 @@ class JoltState {
   /// Adds the bodies that `cells` lack. Throws `Error` if Jolt has no room for them all.
   void cover(const CellBox& cells) {
     const std::size_t old_count = bodies_.size();
-    const bool had_room = for_each_window(view_of(upkeep_.terrain()).voxels, cells,
+    const bool had_room = for_each_window(upkeep_.surface(), cells,
                                           [&](const CellBox& window) { return create(window); });
     // Added one by one, many bodies make Jolt's broad phase a chain until its next step.
     if (std::vector<JPH::BodyID> added(bodies_.begin() + old_count, bodies_.end());
@@ -94,7 +92,8 @@ class JoltState {
   bool create(const CellBox& window) {
     const std::tuple corner = {window.min.x, window.min.y, window.min.z};
     if (corners_.contains(corner)) return true;
-    const JPH::RefConst<JoltShape> shape = new JoltShape(upkeep_.reader(), window, options_);
+    const JPH::RefConst<JoltShape> shape =
+        new JoltShape(upkeep_.surface().within(window), options_);
     JPH::BodyCreationSettings settings(shape.GetPtr(), shape->position(), JPH::Quat::sIdentity(),
                                        JPH::EMotionType::Static, options_.layer);
     settings.mFriction = options_.friction;
@@ -126,7 +125,7 @@ JoltTerrain::JoltTerrain(VoxelTerrainCollider& terrain, JPH::PhysicsSystem& syst
     throw Error("sub_type must be from User1 to User8");
   }
   internal::JoltShape::register_pairs(options.sub_type);
-  state_->cover(internal::view_of(terrain).voxels.bounds);
+  state_->cover(state_->upkeep().surface().solid_bounds());
 }
 
 JoltTerrain::~JoltTerrain() = default;
@@ -169,8 +168,9 @@ std::optional<Voxel> JoltTerrain::voxel_at(const JPH::BodyID& body, const JPH::S
   const internal::JoltShape* const shape = state_->shape_of(body);
   if (shape == nullptr || part.IsEmpty()) return std::nullopt;
   const internal::JoltShape::Part named = shape->part_of(part);
-  return shape->surface().voxel_at(named.cell, named.direction,
-                                   {point.GetX(), point.GetY(), point.GetZ()});
+  const Cell cell = shape->surface().cell_under(named.cell, named.direction,
+                                                {point.GetX(), point.GetY(), point.GetZ()});
+  return Voxel{cell, shape->surface().material_at(cell)};
 }
 
 }  // namespace talus

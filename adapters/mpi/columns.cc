@@ -1,7 +1,7 @@
 #include "talus/adapters/mpi/columns.h"
 
 #include "talus/core/tile/internal/body_columns.h"
-#include "talus/core/voxel/internal/body_columns.h"
+#include "talus/core/voxel/internal/base/body_columns.h"
 
 namespace talus::mpi {
 

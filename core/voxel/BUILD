@@ -1,9 +1,62 @@
 load("//tools/bazel:rules.bzl", "talus_library")
 
+# Each folder of internal/, and those that it may use. docs/architecture.md draws them.
+FOLDERS = {
+    "base": [":values"],
+    "tree": [":base"],
+    "edit": [":tree"],
+    "probe": [":tree"],
+    "ray": [":probe"],
+    "move": [":probe"],
+    "bvh": [":base"],
+    "faces": [
+        ":bvh",
+        ":edit",
+    ],
+    "contact": [":faces"],
+    "stream": [":edit"],
+    "world": [
+        ":collider",
+        ":contact",
+        ":move",
+        ":ray",
+        ":stream",
+    ],
+    "surface": [":world"],
+}
+
+[
+    talus_library(
+        name = folder,
+        srcs = glob(
+            ["internal/{}/*.cc".format(folder)],
+            allow_empty = True,
+        ),
+        hdrs = glob(["internal/{}/*.h".format(folder)]),
+        deps = deps,
+    )
+    for folder, deps in FOLDERS.items()
+]
+
+# The public headers, which the folders implement.
+talus_library(
+    name = "values",
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["collider.h"],
+    ),
+    deps = ["//core"],
+)
+
+# The owner of everything, which only `world` and `surface` may know.
+talus_library(
+    name = "collider",
+    hdrs = ["collider.h"],
+    deps = [":values"],
+)
+
 talus_library(
     name = "voxel",
-    srcs = glob(["**/*.cc"]),
-    hdrs = glob(["**/*.h"]),
     visibility = ["//:users_of_core"],
-    deps = ["//core"],
+    deps = [":surface"],
 )

@@ -34,16 +34,6 @@ struct ColliderOptions {
   std::size_t cache_budget = std::size_t{64} << 20;
 };
 
-/// The state of a collider's face cache.
-struct FaceCacheStats {
-  std::size_t cached_regions = 0;
-  std::size_t cached_bytes = 0;
-  /// The triangles in the triangle BVH.
-  std::size_t active_triangles = 0;
-  /// The regions built into the cache since the collider was made.
-  std::uint64_t regions_built = 0;
-};
-
 /// Voxel terrain, ready for queries. An edit is seen by the very next one.
 ///
 /// Rays, casts and movement read the voxels. Triangles and contacts come from a cache of faces,

@@ -19,6 +19,16 @@ namespace internal {
 struct Access;
 }
 
+/// The state of a collider's face cache.
+struct FaceCacheStats {
+  std::size_t cached_regions = 0;
+  std::size_t cached_bytes = 0;
+  /// The triangles in the triangle BVH.
+  std::size_t active_triangles = 0;
+  /// The regions built into the cache since the collider was made.
+  std::uint64_t regions_built = 0;
+};
+
 /// The exposed faces of one region, as structure-of-arrays. It is a copy, which edits leave as it
 /// is. A region of air has no faces, and neither has a buried one.
 class RegionCollisionData {

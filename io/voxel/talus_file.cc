@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "talus/core/internal/columns.h"
-#include "talus/core/voxel/internal/body_columns.h"
-#include "talus/core/voxel/internal/chunk.h"
+#include "talus/core/voxel/internal/base/body_columns.h"
+#include "talus/core/voxel/internal/tree/chunk.h"
 #include "talus/io/voxel/internal/cube_tree.h"
 #include "talus/io/voxel/internal/sections.h"
 

@@ -1,6 +1,6 @@
 #include "talus/parallel/voxel/edits.h"
 
-#include "talus/core/voxel/internal/collider_edits.h"
+#include "talus/core/voxel/internal/world/collider_state.h"
 #include "talus/parallel/internal/for_each_range.h"
 
 namespace talus::parallel {

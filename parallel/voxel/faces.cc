@@ -1,6 +1,6 @@
 #include "talus/parallel/voxel/faces.h"
 
-#include "talus/core/voxel/internal/activation.h"
+#include "talus/core/voxel/internal/world/collider_state.h"
 #include "talus/parallel/internal/for_each_range.h"
 #include "talus/parallel/voxel/bvh.h"
 #include "talus/parallel/voxel/contacts.h"
@@ -31,13 +31,15 @@ void find_parts_on_rays(const BvhView& bvh, const PathBatch& rays, const PartBat
 void find_overlaps(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, std::span<OverlapStatus> overlaps,
                    const BatchOptions& batch) {
-  internal::run_contacts(for_each_range, terrain, {terrain.get(), shapes, at}, overlaps, batch.isa);
+  internal::run_contacts(for_each_range, terrain, {internal::faces_of(terrain.get()), shapes, at},
+                         overlaps, batch.isa);
 }
 
 void find_contacts(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, const ContactBatch& contacts,
                    const ContactOptions& options, const BatchOptions& batch) {
-  internal::run_contacts(for_each_range, terrain, {terrain.get(), shapes, at, options}, contacts,
+  internal::run_contacts(for_each_range, terrain,
+                         {internal::faces_of(terrain.get()), shapes, at, options}, contacts,
                          batch.isa);
 }
 

@@ -20,13 +20,15 @@ void find_parts_on_rays(const BvhView& bvh, const PathBatch& rays, const PartBat
 void find_overlaps(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, std::span<OverlapStatus> overlaps,
                    const BatchOptions& batch) {
-  internal::run_contacts(in_one_range, terrain, {terrain.get(), shapes, at}, overlaps, batch.isa);
+  internal::run_contacts(in_one_range, terrain, {internal::faces_of(terrain.get()), shapes, at},
+                         overlaps, batch.isa);
 }
 
 void find_contacts(VoxelTerrainRef terrain, const ShapeBatch& shapes,
                    const Columns3<const double>& at, const ContactBatch& contacts,
                    const ContactOptions& options, const BatchOptions& batch) {
-  internal::run_contacts(in_one_range, terrain, {terrain.get(), shapes, at, options}, contacts,
+  internal::run_contacts(in_one_range, terrain,
+                         {internal::faces_of(terrain.get()), shapes, at, options}, contacts,
                          batch.isa);
 }
 

@@ -9,7 +9,7 @@
 #include "talus/core/voxel/bodies.h"
 #include "talus/core/voxel/collider.h"
 #include "talus/core/voxel/hit.h"
-#include "talus/core/voxel/internal/body_columns.h"
+#include "talus/core/voxel/internal/base/body_columns.h"
 #include "talus/simd/isa.h"
 #include "talus/simulation/crowd.h"
 

@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "talus/core/tile/internal/body_columns.h"
-#include "talus/core/voxel/internal/body_columns.h"
+#include "talus/core/voxel/internal/base/body_columns.h"
 #include "talus/talus.h"
 #include "talus/tests/support/files.h"
 #include "talus/tests/support/rough_terrain.h"

@@ -7,8 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include "talus/core/voxel/internal/activation.h"
-#include "talus/core/voxel/internal/collider_edits.h"
+#include "talus/core/voxel/internal/world/collider_state.h"
 #include "talus/core/voxel/queries.h"
 #include "talus/tests/portable/answers.h"
 #include "talus/tests/support/rough_terrain.h"

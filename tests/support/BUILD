@@ -32,6 +32,14 @@ talus_library(
 )
 
 talus_library(
+    name = "tree_validator",
+    testonly = True,
+    srcs = ["tree_validator.cc"],
+    hdrs = ["tree_validator.h"],
+    deps = ["//core/voxel"],
+)
+
+talus_library(
     name = "tile_levels",
     testonly = True,
     srcs = ["tile_levels.cc"],

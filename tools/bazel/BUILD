@@ -7,3 +7,9 @@ config_setting(
     values = {"compilation_mode": "fastbuild"},
     visibility = ["//:__subpackages__"],
 )
+
+config_setting(
+    name = "debug",
+    values = {"compilation_mode": "dbg"},
+    visibility = ["//visibility:public"],
+)

@@ -5,7 +5,10 @@ load(":flags.bzl", "COPTS", "INSTRUCTION_SETS")
 
 def _copts():
     # Another workspace's compiler may warn where ours do not.
-    return COPTS + ([] if native.repository_name() == "@" else ["-w"])
+    return COPTS + ([] if native.repository_name() == "@" else ["-w"]) + select({
+        "//tools/bazel:debug": ["-DTALUS_ASSERTIONS"],
+        "//conditions:default": [],
+    })
 
 def talus_library(name, copts = [], **arguments):
     """A cc_library whose headers are included as "talus/<path from the root>"."""

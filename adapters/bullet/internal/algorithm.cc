@@ -8,7 +8,7 @@
 #include <BulletCollision/CollisionDispatch/btConvexConcaveCollisionAlgorithm.h>
 
 #include "talus/adapters/bullet/internal/shape.h"
-#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
 
 namespace talus::internal {
 namespace {
@@ -155,7 +155,7 @@ class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
     const Aabb core =
         round ? grow(box, -convex.getMargin() - result.m_closestPointDistanceThreshold) : box;
     const Point centre = from_bullet(relative(centre_of(convex)));
-    const bool near_solid = surface.visit_pressed(box, core, [&](const FaceHalves& wanted) {
+    const bool near_solid = surface.visit_near_contact(box, core, [&](const FaceHalves& wanted) {
       const Face& face = wanted.face;
       const int axis = axis_of(face.direction());
       const double height = centre[axis] - face.min[axis] * surface.voxel_size();

@@ -6,7 +6,7 @@
 #include "talus/adapters/bullet/internal/sweep.h"
 #include "talus/adapters/internal/upkeep.h"
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
 
 namespace talus::internal {
 namespace {
@@ -14,7 +14,6 @@ namespace {
 /// The two ids are the halves of one number: a direction, a half, and a cell's x, y and z.
 constexpr int kIdBits = 31;
 constexpr int kHalfWorld = 1 << (kMaxOctreeDepth - 1);
-constexpr CellBox kAnyWorld = grow(CellBox{}, kHalfWorld);
 
 }  // namespace
 
@@ -38,9 +37,7 @@ BulletPart BulletPart::from_ids(int part, int triangle) {
   return named;
 }
 
-BulletShape::BulletShape(const TerrainReader& reader) : surface_(reader, kAnyWorld) {
-  m_shapeType = kType;
-}
+BulletShape::BulletShape(const Surface& surface) : surface_(surface) { m_shapeType = kType; }
 
 void BulletShape::feed(const FaceHalves& wanted, btTriangleCallback& callback) const {
   for (const int half : {0, 1}) {

@@ -4,7 +4,7 @@
 
 #include <btBulletCollisionCommon.h>
 
-#include "talus/adapters/internal/surface.h"
+#include "talus/core/voxel/internal/surface/surface.h"
 
 namespace talus::internal {
 
@@ -35,7 +35,7 @@ class BulletShape final : public btConcaveShape {
   /// Bullet treats `CUSTOM_CONCAVE_SHAPE_TYPE` as its own distance field.
   static constexpr int kType = FAST_CONCAVE_MESH_PROXYTYPE;
 
-  explicit BulletShape(const TerrainReader& reader);
+  explicit BulletShape(const Surface& surface);
 
   const Surface& surface() const { return surface_; }
 

@@ -2,7 +2,7 @@
 
 #include <LinearMath/btTransformUtil.h>
 
-#include "talus/core/voxel/internal/bounds_math.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
 
 namespace talus::internal {
 namespace {

@@ -163,7 +163,7 @@ void collide(const JPH::Shape* first, const JPH::Shape* second, JPH::Vec3Arg con
     feed(terrain, wanted, parent, collector,
          [&](const auto&... triangle) { edges.Collide(triangle...); });
   };
-  if (terrain.surface().visit_pressed(box, core, collide_with)) planes.push_out();
+  if (terrain.surface().visit_near_contact(box, core, collide_with)) planes.push_out();
 }
 
 template <class Caster>

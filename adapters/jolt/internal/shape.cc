@@ -17,8 +17,7 @@
 #include <Jolt/Physics/Collision/CollideSoftBodyVerticesVsTriangles.h>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/bounds_math.h"
-#include "talus/core/voxel/internal/region_cells.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
 
 namespace talus::internal {
 namespace {
@@ -71,12 +70,11 @@ static_assert(sizeof(TriangleCursor) <= sizeof(JPH::Shape::GetTrianglesContext) 
 
 }  // namespace
 
-JoltShape::JoltShape(std::shared_ptr<const TerrainReader> reader, const CellBox& window,
-                     const JoltTerrainOptions& options)
+JoltShape::JoltShape(const Surface& surface, const JoltTerrainOptions& options)
     : JPH::Shape(JPH::EShapeType::User1, options.sub_type),
-      reader_(std::move(reader)),
-      surface_(*reader_, window),
-      centre_(vector_cast<std::int32_t>(vector_cast<double>(window.min + window.max) * 0.5)),
+      surface_(surface),
+      centre_(vector_cast<std::int32_t>(
+          vector_cast<double>(surface.window().min + surface.window().max) * 0.5)),
       origin_(vector_cast<double>(centre_) * surface_.voxel_size()),
       materials_(options.materials) {}
 
@@ -290,7 +288,7 @@ int JoltShape::GetTrianglesNext(GetTrianglesContext& context, int room, JPH::Flo
   int count = 0;
   for (; cursor.tiles.contains(cursor.tile); cursor.next_tile()) {
     int seen = 0;
-    const Surface tile(*reader_, cube_at(cursor.tile, kFaceTileLevel));
+    const Surface tile = surface_.within(cube_at(cursor.tile, kFaceTileLevel));
     tile.visit_under(cursor.box, [&](const Face& face) {
       for (const int half : {0, 1}) {
         if (seen++ < cursor.done_in_tile || count == room) continue;

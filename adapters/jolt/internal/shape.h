@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <vector>
 
 #include <Jolt/Jolt.h>
@@ -10,9 +9,9 @@
 #include <Jolt/Physics/Collision/Shape/Shape.h>
 #include <Jolt/Physics/Collision/Shape/SubShapeID.h>
 
-#include "talus/adapters/internal/surface.h"
 #include "talus/adapters/internal/upkeep.h"
 #include "talus/adapters/jolt/terrain.h"
+#include "talus/core/voxel/internal/surface/surface.h"
 
 namespace talus::internal {
 
@@ -37,8 +36,7 @@ class JoltShape final : public JPH::Shape {
     int half = 0;
   };
 
-  JoltShape(std::shared_ptr<const TerrainReader> reader, const CellBox& window,
-            const JoltTerrainOptions& options);
+  JoltShape(const Surface& surface, const JoltTerrainOptions& options);
 
   /// One window is centred on the origin, so that a small world is one body.
   static CellBox window_of(const Cell& cell);
@@ -116,7 +114,6 @@ class JoltShape final : public JPH::Shape {
   bool push_out(const JPH::CollideSoftBodyVertexIterator& vertex, const Point& at,
                 JPH::Mat44Arg transform, JPH::Vec3Arg scale, int shape_index) const;
 
-  std::shared_ptr<const TerrainReader> reader_;
   Surface surface_;
   Cell centre_;
   Point origin_;

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "talus/core/voxel/internal/chunk.h"
-#include "talus/core/voxel/internal/dense_brush.h"
+#include "talus/core/voxel/internal/edit/dense_brush.h"
+#include "talus/core/voxel/internal/tree/chunk.h"
 #include "talus/io/voxel/internal/loader.h"
 
 namespace talus::internal {
@@ -50,7 +50,7 @@ struct OctreeVoxels {
     const Material material = voxels.material(voxels.brick_entry(corner), corner);
     if (material != kAir && intersect(cube, voxels.root_cells()) != cube) return std::nullopt;
     const bool alike = voxels.walk(
-        cube, kBrickLevel, [&](const Cell&, int, Entry entry) { return is_all(entry, material); });
+        cube, kBrickLevel, [&](const Cell&, int, Entry entry) { return entry.is_all(material); });
     return alike ? std::optional(material) : std::nullopt;
   }
 
@@ -142,7 +142,7 @@ void read_dense(SectionReader& section, std::optional<Material> material, const 
 void count_nodes(SectionReader& section, int level, const OctreeLoader& loader, NodeCounts& nodes) {
   if (read_node(section)) return;
   if (level == kLeafLevel) {
-    const BrickContent brick = content_of(read_leaf(section));
+    const BrickContent brick = brick_content(read_leaf(section));
     if (!brick.uniform()) nodes += {.bricks = 1, .plain_bricks = brick.plain ? 1.0 : 0.0};
     return;
   }

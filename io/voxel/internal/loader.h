@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "talus/core/internal/access.h"
-#include "talus/core/voxel/internal/store.h"
+#include "talus/core/voxel/internal/edit/store.h"
 
 namespace talus::internal {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/chunk.h"
+#include "talus/core/voxel/internal/tree/chunk.h"
 #include "talus/io/internal/budget.h"
 
 namespace talus::internal {

@@ -1,9 +1,10 @@
 // Moving shapes and hits between a batch's columns and lanes.
 #pragma once
 
-#include "talus/core/voxel/internal/axes.h"
-#include "talus/core/voxel/internal/hit_rule.h"
-#include "talus/core/voxel/internal/shape_input.h"
+#include "talus/core/geometry/shape.h"
+#include "talus/core/voxel/internal/base/axes.h"
+#include "talus/core/voxel/internal/move/shape_input.h"
+#include "talus/core/voxel/internal/probe/hit_rule.h"
 #include "talus/simd/internal/items.h"
 
 namespace talus::internal {

@@ -1,8 +1,8 @@
 // Shape casts, with an item in each lane.
 
-#include "talus/core/voxel/internal/box_cast.h"
-#include "talus/core/voxel/internal/one_item.h"
-#include "talus/core/voxel/internal/round_cast.h"
+#include "talus/core/voxel/internal/move/box_cast.h"
+#include "talus/core/voxel/internal/move/one_shape.h"
+#include "talus/core/voxel/internal/move/round_cast.h"
 #include "talus/simd/internal/lanes.h"
 #include "talus/simd/voxel/internal/batch_lanes.h"
 #include "talus/simd/voxel/internal/material_pass.h"

@@ -4,9 +4,9 @@
 #include <cstddef>
 
 #include "talus/core/internal/ranges.h"
-#include "talus/core/voxel/internal/bvh_search.h"
-#include "talus/core/voxel/internal/contact_batches.h"
-#include "talus/core/voxel/internal/streamed_items.h"
+#include "talus/core/voxel/internal/bvh/bvh_search.h"
+#include "talus/core/voxel/internal/contact/contact_batches.h"
+#include "talus/core/voxel/internal/world/streamed_items.h"
 #include "talus/simd/internal/dispatch.h"
 
 namespace talus::internal {
@@ -38,7 +38,7 @@ void run_contacts(RunRanges run, VoxelTerrainRef terrain, const ContactQuery& qu
   const StreamedItems items = {
       .waiting = waiting_in(answers), .from = query.at, .reach = kContactReach};
   answer_waiting(terrain, items, run, [&](std::size_t item, CellBox* wanted) {
-    answer(table, {query.terrain, query.shapes, query.at, query.options, wanted}, answers,
+    answer(table, {query.faces, query.shapes, query.at, query.options, wanted}, answers,
            {item, item + 1});
   });
 }

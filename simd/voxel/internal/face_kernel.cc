@@ -1,6 +1,6 @@
 // Searches of hierarchies, and contacts with the faces in them.
-#include "talus/core/voxel/internal/bvh_rules.h"
-#include "talus/core/voxel/internal/contact_rule.h"
+#include "talus/core/voxel/internal/bvh/bvh_rules.h"
+#include "talus/core/voxel/internal/contact/contact_rule.h"
 #include "talus/simd/internal/lanes.h"
 
 namespace talus::internal {

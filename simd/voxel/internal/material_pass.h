@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "talus/core/voxel/internal/occupancy.h"
+#include "talus/core/voxel/internal/tree/occupancy.h"
 #include "talus/simd/voxel/internal/batch_lanes.h"
 
 namespace talus::internal {
@@ -43,17 +43,18 @@ class MaterialPass {
       return per_axis(TALUS_AXIS(axis) { return L::load(cells_[axis] + slot); });
     };
     for (std::size_t slot = 0; slot < end - first_; slot += L::kWidth) {
-      L::store(bricks_ + slot, voxels.brick_entry(cells_at(slot)));
+      L::store(bricks_ + slot, voxels.brick_entry(cells_at(slot)).bits());
     }
     for (std::size_t slot = 0; slot < end - first_; slot += L::kWidth) {
       Items<L>(first_ + slot, end)
-          .store(materials, voxels.solid_material(L::load(bricks_ + slot), cells_at(slot)));
+          .store(materials,
+                 voxels.solid_material(Entries(L::load(bricks_ + slot)), cells_at(slot)));
     }
   }
 
   std::size_t first_ = 0;
   std::int32_t cells_[3][kItems];
-  Entry bricks_[kItems];
+  std::uint32_t bricks_[kItems];
 };
 
 }  // namespace talus::internal

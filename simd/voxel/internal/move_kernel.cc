@@ -1,8 +1,8 @@
 // Moves and steps, with a body in each lane.
 
-#include "talus/core/voxel/internal/box_move.h"
-#include "talus/core/voxel/internal/one_item.h"
-#include "talus/core/voxel/internal/round_move.h"
+#include "talus/core/voxel/internal/move/box_move.h"
+#include "talus/core/voxel/internal/move/one_shape.h"
+#include "talus/core/voxel/internal/move/round_move.h"
 #include "talus/simd/internal/lanes.h"
 #include "talus/simd/voxel/internal/batch_lanes.h"
 #include "talus/simd/voxel/internal/material_pass.h"

@@ -1,8 +1,8 @@
 #include "talus/simd/voxel/internal/query_batches.h"
 
 #include "talus/core/internal/float_mode.h"
-#include "talus/core/voxel/internal/batch_checks.h"
-#include "talus/core/voxel/internal/streamed_items.h"
+#include "talus/core/voxel/internal/base/batch_checks.h"
+#include "talus/core/voxel/internal/world/streamed_items.h"
 #include "talus/simd/internal/dispatch.h"
 #include "talus/simd/voxel/internal/query_kernels.h"
 

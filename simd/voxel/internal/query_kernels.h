@@ -3,8 +3,8 @@
 
 #include "talus/core/internal/columns.h"
 #include "talus/core/voxel/hit.h"
-#include "talus/core/voxel/internal/shape_input.h"
-#include "talus/core/voxel/internal/terrain_view.h"
+#include "talus/core/voxel/internal/move/move_options.h"
+#include "talus/core/voxel/internal/tree/terrain_view.h"
 
 namespace talus::internal {
 

@@ -1,9 +1,9 @@
 // Rays as a wavefront. Each level of the tree is a pass of its own over all the live rays, so that
 // their cache misses overlap; the last pass moves each ray on, and packs the survivors together.
 
-#include "talus/core/voxel/internal/cell_range.h"
-#include "talus/core/voxel/internal/one_item.h"
-#include "talus/core/voxel/internal/ray_rule.h"
+#include "talus/core/voxel/internal/base/tolerances.h"
+#include "talus/core/voxel/internal/ray/one_ray.h"
+#include "talus/core/voxel/internal/ray/ray_rule.h"
 #include "talus/simd/internal/lanes.h"
 #include "talus/simd/voxel/internal/batch_lanes.h"
 #include "talus/simd/voxel/internal/query_kernels.h"
@@ -46,7 +46,9 @@ struct Places {
   Column<float> t;
   Column<std::int32_t> tag;  // The ray's index in the wave, times 8, plus how it came there.
   Columns<std::int32_t> cell;
-  Column<Entry> entry;
+  Column<std::uint32_t> entry;
+
+  TALUS_INLINE auto entries(int slot) const { return Entries(entry.load(slot)); }
 };
 
 /// Calls `visit(items, slot)` along a wave. Whole registers get a copy of their own, with no tests
@@ -173,17 +175,17 @@ class Wave {
   TALUS_INLINE void look_up() {
     const Occupancy voxels = terrain_.voxels;
     const int live = live_;
-    Entry* const entries = places_.entry.values;
+    std::uint32_t* const entries = places_.entry.values;
     for (int slot = 0; slot < live; slot += L::kWidth) {
-      L::store(entries + slot, voxels.chunk_entry(places_.cell.load(slot)));
+      L::store(entries + slot, voxels.chunk_entry(places_.cell.load(slot)).bits());
     }
     for (int slot = 0; slot < live; slot += L::kWidth) {
       L::store(entries + slot,
-               voxels.brick_entry(L::load(entries + slot), places_.cell.load(slot)));
+               voxels.brick_entry(places_.entries(slot), places_.cell.load(slot)).bits());
     }
     int hits = 0;
     for (int slot = 0; slot < live; slot += L::kWidth) {
-      const Int level = clear_level(voxels, L::load(entries + slot), places_.cell.load(slot));
+      const Int level = clear_level(voxels, places_.entries(slot), places_.cell.load(slot));
       L::store(level_.values + slot, level);
       const L::Compressor solid(level < 0);
       solid.store(hit_slots_.values + hits, L::index() + slot);
@@ -196,7 +198,7 @@ class Wave {
     for (int hit = 0, count = hit_count_; hit < count; ++hit) {
       const int slot = hit_slots_.values[hit];
       const int ray = places_.tag.values[slot] >> 3;
-      const bool in_gap = places_.entry.values[slot] == kGap;
+      const bool in_gap = Entry(places_.entry.values[slot]).is_gap();
       ends_.tag.values[ray] = in_gap ? kLeftToOneItemRule : places_.tag.values[slot] & 7;
       ends_.t.values[ray] = places_.t.values[slot];
       ends_.entry.values[ray] = places_.entry.values[slot];
@@ -218,7 +220,7 @@ class Wave {
       })};
       const Int level = level_.load(slot);
       const Crossing<L> crossing =
-          ray.exit(places_.cell.load(slot), max(level, Int(0)), places_.entry.load(slot));
+          ray.exit(places_.cell.load(slot), max(level, Int(0)), places_.entries(slot));
       const Int tag = (places_.tag.load(slot) & ~7) | axis_of(crossing, kZ);
       const Ints<L> cell = ray.cell_after(crossing);
       live = keep(live, level >= 0 && is_in(bounds, cell), ray, crossing.t, tag, cell);
@@ -239,7 +241,7 @@ class Wave {
       items.store(hits.t, ends_.t.load(slot));
       if (!hits.material.empty()) {
         items.store(hits.material,
-                    terrain_.voxels.solid_material(ends_.entry.load(slot), ends_.cell.load(slot)));
+                    terrain_.voxels.solid_material(ends_.entries(slot), ends_.cell.load(slot)));
       }
       items.for_each(how == kLeftToOneItemRule, [&](const Item& item) {
         store_hits(item, hits,

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "talus/core/voxel/internal/cell_range.h"
-#include "talus/core/voxel/internal/occupancy.h"
+#include "talus/core/voxel/internal/probe/probe.h"
+#include "talus/core/voxel/internal/tree/occupancy.h"
 
 namespace talus::internal {
 
-/// The probe for a register of items: core/voxel/internal/cell_range.h says what a probe does.
+/// The probe for a register of items: core/voxel/internal/probe/probe.h says what one does.
 ///
 /// Each lane holds a window of 8x8x4 cells, as eight halves of bricks. Any range of 5x5x3 fits one,
 /// so a walker gathers once and answers the rest of its move from registers. A question outside
@@ -49,7 +49,7 @@ class WindowProbe {
   static constexpr int kWords = 8;
 
   /// The cells that half a brick spans on an axis. The origin is a multiple of this.
-  TALUS_INLINE static constexpr int part(int axis) { return axis == kZ ? 2 : 4; }
+  TALUS_INLINE static constexpr int half_brick(int axis) { return axis == kZ ? 2 : 4; }
 
   /// Which bits of the window's words lie in a range: those of all three axes' masks.
   struct RangeMasks {
@@ -62,11 +62,12 @@ class WindowProbe {
     return {range.first - origin_, range.last - origin_};
   }
 
-  /// The part of a range that is in the window, counted from the origin.
+  /// The cells of a range that are in the window, counted from the origin.
   TALUS_INLINE CellRange<L> clipped(const CellRange<L>& range) const {
     const CellRange<L> local = from_origin(range);
     return {per_axis(TALUS_AXIS(axis) { return max(local.first[axis], Int(0)); }),
-            per_axis(TALUS_AXIS(axis) { return min(local.last[axis], Int(2 * part(axis) - 1)); })};
+            per_axis(
+                TALUS_AXIS(axis) { return min(local.last[axis], Int(2 * half_brick(axis) - 1)); })};
   }
 
   TALUS_INLINE Mask holds(const CellRange<L>& range) const {
@@ -79,9 +80,9 @@ class WindowProbe {
   /// heading.
   TALUS_INLINE Ints<L> place_for(const CellRange<L>& range) const {
     return per_axis(TALUS_AXIS(axis) {
-      const Int first = range.first[axis] & -part(axis);
-      return select(backward_[axis], min(first, (range.last[axis] & -part(axis)) - part(axis)),
-                    first);
+      const Int first = range.first[axis] & -half_brick(axis);
+      return select(backward_[axis],
+                    min(first, (range.last[axis] & -half_brick(axis)) - half_brick(axis)), first);
     });
   }
 
@@ -93,13 +94,14 @@ class WindowProbe {
                      origin.z + (word & 4) / 2};
     };
     // Level by level, so that the cache misses overlap.
-    Bits entries[kWords];
+    Entries<Bits> entries[kWords];
+    Bits halves[kWords];
 #pragma GCC unroll 8
     for (int word = 0; word < kWords; ++word) entries[word] = voxels.chunk_entry(corner(word));
     if (voxels.streamed) {
       gaps_ = 0;
       for (int word = 0; word < kWords; ++word) {
-        gaps_ = gaps_ | zero_unless(entries[word] == kGap, Int(1 << word));
+        gaps_ = gaps_ | zero_unless(entries[word].is_gap(), Int(1 << word));
       }
       near_gap_ = any(gaps_ != 0);
     }
@@ -108,11 +110,11 @@ class WindowProbe {
       entries[word] = voxels.brick_entry(entries[word], corner(word));
 #pragma GCC unroll 8
     for (int word = 0; word < kWords; ++word)
-      entries[word] = voxels.half_mask(entries[word], corner(word).z);
+      halves[word] = voxels.half_mask(entries[word], corner(word).z);
 #pragma GCC unroll 4
     for (const int word : {0, 1, 4, 5}) {
-      const Bits left = entries[word];
-      const Bits right = entries[word + 2];
+      const Bits left = halves[word];
+      const Bits right = halves[word + 2];
       words_[word] = (left & 0xFFFFU) | right << 16;
       words_[word + 2] = left >> 16 | (right & 0xFFFF0000U);
     }
@@ -123,8 +125,8 @@ class WindowProbe {
   [[gnu::noinline]] void note_gaps(const CellRange<L>& range, Mask active) {
     const CellRange<L> local = from_origin(range);
     const auto reached = [&](int axis, int low_halves) TALUS_INLINE_LAMBDA {
-      return zero_unless(local.first[axis] < part(axis), Int(low_halves)) |
-             zero_unless(local.last[axis] >= part(axis), Int(~low_halves));
+      return zero_unless(local.first[axis] < half_brick(axis), Int(low_halves)) |
+             zero_unless(local.last[axis] >= half_brick(axis), Int(~low_halves));
     };
     const Int gaps = gaps_ & reached(kY, 0x55) & reached(kX, 0x33) & reached(kZ, 0x0F);
     met_gap_ = met_gap_ || (active && gaps != 0);
@@ -178,7 +180,7 @@ class WindowProbe {
       Ints<L> next = origin_;
       Mask carry = active;
       for_each_axis(TALUS_AXIS(axis) {
-        const Int onward = origin_[axis] + 2 * part(axis);
+        const Int onward = origin_[axis] + 2 * half_brick(axis);
         const Mask wraps = onward > range.last[axis];
         next[axis] = select(carry, select(wraps, first[axis], onward), origin_[axis]);
         carry = carry && wraps;

@@ -1,5 +1,5 @@
 // Regions, their ids and their faces.
-#include "talus/core/voxel/internal/faces.h"
+#include "talus/core/voxel/internal/faces/faces.h"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 #include <gtest/gtest.h>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/terrain_view.h"
+#include "talus/core/voxel/internal/edit/store.h"
 #include "talus/tests/support/cells.h"
 #include "talus/tests/support/rough_terrain.h"
 

@@ -8,9 +8,10 @@
 #include <gtest/gtest.h>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/terrain_view.h"
+#include "talus/core/voxel/internal/edit/store.h"
 #include "talus/tests/support/cells.h"
 #include "talus/tests/support/random.h"
+#include "talus/tests/support/tree_validator.h"
 
 namespace talus::test {
 namespace {
@@ -43,23 +44,6 @@ class Twins {
     EXPECT_EQ(wrong, 0);
     EXPECT_EQ(unreported, 0);
     EXPECT_EQ(changed.empty(), before == dense_);
-  }
-
-  /// Rays trust these: whatever an entry calls clear must hold nothing solid.
-  void check_clear_boxes() const {
-    const internal::Occupancy& voxels = internal::occupancy_of(octree_);
-    std::vector<CellBox> checked;
-    int solids = 0;
-    internal::for_each_cube(box_, 2, [&](const Cell& corner) {
-      const internal::Entry entry = voxels.brick_entry(corner);
-      if (!internal::is_clear(entry)) return true;
-      const CellBox cube = intersect(internal::clear_box(entry, corner), box_);
-      if (std::ranges::find(checked, cube) != checked.end()) return true;
-      checked.push_back(cube);
-      for_each_cell(cube, [&](const Cell& cell) { solids += solid(cell) ? 1 : 0; });
-      return true;
-    });
-    EXPECT_EQ(solids, 0);
   }
 
   void check_totals() const {
@@ -161,7 +145,7 @@ TEST(Octree, AgreesWithAPlainArrayUnderRandomEdits) {
     Twins twins(seed, {-35, -3 + 500 * seed, kEdge - 72});
     for (int edit = 0; edit < 40 && !HasFailure(); ++edit) {
       twins.edit();
-      twins.check_clear_boxes();
+      EXPECT_EQ(find_tree_fault(twins.octree()), "");
     }
     twins.check_totals();
   }
@@ -173,13 +157,24 @@ TEST(Octree, KeepsItsVoxelsAsTheRootGrowsToEachLevel) {
     for (const Cell& far : {Cell{reach, reach, reach}, Cell{-reach, -reach, -reach}}) {
       twins.octree().set(far, 9);
       for (int edit = 0; edit < 4; ++edit) twins.edit();
-      twins.check_clear_boxes();
+      EXPECT_EQ(find_tree_fault(twins.octree()), "");
       EXPECT_EQ(twins.octree().material_at(far), 9);
       twins.octree().set(far, kAir);
     }
   }
   twins.check_totals();
   EXPECT_EQ(internal::occupancy_of(twins.octree()).root_level, 13);
+}
+
+TEST(Octree, TheValidatorNoticesSolidInAClearBox) {
+  VoxelOctree octree;
+  octree.fill_box({{0, 0, 0}, {32, 5, 32}}, 1);
+  ASSERT_EQ(find_tree_fault(octree), "");
+  const internal::Occupancy& voxels = internal::occupancy_of(octree);
+  const internal::Entry* bricks =
+      voxels.children(voxels.chunk_entry(Cell{}), internal::kChunkLevel);
+  const_cast<internal::Entry*>(bricks)[5] = bricks[0];
+  EXPECT_THAT(find_tree_fault(octree), HasSubstr("a clear box is not clear"));
 }
 
 TEST(Octree, HalfOfTheLargestWorldIsAFewEntries) {

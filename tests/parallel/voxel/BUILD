@@ -7,6 +7,7 @@ talus_tests(
         "//parallel/voxel",
         "//tests/support",
         "//tests/support:rough_terrain",
+        "//tests/support:tree_validator",
         "//tests/support:voxel_queries",
         "@onetbb//:tbb",
     ],

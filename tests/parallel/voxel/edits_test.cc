@@ -9,10 +9,11 @@
 #include <oneapi/tbb/task_group.h>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/store.h"
+#include "talus/core/voxel/internal/edit/store.h"
 #include "talus/tests/support/every_form.h"
 #include "talus/tests/support/rough_terrain.h"
 #include "talus/tests/support/streamed_copy.h"
+#include "talus/tests/support/tree_validator.h"
 
 namespace talus::test {
 namespace {
@@ -60,17 +61,13 @@ TEST(ParallelEdits, GiveTheResultOfApplyingThemOneByOne) {
       for (const VoxelEdit& edit : edits) changed = join(changed, oracle.apply({&edit, 1}));
       terrain.update_triangle_bvh({{-30, -30, -30}, {30, 30, 30}});
       EXPECT_EQ(apply_on(threads, terrain, edits), changed);
+      EXPECT_EQ(find_tree_fault(terrain.octree()), "");
       EXPECT_EQ(terrain.octree().solid_count(), oracle.octree().solid_count());
       if (count < 3000) {
         EXPECT_EQ(terrain.exposed_area(), oracle.exposed_area());
       }
     }
     EXPECT_TRUE(voxels_in(terrain.octree(), kAround) == voxels_in(oracle.octree(), kAround));
-    // Rays trust the clear levels, which the voxels alone do not show.
-    for (int i = 0; i < 3000; ++i) {
-      const Path path = {random_point(random, 200), vector_cast<float>(random_point(random, 300))};
-      ASSERT_EQ(cast_ray(terrain, path), cast_ray(oracle, path));
-    }
   }
 }
 

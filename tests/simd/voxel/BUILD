@@ -3,5 +3,10 @@ load("//tools/bazel:rules.bzl", "talus_tests")
 talus_tests(
     name = "voxel",
     srcs = glob(["*_test.cc"]),
-    deps = ["//tests/support:voxel_queries"],
+    deps = [
+        "//parallel/voxel",
+        "//tests/support:rough_terrain",
+        "//tests/support:voxel_queries",
+        "@onetbb//:tbb",
+    ],
 )

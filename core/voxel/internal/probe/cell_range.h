@@ -1,0 +1,34 @@
+#pragma once
+
+#include "talus/core/geometry/bounds.h"
+#include "talus/core/voxel/internal/base/axes.h"
+#include "talus/core/voxel/internal/base/tolerances.h"
+
+namespace talus::internal {
+
+/// The cells from `first` to `last`, both included. It is never empty.
+template <class L>
+struct CellRange {
+  Ints<L> first;
+  Ints<L> last;
+
+  /// The cells that a box overlaps by more than a touch.
+  TALUS_INLINE static CellRange under(const Doubles<L>& centre, const Doubles<L>& half) {
+    return {
+        per_axis(TALUS_AXIS(axis) { return floor_to_int(centre[axis] - half[axis] + kTouch); }),
+        per_axis(TALUS_AXIS(axis) { return ~floor_to_int(-centre[axis] - half[axis] + kTouch); })};
+  }
+
+  TALUS_INLINE CellBox box() const { return {first, last + Cell{1, 1, 1}}; }
+
+  /// One level of cells over or under this range.
+  TALUS_INLINE CellRange row(typename L::Int y) const {
+    return {{first.x, y, first.z}, {last.x, y, last.z}};
+  }
+
+  TALUS_INLINE CellRange raised(int rows) const {
+    return {{first.x, first.y + rows, first.z}, {last.x, last.y + rows, last.z}};
+  }
+};
+
+}  // namespace talus::internal

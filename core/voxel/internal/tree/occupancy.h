@@ -1,0 +1,186 @@
+// Reading the octree, for one cell or a register of them.
+#pragma once
+
+#include <cstdint>
+
+#include "talus/core/geometry/bounds.h"
+#include "talus/core/internal/plain_lanes.h"
+#include "talus/core/voxel/internal/tree/clear_box.h"
+#include "talus/core/voxel/internal/tree/entry.h"
+
+namespace talus::internal {
+
+/// A view of an octree's pools. A copy is valid until the next edit. Lookups take any cell at all.
+struct Occupancy {
+  /// `root_size` cubes on each axis, and then one more of air, which stands for all the outside.
+  const Entry* root = nullptr;
+  Cell root_origin;  // In cubes of `root_level`.
+  Cell root_size;
+  int root_level = kChunkLevel;
+  int root_stride_x = 1;
+  int root_stride_z = 1;
+
+  const Entry* tables = nullptr;
+  const Entry* chunks = nullptr;
+
+  /// By slot. The slots of uniform cubes have masks too, so a lookup needs no branch.
+  const std::uint64_t* masks = nullptr;
+
+  /// By slot, for a mixed brick: which block of `materials` is its own.
+  const std::int32_t* blocks = nullptr;
+  const Material* materials = nullptr;
+
+  /// Holds every solid voxel. Clearing voxels does not shrink it.
+  CellBox bounds;
+
+  /// The world is streamed, so it may have gaps. `bounds` holds the solid in those too.
+  bool streamed = false;
+
+  /// The index of a cube, counted from `root_origin`.
+  template <class Int>
+  TALUS_INLINE Int root_place(const Vector3<Int>& cube) const {
+    return cube.y + cube.x * root_stride_x + cube.z * root_stride_z;
+  }
+
+  template <class Int>
+  TALUS_INLINE Int root_index(const Vector3<Int>& cell) const {
+    return root_place(per_axis(TALUS_AXIS(axis) {
+      const auto place = to_bits((cell[axis] >> root_level) - root_origin[axis]);
+      return to_int(min(place, decltype(place)(to_bits(root_size[axis]))));
+    }));
+  }
+
+  /// The entry of the chunk that holds `cell`, or of a larger uniform cube.
+  template <class Int>
+  TALUS_INLINE auto chunk_entry(const Vector3<Int>& cell) const {
+    auto entry = gather_entries(root, root_index(cell));
+    for (int level = root_level; level > kChunkLevel; level -= kTableBits) {
+      entry = descend(tables, entry, child_index(cell, level - kTableBits, kTableBits), kTableBits);
+    }
+    return entry;
+  }
+
+  /// The entry of the brick that holds `cell`, given its chunk's; or of a larger uniform cube.
+  template <class Bits, class Int>
+  TALUS_INLINE Entries<Bits> brick_entry(Entries<Bits> chunk, const Vector3<Int>& cell) const {
+    return descend(chunks, chunk, child_index(cell, kBrickLevel, kChunkBits), kChunkBits);
+  }
+
+  template <class Int>
+  TALUS_INLINE auto brick_entry(const Vector3<Int>& cell) const {
+    return brick_entry(chunk_entry(cell), cell);
+  }
+
+  TALUS_INLINE std::uint64_t mask(Entry brick) const { return masks[brick.mask_slot()]; }
+
+  /// The half of a brick's mask that holds the cells at `z`. Gathers load 32 bits.
+  template <class Bits, class Int>
+  TALUS_INLINE Bits half_mask(Entries<Bits> brick, Int z) const {
+    return gather(reinterpret_cast<const std::uint32_t*>(masks),
+                  brick.mask_slot() << 1 | (z >> 1 & 1));
+  }
+
+  template <class Bits, class Int>
+  TALUS_INLINE auto is_solid(Entries<Bits> brick, const Vector3<Int>& cell) const {
+    return (half_mask(brick, cell.z) >> (voxel_index(cell) & 31) & 1U) != 0U;
+  }
+
+  TALUS_INLINE bool is_solid(const Cell& cell) const { return is_solid(brick_entry(cell), cell); }
+
+  /// The material of a solid cell, given its brick's entry.
+  template <class Bits, class Int>
+  TALUS_INLINE Int solid_material(Entries<Bits> brick, const Vector3<Int>& cell) const {
+    const Int named = brick.material();
+    const auto mixed = brick.is_mixed();
+    if (!any(mixed)) return named;
+    const Int voxel = voxel_index(cell);
+    const Int word = gather(blocks, brick.mask_slot()) << 4 | voxel >> 2;
+    const Bits four = gather(reinterpret_cast<const std::uint32_t*>(materials), word);
+    return select(mixed, to_int(four >> ((voxel & 3) << 3) & 0xFFU), named);
+  }
+
+  template <class Int>
+  TALUS_INLINE Int solid_material(const Vector3<Int>& cell) const {
+    return solid_material(brick_entry(cell), cell);
+  }
+
+  /// The material of any cell, solid or not, given its brick's entry.
+  TALUS_INLINE Material material(Entry brick, const Cell& cell) const {
+    const bool air = brick.is_node() && !brick.is_mixed() && !is_solid(brick, cell);
+    return air ? kAir : static_cast<Material>(solid_material(brick, cell));
+  }
+
+  /// Walks the cubes that `box` reaches, from the root down, and calls `visit(corner, level,
+  /// entry)` for each uniform cube, and for each node of `lowest` level: a brick or a chunk. It
+  /// stops when `visit` returns false, and returns whether it reached the end. Outside the root is
+  /// all air, and is left out.
+  template <class Visit>
+  bool walk(const CellBox& box, int lowest, Visit&& visit) const {
+    const CellBox inside = intersect(box, root_cells());
+    return inside.empty() || for_each_cube(inside, root_level, [&](const Cell& corner) {
+             return walk_cube(corner, root_level, root[root_index(corner)], inside, lowest, visit);
+           });
+  }
+
+  /// Whether `box` reaches no gap.
+  bool is_loaded(const CellBox& box) const {
+    return !streamed ||
+           walk(box, kChunkLevel,
+                [](const Cell& /*corner*/, int /*level*/, Entry entry) { return !entry.is_gap(); });
+  }
+
+  /// How much of the cube of `level` at `corner` is solid. It may say `kPartial` of a cube that is
+  /// uniform, but never of one cell. It says `kWhole` of none larger than a chunk, so that answer
+  /// does not depend on the root's level.
+  TALUS_INLINE Coverage coverage(const Cell& corner, int level) const {
+    const Entry chunk = chunk_entry(corner);
+    const Entry entry = level < kChunkLevel ? brick_entry(chunk, corner) : chunk;
+    if (level > kBrickLevel) {
+      if (shows_clear(entry, cube_at(corner, level))) return Coverage::kNone;
+      return chunk.slot() == kSolidSlot && level <= kChunkLevel ? Coverage::kWhole
+                                                                : Coverage::kPartial;
+    }
+    const std::uint64_t bits = brick_bits(corner_of(corner, kBrickLevel), cube_at(corner, level));
+    const std::uint64_t solid = mask(entry) & bits;
+    if (solid == 0) return Coverage::kNone;
+    return solid == bits ? Coverage::kWhole : Coverage::kPartial;
+  }
+
+  /// The cells that the root covers.
+  TALUS_INLINE CellBox root_cells() const {
+    return {root_origin * (1 << root_level), (root_origin + root_size) * (1 << root_level)};
+  }
+
+  /// The entries of the table or chunk that `node`, of `level`, refers to.
+  TALUS_INLINE const Entry* children(Entry node, int level) const {
+    TALUS_ASSERT(node.is_node() && level >= kChunkLevel);
+    const std::ptrdiff_t index = node.slot() - kFirstNodeSlot;
+    return level == kChunkLevel ? chunks + index * kChunkEntries : tables + index * kTableEntries;
+  }
+
+ private:
+  /// A node's child. A uniform cube stands for its own children.
+  template <class Bits, class Int>
+  TALUS_INLINE static Entries<Bits> descend(const Entry* pool, Entries<Bits> entry, Int child,
+                                            int bits) {
+    const Int node = entry.slot() - kFirstNodeSlot;
+    const Entries<Bits> below = gather_entries(pool, max(node, Int(0)) << 3 * bits | child);
+    return Entries(select(node < 0, entry.bits(), below.bits()));
+  }
+
+  template <class Visit>
+  bool walk_cube(const Cell& corner, int level, Entry entry, const CellBox& box, int lowest,
+                 Visit& visit) const {
+    if (!entry.is_node() || level == lowest) return visit(corner, level, entry);
+    const Entry* const entries = children(entry, level);
+    const int below = child_level(level);
+    return for_each_cube(
+        intersect(box, cube_at(corner, level)), below, [&](const Cell& cube_corner) {
+          const Entry child = entries[child_index(cube_corner, below, level - below)];
+          return below == kBrickLevel ? visit(cube_corner, below, child)
+                                      : walk_cube(cube_corner, below, child, box, lowest, visit);
+        });
+  }
+};
+
+}  // namespace talus::internal

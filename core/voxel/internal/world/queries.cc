@@ -1,0 +1,87 @@
+#include "talus/core/voxel/queries.h"
+
+#include "talus/core/error.h"
+#include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/move/one_shape.h"
+#include "talus/core/voxel/internal/ray/one_ray.h"
+#include "talus/core/voxel/internal/world/streamed_items.h"
+
+namespace talus {
+namespace {
+
+using internal::TerrainView;
+
+/// Returns `rule(view)`, with what it needs loaded.
+template <class Rule>
+TALUS_INLINE auto ask(VoxelTerrainRef terrain, const Path& path, const Rule& rule) {
+  const TerrainView& view = internal::view_of(terrain.get());
+  if (!view.voxels.streamed) return rule(view);
+  decltype(rule(view)) answer;
+  internal::answer_one(terrain, path, internal::kBodyReach,
+                       [&](CellBox* wanted) { answer = rule({view.voxels, view.scale, wanted}); });
+  return answer;
+}
+
+[[noreturn]] void throw_invalid_shape() {
+  throw Error(
+      "a shape must have sizes from 0 to 262144 voxels, start within 5e8, and move at most 1e9");
+}
+
+MoveResult move_and_clip(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
+                         const MoveOptions& options, Vec3& velocity) {
+  const TerrainView& view = internal::view_of(terrain.get());
+  const auto limits = internal::MoveLimits::of(options, view.scale);
+  const internal::PlainMove moved = ask(terrain, path, [&](const TerrainView& loaded) {
+    return internal::move_one_shape(
+        loaded, limits, {shape.half_extents, shape.radius, path.from, path.motion}, velocity);
+  });
+  const auto flags = static_cast<MoveFlags>(moved.flags);
+  if (flags == MoveFlags::kInvalid) throw_invalid_shape();
+  velocity = moved.velocity;
+  return {moved.position, flags, static_cast<Material>(view.voxels.solid_material(moved.ground))};
+}
+
+}  // namespace
+
+std::optional<Hit> cast_ray(VoxelTerrainRef terrain, const Path& ray) {
+  const internal::DefaultFloatMode float_mode;
+  const internal::PlainHit hit =
+      ask(terrain, ray, [&](const TerrainView& view) { return internal::cast_one_ray(view, ray); });
+  if (hit.has_status(HitStatus::kInvalid)) {
+    throw Error("a ray must be finite, start within 1e12 voxels, and move at most 1e30");
+  }
+  return internal::to_public(hit);
+}
+
+bool ray_is_blocked(VoxelTerrainRef terrain, const Path& ray) {
+  return cast_ray(terrain, ray).has_value();
+}
+
+std::optional<Hit> cast_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path) {
+  const internal::DefaultFloatMode float_mode;
+  internal::PlainHit hit = ask(terrain, path, [&](const TerrainView& view) {
+    return internal::cast_one_shape(view,
+                                    {shape.half_extents, shape.radius, path.from, path.motion});
+  });
+  if (hit.has_status(HitStatus::kInvalid)) throw_invalid_shape();
+  if (hit.found()) hit.material = internal::view_of(terrain.get()).voxels.solid_material(hit.cell);
+  return internal::to_public(hit);
+}
+
+MoveResult move_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
+                      const MoveOptions& options) {
+  const internal::DefaultFloatMode float_mode;
+  Vec3 velocity;
+  return move_and_clip(terrain, shape, path, options, velocity);
+}
+
+void step(VoxelTerrainCollider& terrain, VoxelBody& body, const StepOptions& options) {
+  const internal::DefaultFloatMode float_mode;
+  Vec3 velocity = body.velocity;
+  const Vec3 motion = internal::Integrator::of(options).accelerate(velocity);
+  const MoveResult moved =
+      move_and_clip(terrain, body.shape, {body.position, motion}, options.move, velocity);
+  body = {body.shape, moved.position, velocity, moved.flags, moved.ground_material};
+}
+
+}  // namespace talus
