@@ -5,6 +5,7 @@ talus_library(
     testonly = True,
     hdrs = ["run_talus.h"],
     data = ["//cli:talus"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//tests/support",
         "@nlohmann_json//:json",
