@@ -1,6 +1,6 @@
 """Measures how `talus simulate` scales: with time on an endless world, with bodies, and with ranks.
 
-Run it as `tools/env python3 bench/scaling.py`. It prints the tables of docs/performance.md, and
+Run it as `tools/env python3 bench/scaling.py`. It prints the tables of docs/scaling.md, and
 exits with status 1 if a figure misses its target.
 """
 

@@ -1,7 +1,7 @@
 """Checks that input past a limit is refused quickly, and that input below them costs in proportion.
 
 Run it as `tools/env python3 tools/checks/input_limits.py [PART_OF_A_NAME]`. It prints the tables of
-docs/performance.md, and exits with status 1 if a figure misses its target.
+docs/scaling.md, and exits with status 1 if a figure misses its target.
 """
 
 import json
