@@ -1,15 +1,13 @@
 #include "talus/python/native/turns.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <memory>
-#include <semaphore>
 #include <stdexcept>
 #include <thread>
-#include <utility>
+#include <vector>
 
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
@@ -34,6 +32,7 @@ std::atomic<int> thread_limit = 0;
 std::atomic<bool> workers_started = false;
 std::atomic<bool> workers_lost = false;
 std::atomic<int> forks = 0;
+std::atomic<int> threads_in_signal_handlers = 0;
 
 thread_local std::unique_ptr<tbb::task_arena> limited_arena;
 thread_local std::unique_ptr<tbb::task_arena> arena_for_child;
@@ -41,16 +40,9 @@ thread_local std::unique_ptr<tbb::task_arena> arena_for_child;
 /// The terrains whose callbacks this thread is inside.
 thread_local std::vector<const Turns*> calling_back;
 
-template <class Action>
-class AtScopeEnd {
- public:
-  explicit AtScopeEnd(Action action) : action_(std::move(action)) {}
-  AtScopeEnd(const AtScopeEnd&) = delete;
-  ~AtScopeEnd() { action_(); }
-
- private:
-  Action action_;
-};
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw std::runtime_error(otherwise);
+}
 
 /// Once the interpreter is exiting, it ends a thread that wants the GIL by unwinding its stack,
 /// which aborts the process at the first destructor. Such a thread sleeps here instead.
@@ -90,9 +82,8 @@ void require_stack() {
   }();
   // A coroutine's stack may lie anywhere, and then the difference is negative or large.
   const std::ptrdiff_t left = static_cast<const char*>(__builtin_frame_address(0)) - lowest;
-  if (left >= 0 && left < kStackNeeded) {
-    throw std::runtime_error("a call into Talus needs 512 KiB of stack, and this thread has less");
-  }
+  require(left < 0 || left >= kStackNeeded,
+          "a call into Talus needs 512 KiB of stack, and this thread has less");
 #endif
 }
 
@@ -140,86 +131,61 @@ void set_thread_count(int count) { thread_limit = count; }
 
 void prepare_for_forks() { pthread_atfork(before_fork, nullptr, in_child); }
 
-struct Turns::Request {
-  Use use;
-  bool started = false;
-  /// Its thread is in a signal handler, which may want a turn of its own.
-  bool away = false;
-  std::counting_semaphore<> wake{0};
-};
-
 void Turns::run(Use use, FunctionRef<void()> work) {
-  if (std::ranges::count(calling_back, this) != 0) {
-    throw std::runtime_error("a terrain cannot be used from inside its own fill or store function");
+  require(std::ranges::count(calling_back, this) == 0,
+          "a terrain cannot be used from inside its own fill or store function");
+  require_stack();
+  if (forks_seen_ != forks) {
+    require(
+        !writing_,
+        "this process was forked while a thread was changing the terrain, so its copy is broken");
+    std::construct_at(this)->forks_seen_ = forks;  // The threads that held the locks are gone.
   }
-  Request request = {.use = use};
-  const AtScopeEnd leave([&] {
-    forget_other_threads();
-    std::erase(queue_, &request);
-    if (request.started && use == Use::kWrite) writing_ = false;
-    for (Request* other : queue_) {
-      if (!other->started) other->wake.release();
-    }
-  });
-  wait(request);
-  request.started = true;
-  writing_ = use == Use::kWrite;
-  without_gil(work);
-}
-
-void Turns::forget_other_threads() {
-  if (forks_seen_ == forks) return;
-  forks_seen_ = forks;
-  abandoned_ = abandoned_ || writing_;
-  queue_.clear();
-}
-
-bool Turns::may_start(const Request& request) const {
-  bool earlier = true;
-  for (const Request* other : queue_) {
-    if (other == &request) {
-      earlier = false;
-    } else if (other->started || (earlier && !other->away)) {
-      if (other->use == Use::kWrite || request.use == Use::kWrite) return false;
-    }
+  std::unique_lock next(next_, std::defer_lock);
+  for (const int forks_before = forks; forks == forks_before;) {
+    // A thread keeps `next_` while its signal handler runs, and that may need others to pass it.
+    const bool may_pass = next || threads_in_signal_handlers > 0;
+    bool started = false;
+    const auto run_if_held = [&](const auto& lock) {
+      if (started = lock.owns_lock(); !started) return;
+      next = {};
+      writing_ = use == Use::kWrite;
+      const auto finish = [](Turns* self) { self->writing_ = false; };
+      const std::unique_ptr<Turns, decltype(finish)> at_end(this, finish);
+      run_in_arena(work);
+    };
+    release_gil_for([&] {
+      if (!may_pass && !next.try_lock_for(kSignalPeriod)) return;
+      if (use == Use::kWrite) return run_if_held(std::unique_lock(terrain_, kSignalPeriod));
+      run_if_held(std::shared_lock(terrain_, kSignalPeriod));
+    });
+    if (started) return;
+    require(callbacks_running_ == 0 || Clock::now() - last_callback_progress_ < kCallbackPatience,
+            "the terrain's fill or store function has not returned for 5 seconds; it must not wait "
+            "for a thread that uses the terrain");
+    ++threads_in_signal_handlers;
+    const int failed = PyErr_CheckSignals();
+    --threads_in_signal_handlers;
+    if (failed != 0) throw nb::python_error();
   }
-  return true;
-}
-
-void Turns::wait(Request& request) {
-  for (;;) {
-    forget_other_threads();
-    if (abandoned_) {
-      throw std::runtime_error(
-          "this process was forked while a thread was changing the terrain, so its copy is broken");
-    }
-    if (std::ranges::count(queue_, &request) == 0) queue_.push_back(&request);
-    if (may_start(request)) return;
-    if (callbacks_running_ > 0 && Clock::now() - last_callback_progress_ > kCallbackPatience) {
-      throw std::runtime_error(
-          "the terrain's fill or store function has not returned for 5 seconds; it must not wait "
-          "for a thread that uses the terrain");
-    }
-    release_gil_for([&] { (void)request.wake.try_acquire_for(kSignalPeriod); });
-    request.away = true;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    request.away = false;
-  }
+  next.release();  // A signal handler forked, so start again.
+  run(use, work);
 }
 
 void Turns::call_back(nb::handle function, FunctionRef<nb::tuple()> arguments,
                       FunctionRef<void(nb::handle)> use_result) {
-  if (Py_IsInitialized() == 0) throw std::runtime_error("the interpreter is exiting");
+  require(Py_IsInitialized() != 0, "the interpreter is exiting");
   const PyGILState_STATE gil = survive_exit(PyGILState_Ensure);
   calling_back.push_back(this);
   ++callbacks_running_;
   last_callback_progress_ = Clock::now();
-  const AtScopeEnd leave([&] {
+  const auto leave = [&](Turns*) {
     last_callback_progress_ = Clock::now();
     --callbacks_running_;
     survive_exit([&] { PyGILState_Release(gil); });
     calling_back.pop_back();
-  });
+  };
+  const std::unique_ptr<Turns, decltype(leave)> at_end(this, leave);
   const nb::tuple given = arguments();
   const int forks_before = forks;
   const nb::object result =

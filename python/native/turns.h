@@ -1,12 +1,14 @@
 // Sharing one terrain among Python threads, none of which holds the GIL while it works.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include <nanobind/nanobind.h>
 
@@ -26,8 +28,7 @@ void set_thread_count(int count);
 /// Call once. A fork keeps none of oneTBB's threads, so a child works on the calling thread.
 void prepare_for_forks();
 
-/// A terrain's queue: readers go together and a writer alone, in the order that they came.
-/// The GIL guards it, so a fork always finds it whole.
+/// A terrain's lock: readers go together, and a writer alone.
 class Turns {
  public:
   enum class Use : std::uint8_t { kRead, kWrite };
@@ -50,16 +51,13 @@ class Turns {
                  FunctionRef<void(nb::handle)> use_result);
 
  private:
-  struct Request;
-
   void run(Use use, FunctionRef<void()> work);
-  void forget_other_threads();
-  bool may_start(const Request& request) const;
-  void wait(Request& request);
 
-  std::vector<Request*> queue_;
-  bool writing_ = false;
-  bool abandoned_ = false;
+  std::shared_timed_mutex terrain_;
+  /// Held while waiting for `terrain_`, or readers that overlap would keep a writer out for ever.
+  std::timed_mutex next_;
+  std::atomic<bool> writing_ = false;
+  /// The GIL guards these.
   int forks_seen_ = 0;
   int callbacks_running_ = 0;
   std::chrono::steady_clock::time_point last_callback_progress_;

@@ -173,19 +173,41 @@ def test_running_out_of_stack_raises(script):
     assert printed.count("512 KiB of stack") == 2
 
 
-def test_a_signal_handler_can_use_terrain_that_its_thread_waits_for(script):
+@pytest.mark.parametrize(
+    "ask", ["terrain[1, 1, 1]", "ThreadPoolExecutor().submit(lambda: terrain[1, 1, 1]).result()"]
+)
+def test_a_signal_handler_can_use_terrain_that_its_thread_waits_for(script, ask):
     assert (
-        script("""
+        script(f"""
         import signal
+        from concurrent.futures import ThreadPoolExecutor
         filling, proceed = threading.Event(), threading.Event()
         terrain = talus.VoxelTerrain.streamed(lambda _: filling.set() or 9 * proceed.wait())
         threading.Thread(target=lambda: terrain[0, 0, 0]).start()
         filling.wait()
-        signal.signal(signal.SIGALRM, lambda *_: print(proceed.set() or terrain[1, 1, 1], end=" "))
+        signal.signal(signal.SIGALRM, lambda *_: print(proceed.set() or {ask}, end=" "))
         signal.setitimer(signal.ITIMER_REAL, 0.2)
         print(terrain[2, 2, 2])
     """)
         == "9 9"
+    )
+
+
+def test_long_queries_that_overlap_do_not_keep_an_edit_out(script):
+    script(
+        BUSY
+        + """
+talus.set_threads(1)
+terrain, rendered = talus.VoxelTerrain.building(), threading.Semaphore(0)
+def render():
+    terrain.render(width=160, height=120)
+    rendered.release()
+for _ in range(4):
+    keep(render)
+for _ in range(4):
+    rendered.acquire()
+terrain.set_cells((0, 0, 0), 9)
+"""
     )
 
 
