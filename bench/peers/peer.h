@@ -1,4 +1,4 @@
-// What the peers share. They work in unit voxels, and in `float`, near the origin.
+// What the peers share. They work in `float`, near the origin.
 #pragma once
 
 #include "talus/core/geometry/vector.h"

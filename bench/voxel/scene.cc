@@ -12,6 +12,13 @@
 #include "talus/scenes/voxel/worlds.h"
 
 namespace talus::bench {
+namespace {
+
+/// Jolt keeps characters 0.02 from the mesh.
+constexpr Vec3 kClearance = {0.025F, 0.025F, 0.025F};
+constexpr float kWalkSpeed = 4.3F;
+
+}  // namespace
 
 class VoxelScene::Random {
  public:
@@ -59,17 +66,16 @@ VoxelScene::VoxelScene(std::string scene_name, VoxelOctree octree)
   });
 }
 
-bool VoxelScene::overlaps(const Point& centre, const Vec3& half_extents) const {
+bool VoxelScene::overlaps(const Point& centre, const Vec3& half_extents, double cell_size) const {
   const Point half = vector_cast<double>(half_extents);
   bool solid = false;
-  for_each_cell(cells_under(centre - half, centre + half), 1,
-                [&](const Cell& cell) { solid = solid || grid.is_solid(cell); });
+  for_each_cell(cells_under((centre - half) * (1 / cell_size), (centre + half) * (1 / cell_size)),
+                1, [&](const Cell& cell) { solid = solid || grid.is_solid(cell); });
   return solid;
 }
 
 Vec3 VoxelScene::over_floor(Random& random, const Vec3& half_extents, float low, float high) const {
-  // Jolt keeps characters 0.02 from the mesh. The highest floor has room above that, so this ends.
-  constexpr Vec3 kClearance = {0.025F, 0.025F, 0.025F};
+  // The highest floor has room above the clearance, so this ends.
   if (high <= kClearance.y) throw Error("nothing fits that close over a floor");
   while (true) {
     const Vec3 corner = vector_cast<float>(floors_[random.bits() % floors_.size()]);
@@ -118,7 +124,33 @@ Paths VoxelScene::walks(std::size_t count, const Shape& shape) const {
   Random random;
   Paths paths;
   while (paths.size() < count) {
-    paths.add({over_floor(random, half_extents, 0.04F, 0.05F), random.direction(4.3F, true)});
+    paths.add({over_floor(random, half_extents, 0.04F, 0.05F), random.direction(kWalkSpeed, true)});
+  }
+  return paths;
+}
+
+Paths VoxelScene::scaled_walks(std::size_t count, const Shape& shape, float cell_size) const {
+  // How far the ground under a walker's edge may be above that under its centre.
+  constexpr float kMaxRise = 0.8F;
+  constexpr float kSecondsPerLeg = Walkers::kStepsPerLeg * kWalking.dt;
+  const Vec3 half_extents = shape.half_extents + Vec3{1, 1, 1} * shape.radius;
+  const CellBox bounds = terrain.octree().solid_bounds();
+  Random random;
+  Paths paths;
+  while (paths.size() < count) {
+    const Cell floor = floors_[random.bits() % floors_.size()];
+    const Vec3 across = {random.between(0, 1), 0, random.between(0, 1)};
+    const Vec3 lowest = (vector_cast<float>(floor) + across) * cell_size +
+                        Vec3{0, half_extents.y + random.between(0.04F, 0.05F), 0};
+    const Vec3 velocity = random.direction(kWalkSpeed, true);
+    const Cell end = vector_cast<int>((lowest + velocity * kSecondsPerLeg) * (1 / cell_size));
+    if (!bounds.contains({end.x, bounds.min.y, end.z})) continue;
+    for (int rise = 0; static_cast<float>(rise) * cell_size <= kMaxRise; ++rise) {
+      const Vec3 centre = lowest + Vec3{0, static_cast<float>(rise) * cell_size, 0};
+      if (overlaps(vector_cast<double>(centre), half_extents + kClearance, cell_size)) continue;
+      paths.add({centre, velocity});
+      break;
+    }
   }
   return paths;
 }

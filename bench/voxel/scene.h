@@ -55,6 +55,9 @@ class VoxelScene {
   Paths casts(std::size_t count) const;
   /// Places where `shape` stands on a floor, each with a level velocity of 4.3 voxels a second.
   Paths walks(std::size_t count, const Shape& shape) const;
+  /// The same in metres, on this scene scaled to cells `cell_size` wide. The shape then spans many
+  /// floors, and stands on the highest. No walk leaves the scene's bounds before it turns about.
+  Paths scaled_walks(std::size_t count, const Shape& shape, float cell_size) const;
   /// Rays of length 8 straight down from just over a floor. Each starts at the centre of a crater.
   Paths craters(std::size_t count) const;
   /// Places where `kCapsule` would stand, lowered by up to 0.05 voxel. They have no motion.
@@ -65,8 +68,8 @@ class VoxelScene {
   /// A copy of the terrain, with every region active.
   VoxelTerrainCollider activated() const;
 
-  /// Whether the box with these half extents overlaps a solid voxel.
-  bool overlaps(const Point& centre, const Vec3& half_extents) const;
+  /// Whether the box with these half extents overlaps a solid voxel, if those are `cell_size` wide.
+  bool overlaps(const Point& centre, const Vec3& half_extents, double cell_size = 1) const;
 
   std::string name;
   DenseGrid grid;
@@ -89,8 +92,10 @@ class Walkers {
  public:
   Walkers(const Paths& walks, const Shape& shape);
 
+  static constexpr int kStepsPerLeg = 120;
+
   /// 1 or -1: which way they head in step number `step`.
-  static float sign_at(int step) { return step / 120 % 2 == 0 ? 1.0F : -1.0F; }
+  static float sign_at(int step) { return step / kStepsPerLeg % 2 == 0 ? 1.0F : -1.0F; }
 
   /// Sets their level velocities for the next step, and returns the batch to step.
   VoxelBodyBatch steer(bool on_threads = false);
