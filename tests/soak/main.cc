@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   namespace test = talus::test;
   std::string terrain;
   test::SoakOptions options;
-  test::VoxelSetting streamed = {.streamed = true};
+  test::VoxelSetting voxels;
   CLI::App app("Steps bodies under constant edits, and checks each of them after every step.");
   app.option_defaults()->always_capture_default();
   app.add_option("terrain", terrain)
@@ -21,12 +21,14 @@ int main(int argc, char** argv) {
   app.add_option("--bodies", options.bodies)->check(CLI::Range(1, 250'000));
   app.add_option("--steps", options.steps)->check(CLI::Range(2, 100'000'000));
   app.add_option("--seed", options.seed);
-  app.add_option("--budget-share", streamed.budget_share,
+  app.add_option("--voxel-size", voxels.voxel_size, "In metres")->check(CLI::Range(0.05, 1.0));
+  app.add_option("--budget-share", voxels.budget_share,
                  "The streamed budget, over what the rooms take")
       ->check(CLI::Range(0.0, 100.0));
   CLI11_PARSE(app, argc, argv);
 
-  const test::VoxelSetting& voxels = terrain == "streamed" ? streamed : test::kFarSmallVoxels;
+  voxels.streamed = terrain == "streamed";
+  if (!voxels.streamed) voxels.origin = test::kFarCorner;
   const test::SoakReport report =
       terrain == "tiles" ? test::TileSoak(options).run() : test::VoxelSoak(options, voxels).run();
   std::cout << report;

@@ -25,8 +25,14 @@ void expect_a_clean_and_eventful_run(const SoakReport& report) {
   EXPECT_GT(report.dug_out, 5);
 }
 
-TEST(Soak, NoBodyIsLostInSmallVoxelsFarFromTheOrigin) {
-  expect_a_clean_and_eventful_run(VoxelSoak(kSmall, kFarSmallVoxels).run());
+TEST(Soak, NoBodyIsLostInQuarterMetreVoxels) {
+  expect_a_clean_and_eventful_run(
+      VoxelSoak({.bodies = 512, .steps = 400}, {.voxel_size = 0.25}).run());
+}
+
+TEST(Soak, NoBodyIsLostInTenCentimetreVoxelsFarFromTheOrigin) {
+  expect_a_clean_and_eventful_run(
+      VoxelSoak({.bodies = 256, .steps = 400}, {.voxel_size = 0.1, .origin = kFarCorner}).run());
 }
 
 TEST(Soak, NoBodyIsLostInAStreamedWorldWhichEndsAsAWholeOneDoes) {
@@ -51,7 +57,7 @@ enum class Fault { kOpenFloor, kDroppedFlags, kFalseStuck, kRefusal, kSunkenBodi
 /// Spoils the terrain or the answers after each step, behind the mirror's back.
 class FaultyVoxels : public VoxelSoak {
  public:
-  explicit FaultyVoxels(Fault fault) : VoxelSoak(kTiny, kFarSmallVoxels), fault_(fault) {}
+  explicit FaultyVoxels(Fault fault) : VoxelSoak(kTiny, {.origin = kFarCorner}), fault_(fault) {}
 
  private:
   void step() override {
@@ -62,9 +68,9 @@ class FaultyVoxels : public VoxelSoak {
     if (fault_ == Fault::kFalseStuck) std::ranges::fill(flags(), MoveFlags::kStuck);
     if (fault_ == Fault::kRefusal) flags()[7] = flags()[7] | MoveFlags::kNotLoaded;
     if (fault_ == Fault::kSunkenBodies) {
-      for (double& y : position().y) y -= 1e-4 * terrain().voxel_size();
+      for (double& y : position().y) y -= 1e-4;
     }
-    if (fault_ == Fault::kLeak) terrain().fill_sphere({steps_done() * 5.0, 0, 0}, 2, 1);
+    if (fault_ == Fault::kLeak) terrain().fill_sphere({steps_done() * 50.0, 0, 0}, 20, 1);
   }
 
   Fault fault_;

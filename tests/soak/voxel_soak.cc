@@ -14,8 +14,9 @@ namespace {
 /// A deeper overlap is in solid: a touch of 1e-5 voxel, and a fifth more for floats to round.
 constexpr double kTolerance = 1.2e-5;
 
-/// It is odd, so that walls fall at every place in a brick and in a chunk.
-constexpr int kRoomPitch = 47;
+/// Rooms are then an odd number of cells apart, so walls fall at every place in a brick and a
+/// chunk.
+constexpr int kRoomGap = 3;
 constexpr int kRoomsPerRow = 10;
 
 /// A streamed world has the rooms again this far up, without bodies. Every so many steps the host
@@ -26,7 +27,7 @@ constexpr int kStepsPerVisit = 40;
 constexpr int kStepsPerCourse = 64;
 constexpr float kStepsPerSecond = 60;
 
-/// The run takes these in turn. Lengths are in voxels.
+/// The run takes these in turn. Lengths are in metres.
 constexpr int kStepsPerPhase = 50;
 constexpr std::array<MoveOptions, 4> kPhases = {{
     {.step_height = 1, .snap_distance = 1},
@@ -35,10 +36,11 @@ constexpr std::array<MoveOptions, 4> kPhases = {{
     {.step_height = 2.5F, .snap_distance = 3, .max_slope = 1.4F},
 }};
 
-/// In voxels. Some sizes line up with the cells, where rules have their ties.
-Shape random_shape(Random& random, int kind, bool large) {
+/// In metres. Some sizes line up with the cells, where rules have their ties. A large shape is up
+/// to `tallest` high.
+Shape random_shape(Random& random, int kind, bool large, float tallest) {
   const auto size = [&](double most) {
-    if (large) return random.integer(3, 8) / 4.0F;
+    if (large) return random.integer(3, 8) * tallest / 24;
     return random.chance(0.3) ? random.integer(1, 2) / 4.0F
                               : static_cast<float>(random.real(0.02, most));
   };
@@ -47,14 +49,16 @@ Shape random_shape(Random& random, int kind, bool large) {
   return Box{{size(0.6), size(1), size(0.6)}};
 }
 
-CellBox room_at(const Cell& corner) { return {corner, corner + VoxelRoom::kSize}; }
+CellBox room_at(const VoxelRoom& room, const Cell& corner) {
+  return {corner, corner + room.size()};
+}
 
 /// Copies what the rooms have in `box`.
 void copy_rooms(const std::vector<VoxelRoom>& rooms, const std::vector<Cell>& corners,
                 const CellBox& box, std::span<Material> voxels) {
   const Cell size = box.max - box.min;
   for (std::size_t room = 0; room < rooms.size(); ++room) {
-    const CellBox shared = intersect(box, room_at(corners[room]));
+    const CellBox shared = intersect(box, room_at(rooms[room], corners[room]));
     if (shared.empty()) continue;
     for (int z = shared.min.z; z < shared.max.z; ++z) {
       for (int y = shared.min.y; y < shared.max.y; ++y) {
@@ -73,10 +77,11 @@ VoxelTerrainCollider make_terrain(const std::vector<VoxelRoom>& rooms,
   const ColliderOptions options = {.world_size = setting.voxel_size * (1 << voxels.depth)};
   if (!setting.streamed) {
     VoxelOctree octree(voxels);
-    std::vector<Material> dense(VoxelRoom::kSize.x * VoxelRoom::kSize.y * VoxelRoom::kSize.z);
+    const Cell size = rooms[0].size();
+    std::vector<Material> dense(static_cast<std::size_t>(size.x) * size.y * size.z);
     for (const Cell& corner : corners) {
-      copy_rooms(rooms, corners, room_at(corner), dense);
-      octree.load_dense(room_at(corner), dense);
+      copy_rooms(rooms, corners, room_at(rooms[0], corner), dense);
+      octree.load_dense(room_at(rooms[0], corner), dense);
     }
     return VoxelTerrainCollider(std::move(octree), options);
   }
@@ -88,7 +93,7 @@ VoxelTerrainCollider make_terrain(const std::vector<VoxelRoom>& rooms,
   };
   StreamOptions stream = {.fill = fill};
   VoxelTerrainCollider roomy(stream, voxels, options);
-  for (const Cell& corner : corners) roomy.preload(room_at(corner));
+  for (const Cell& corner : corners) roomy.preload(room_at(rooms[0], corner));
   stream.memory_budget =
       static_cast<std::size_t>(setting.budget_share * roomy.stream_stats().loaded_bytes);
   return VoxelTerrainCollider(std::move(stream), voxels, options);
@@ -113,9 +118,9 @@ VoxelSoak::VoxelSoak(const SoakOptions& options, const VoxelSetting& setting)
       velocity_(options.bodies),
       course_(options.bodies) {
   for (int room = 0; room < room_count(); ++room) {
-    rooms_.emplace_back(1 + room % 2, random());
-    corners_.push_back(setting.origin +
-                       Cell{room % kRoomsPerRow, 0, room / kRoomsPerRow} * kRoomPitch);
+    rooms_.emplace_back(setting.voxel_size, 1 + room % 2, random());
+    corners_.push_back(setting.origin + Cell{room % kRoomsPerRow, 0, room / kRoomsPerRow} *
+                                            (rooms_[room].size().x + kRoomGap));
   }
   terrain_ = make_terrain(rooms_, corners_, setting);
   for (int body = 0; body < body_count(); ++body) add_body(body);
@@ -124,17 +129,18 @@ VoxelSoak::VoxelSoak(const SoakOptions& options, const VoxelSetting& setting)
 void VoxelSoak::add_body(int body) {
   // Most runs of 16 bodies are of one kind, as in a host that sorts them. The rest are mixed.
   const int run = body / 16 % 64;
-  const Shape shape = random_shape(random(), run < 4 ? random().integer(0, 3) : run % 4, run == 0);
-  const auto unit = static_cast<float>(setting_.voxel_size);
-  half_extents_.set(body, shape.half_extents * unit);
-  radius_[body] = shape.radius * unit;
+  const auto tallest = static_cast<float>(rooms_[0].headroom() * setting_.voxel_size);
+  const Shape shape =
+      random_shape(random(), run < 4 ? random().integer(0, 3) : run % 4, run == 0, tallest);
+  half_extents_.set(body, shape.half_extents);
+  radius_[body] = shape.radius;
   place(body);
 }
 
 void VoxelSoak::place(int body) {
   velocity_.set(body, {});
   do {
-    Point at = VoxelRoom::random_point(random());
+    Point at = rooms_[room_of(body)].random_point(random());
     if (random().chance(0.3)) at = vector_cast<double>(vector_cast<int>(at * 4)) * 0.25;
     position_.set(body, to_world(room_of(body), at));
   } while (!rooms_[room_of(body)].holds(centre_of(body)) || overlap_of(body) > 0);
@@ -142,14 +148,14 @@ void VoxelSoak::place(int body) {
 
 void VoxelSoak::edit_room(int room) {
   const Point near =
-      random().chance(0.25) ? centre_of(random_body_in(room)) : VoxelRoom::random_point(random());
+      random().chance(0.25) ? centre_of(random_body_in(room)) : rooms_[room].random_point(random());
   apply(room, rooms_[room].random_edit(random(), near));
 }
 
 void VoxelSoak::dig_out(int body) {
   const double radius = radius_[body] * voxels_per_unit_;
-  apply(room_of(body), VoxelRoom::clearing(centre_of(body),
-                                           half_extents_of(body) + Point{radius, radius, radius}));
+  apply(room_of(body), rooms_[room_of(body)].clearing(
+                           centre_of(body), half_extents_of(body) + Point{radius, radius, radius}));
 }
 
 void VoxelSoak::apply(int room, const RoomEdit& edit) {
@@ -168,8 +174,8 @@ void VoxelSoak::choose_course(int body) {
   const bool whole = random().chance(0.3);
   const auto component = [&] { return whole ? random().integer(-1, 1) : random().real(-1, 1); };
   const Point way = {component(), component(), component()};
-  const auto at_speed = [&](double voxels_a_step) {
-    return vector_cast<float>(way * (voxels_a_step * kStepsPerSecond * setting_.voxel_size));
+  const auto at_speed = [&](double metres_a_step) {
+    return vector_cast<float>(way * (metres_a_step * kStepsPerSecond));
   };
   const int choice = random().integer(0, 199);
   if (choice < 10) {
@@ -177,10 +183,14 @@ void VoxelSoak::choose_course(int body) {
     course_.y[body] = 1;
     return;
   }
-  const Vec3 course = at_speed(choice < 40 ? 0 : choice < 50 ? 2e-5 : choice < 196 ? 0.08 : 0.7);
+  const double two_touches = 2e-5 * setting_.voxel_size;
+  const Vec3 course = at_speed(choice < 40    ? 0
+                               : choice < 50  ? two_touches
+                               : choice < 196 ? 0.08
+                                              : 0.7);
   course_.set(body, {course.x, 0, course.z});
   if (has(flags_[body], MoveFlags::kGrounded) && random().chance(0.15)) {
-    velocity_.y[body] = static_cast<float>(random().real(5, 20) * setting_.voxel_size);
+    velocity_.y[body] = static_cast<float>(random().real(5, 20));
   }
 }
 
@@ -188,7 +198,7 @@ void VoxelSoak::visit_upstairs() {
   const int quarters = steps_done() / kStepsPerVisit % 4 + 1;
   CellBox cells;
   for (int room = 0; room * 4 < room_count() * quarters; ++room) {
-    cells = join(cells, room_at(corners_[room] + kUpstairs));
+    cells = join(cells, room_at(rooms_[room], corners_[room] + kUpstairs));
   }
   terrain_.preload(cells);
 }
@@ -208,12 +218,9 @@ void VoxelSoak::steer() {
 }
 
 void VoxelSoak::step() {
-  const auto unit = static_cast<float>(setting_.voxel_size);
-  StepOptions options = {.dt = 1 / kStepsPerSecond,
-                         .gravity = {0, -25 * unit, 0},
-                         .move = kPhases[steps_done() / kStepsPerPhase % kPhases.size()]};
-  options.move.step_height *= unit;
-  options.move.snap_distance *= unit;
+  const StepOptions options = {.dt = 1 / kStepsPerSecond,
+                               .gravity = {0, -25, 0},
+                               .move = kPhases[steps_done() / kStepsPerPhase % kPhases.size()]};
   simd::step(terrain_, {{{}, half_extents_, radius_}, position_, velocity_, flags_, {}}, options);
 }
 
@@ -245,8 +252,8 @@ std::string VoxelSoak::describe(int body) const {
 std::uint64_t VoxelSoak::count_wrong_cells(int room) {
   if (setting_.streamed) terrain_.preload(cells_of(room));
   std::uint64_t wrong = 0;
-  for (int z = 0; z < VoxelRoom::kSize.z; ++z) {
-    for (int y = 0; y < VoxelRoom::kSize.y; ++y) {
+  for (int z = 0; z < rooms_[room].size().z; ++z) {
+    for (int y = 0; y < rooms_[room].size().y; ++y) {
       Cell cell = corners_[room] + Cell{0, y, z};
       for (const Material material : rooms_[room].row(y, z)) {
         wrong += terrain_.octree().material_at(cell) != material ? 1 : 0;
@@ -266,7 +273,7 @@ void VoxelSoak::finish() {
   report().details = text.str();
 }
 
-CellBox VoxelSoak::cells_of(int room) const { return room_at(corners_[room]); }
+CellBox VoxelSoak::cells_of(int room) const { return room_at(rooms_[room], corners_[room]); }
 
 Point VoxelSoak::to_world(int room, const Point& local) const {
   return (vector_cast<double>(corners_[room]) + local) * setting_.voxel_size;

@@ -13,6 +13,7 @@
 namespace talus::test {
 
 struct VoxelSetting {
+  /// In metres, from 0.05 to 1. Bodies and their speeds are the same at every size.
   double voxel_size = 1;
   /// The corner of the first room.
   Cell origin = {-101, -7, -53};
@@ -21,7 +22,7 @@ struct VoxelSetting {
   double budget_share = 1.1;
 };
 
-inline constexpr VoxelSetting kFarSmallVoxels = {0.1, {100'003, -90'007, -120'011}};
+inline constexpr Cell kFarCorner = {100'003, -90'007, -120'011};
 
 /// Boxes, spheres and capsules that stand, creep, walk, jump and are thrown.
 class VoxelSoak : public Soak {
