@@ -95,6 +95,11 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   command.add_option("--isa", arguments.isa, "Instruction set")
       ->check(CLI::IsMember({"scalar", "sse2", "avx2", "avx512", "neon"}));
   command
+      .add_option("--voxel-size", arguments.world.voxel_size,
+                  "The edge of a voxel in world units, which simulate takes for metres")
+      ->check(real_number(1e-6, 1e6))
+      ->default_str("1, or a .talus file's own");
+  command
       .add_option("--memory-budget", arguments.world.memory_budget,
                   "Mebibytes of terrain that a streamed world keeps loaded")
       ->transform(whole_number(1, 1'000'000))

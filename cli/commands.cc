@@ -30,9 +30,9 @@ void print_report(const Json& report, bool json) {
   for (const auto& [key, value] : report.items()) {
     std::string label = key;
     std::ranges::replace(label, '_', ' ');
-    const std::string text = value.is_string()         ? value.get<std::string>()
-                             : value.is_number_float() ? std::format("{:.3f}", value.get<double>())
-                                                       : value.dump();
+    const std::string text = value.is_string()  ? value.get<std::string>()
+                             : key == "seconds" ? std::format("{:.3f}", value.get<double>())
+                                                : value.dump();
     std::cout << std::format("{:<{}} {}\n", label, width, text);
   }
 }

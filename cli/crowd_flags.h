@@ -23,14 +23,14 @@ CrowdOptions crowd_options(const SimulateOptions& flags) {
 /// What a checkpoint calls its world: WORLD without its folders, and the flags that shape it.
 std::string label_of(const WorldOptions& world);
 
-/// Throws `Error`, naming the checkpoint, if the flag is given and differs from what was saved.
+/// Throws `Error`, naming the file, if the flag is given and differs from what was saved.
 template <class T>
-void require_flag(const std::string& checkpoint, std::string_view flag,
-                  const std::optional<T>& given, const T& saved) {
+void require_flag(const std::string& file, std::string_view flag, const std::optional<T>& given,
+                  const T& saved, std::string_view action = "resume") {
   if (!given || *given == saved) return;
   internal::throw_file_error(
-      checkpoint, std::format("it was saved with {0} {1}, not {2}; leave {0} out to resume it",
-                              flag, saved, *given));
+      file, std::format("it was saved with {0} {1}, not {2}; leave {0} out to {3} it", flag, saved,
+                        *given, action));
 }
 
 /// The same for WORLD, which may also be the checkpoint itself.

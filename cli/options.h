@@ -22,6 +22,8 @@ struct WorldOptions {
   BatchOptions batch;
   int threads = 1;
   TiledOptions tiled;
+  /// Empty unless its flag is given.
+  std::optional<double> voxel_size;
   /// In mebibytes, for a streamed world. Zero until the flags have been read.
   std::size_t memory_budget = 0;
 };

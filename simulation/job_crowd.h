@@ -87,7 +87,7 @@ class JobCrowd final : public Crowd {
 
  private:
   /// Bodies do not meet, so one that strays from its subdomain costs only the terrain loaded under
-  /// it. In this many steps it walks 2.3 voxels.
+  /// it. In this many steps it walks 2.3 m.
   static constexpr std::uint64_t kStepsPerMigration = 32;
 
   Job& job_;

@@ -39,15 +39,23 @@ std::vector<std::vector<Vec2>> join_trails(std::vector<Sighting> sightings, std:
   return trails;
 }
 
+WorldOptions checked(WorldOptions options) {
+  if (options.voxel_size) {
+    internal::throw_file_error(options.name,
+                               "--voxel-size is for voxel worlds, and this one has tiles");
+  }
+  return options;
+}
+
 class TileWorld : public World {
  public:
   TileWorld(TileMap map, WorldOptions options)
-      : map_(std::move(map)), label_(label_of(options)), options_(std::move(options)) {}
+      : map_(std::move(map)), label_(label_of(options)), options_(checked(std::move(options))) {}
 
   TileWorld(internal::TileCheckpoint checkpoint, WorldOptions options)
       : map_(std::move(checkpoint.world.map)),
         label_(std::move(checkpoint.world.name)),
-        options_(std::move(options)),
+        options_(checked(std::move(options))),
         resumed_(std::move(checkpoint.crowd)) {}
 
   Json info() override {

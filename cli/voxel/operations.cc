@@ -276,7 +276,8 @@ Json describe_voxels(VoxelTerrainCollider& terrain) {
   Json info = {{"solid_voxels", counted.octree().solid_count()},
                {"exposed_area", counted.exposed_area()},
                {"min", to_json(bounds.empty() ? Cell{} : bounds.min)},
-               {"max", to_json(bounds.empty() ? Cell{} : bounds.max)}};
+               {"max", to_json(bounds.empty() ? Cell{} : bounds.max)},
+               {"voxel_size", terrain.voxel_size()}};
   if (!sample) return info;
   std::size_t edited = 0;
   terrain.visit_edited_chunks([&](const CellBox&, std::span<const Material>) { ++edited; });

@@ -53,8 +53,9 @@ VoxelOpenOptions open_options(const WorldOptions& options) {
 class VoxelWorld : public World {
  public:
   VoxelWorld(VoxelOctree octree, const Palette& palette, const WorldOptions& options)
-      : VoxelWorld({VoxelTerrainCollider(std::move(octree)), label_of(options), palette}, options) {
-  }
+      : VoxelWorld({VoxelTerrainCollider(std::move(octree), {.voxel_size = options.voxel_size}),
+                    label_of(options), palette},
+                   options) {}
 
   VoxelWorld(SavedVoxels saved, WorldOptions options,
              std::optional<internal::VoxelCrowdState> crowd = {})
@@ -151,7 +152,8 @@ std::unique_ptr<World> open_building(const WorldOptions& options) {
 
 std::unique_ptr<World> open_endless(const WorldOptions& options) {
   return std::make_unique<VoxelWorld>(
-      SavedVoxels{.terrain = VoxelTerrainCollider(stream_from(kEndless, options)),
+      SavedVoxels{.terrain = VoxelTerrainCollider(stream_from(kEndless, options), {},
+                                                  {.voxel_size = options.voxel_size}),
                   .name = label_of(options),
                   .palette = scene_palette(),
                   .source = kEndless},
@@ -169,6 +171,8 @@ std::unique_ptr<World> open_vox(const WorldOptions& options) {
 
 std::unique_ptr<World> open_saved_voxels(const WorldOptions& options) {
   SavedVoxels saved = read_talus_voxels(options.name, open_options(options));
+  require_flag(options.name, "--voxel-size", options.voxel_size, saved.terrain.voxel_size(),
+               "open");
   saved.name = label_of(options);
   return std::make_unique<VoxelWorld>(std::move(saved), options);
 }
@@ -178,6 +182,7 @@ std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& 
   auto [saved, crowd] = internal::read_voxel_checkpoint(options.resume, open_options(world), shard);
   require_agreement(world, options, saved.name, crowd.options);
   require_flag(options.resume, "--shape", options.shape, name_of(crowd.options.shape));
+  require_flag(options.resume, "--voxel-size", world.voxel_size, saved.terrain.voxel_size());
   world.name = options.resume;
   return std::make_unique<VoxelWorld>(std::move(saved), std::move(world), std::move(crowd));
 }

@@ -16,16 +16,25 @@
 namespace talus::internal {
 namespace {
 
-// In voxels and seconds.
+// In world units, which are taken for metres, and seconds.
 constexpr float kWalkSpeed = 4.3F;
 constexpr float kJumpSpeed = 7;
 constexpr float kGravity = 9.81F;
-constexpr float kStepHeight = 1.1F;
+/// A body walks up and down steps this high. It is not a whole number of the usual voxel sizes.
+constexpr float kStairHeight = 0.44F;
+/// Where a voxel is higher than a stair, a body still climbs one, up to this height.
+constexpr float kMaxStepHeight = 1.1F;
+/// A body starts this far above the ground.
 constexpr double kSpawnHeight = 2;
 /// A body this far below the lowest voxel has left the terrain.
 constexpr double kLostDepth = 4;
 
-/// On a streamed world, bodies and craters start this near the origin along x and z.
+/// A person on these is 19 chunks wide. On far smaller ones it would pass
+/// `kMaxChunksAtOnce`, and never land.
+constexpr double kMinStreamedVoxelSize = 0.001;
+
+/// On a streamed world, bodies and craters start within this many voxels of the origin along x and
+/// z.
 constexpr int kStreamedReach = 2048;
 
 /// Each body picks a heading once in this many steps.
@@ -38,6 +47,16 @@ template <class T>
 std::uint64_t hash_bits(const Vector3<T>& v) {
   const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
   return hash_of(bits(v.x), bits(v.y), bits(v.z));
+}
+
+float half_height_of(const Shape& shape) { return shape.half_extents.y + shape.radius; }
+
+/// A body snaps down only where steps are like stairs. Off a higher one it falls.
+StepOptions walking_on(double voxel_size) {
+  const auto voxel = static_cast<float>(voxel_size);
+  return {.gravity = {0, -kGravity, 0},
+          .move = {.step_height = std::clamp(1.1F * voxel, kStairHeight, kMaxStepHeight),
+                   .snap_distance = voxel < kStairHeight ? kStairHeight : 0}};
 }
 
 void require_valid_spawns(const VoxelCrowdState& state) {
@@ -55,11 +74,11 @@ void require_valid_spawns(const VoxelCrowdState& state) {
 }  // namespace
 
 VoxelCrowd::VoxelCrowd(const BatchOptions& batch, Terrain& terrain, State state)
-    : terrain_(&terrain),
-      batch_(batch),
-      unit_(static_cast<float>(terrain.voxel_size())),
-      state_(std::move(state)) {
+    : terrain_(&terrain), batch_(batch), state_(std::move(state)) {
   state_.bodies.shape = state_.options.shape;
+  if (half_height_of(state_.bodies.shape) > (1 << kMaxOctreeDepth) * terrain.voxel_size()) {
+    throw Error("the voxels are too small for a crowd: a body would be larger than any world");
+  }
   // A cast refuses a shape that is out of range. This one is far from any voxel.
   cast_shape(terrain, state_.bodies.shape, {{0, 1e8 * terrain.voxel_size(), 0}, {}});
 }
@@ -116,9 +135,7 @@ void VoxelCrowd::step(std::span<const Crater> craters) {
     spawn(std::span(lost_).subspan(first, std::min(kBodiesPerSpawn, lost_.size() - first)));
   }
 
-  const StepOptions options = {.gravity = {0, -kGravity * unit_, 0},
-                               .move = {.step_height = kStepHeight * unit_}};
-  parallel::step(*terrain_, state_.bodies, options, batch_);
+  parallel::step(*terrain_, state_.bodies, walking_on(terrain_->voxel_size()), batch_);
 }
 
 std::uint64_t VoxelCrowd::checksum() const {
@@ -140,6 +157,9 @@ std::size_t VoxelCrowd::count_inside_solid() const {
 
 void VoxelCrowd::find_spawns() {
   if (const std::optional<CellBox> world = terrain_->streamed_bounds()) {
+    if (terrain_->voxel_size() < kMinStreamedVoxelSize) {
+      throw Error("the voxels are too small for a crowd: a streamed world's must be 0.001 or more");
+    }
     state_.bounds = intersect(*world, {{-kStreamedReach, world->min.y, -kStreamedReach},
                                        {kStreamedReach, world->max.y, kStreamedReach}});
     if (state_.bounds.empty()) {
@@ -165,10 +185,10 @@ Path VoxelCrowd::fall_of(std::uint64_t choice) const {
     column = state_.spawns[choice % state_.spawns.size()];
   }
   const std::uint64_t within = scramble(choice);
-  const Point cells = {column.x + double{unit_fraction(within)}, bounds.max.y + kSpawnHeight,
+  const Point cells = {column.x + double{unit_fraction(within)}, static_cast<double>(bounds.max.y),
                        column.z + double{unit_fraction(within << 32)}};
-  const Point half_body = {0, bodies().shape.half_extents.y + bodies().shape.radius, 0};
-  const Point from = cells * terrain_->voxel_size() + half_body;
+  const Point half_body = {0, half_height_of(bodies().shape), 0};
+  const Point from = cells * terrain_->voxel_size() + Point{0, kSpawnHeight, 0} + half_body;
   return {from, {0, -static_cast<float>(from.y - bounds.min.y * terrain_->voxel_size()), 0}};
 }
 
@@ -190,7 +210,7 @@ Path VoxelCrowd::fall_of_body(std::size_t index) const {
     if (!is_mine(fall.from.x, fall.from.z)) return;
     from.push_back(fall.from);
     motion.push_back(fall.motion);
-    radii.push_back((2 + 2 * unit_fraction(choice)) * unit_);
+    radii.push_back((2 + 2 * unit_fraction(choice)) * static_cast<float>(terrain_->voxel_size()));
   });
   std::vector<VoxelEdit> craters;
   if (radii.empty()) return craters;
@@ -216,7 +236,7 @@ Path VoxelCrowd::fall_of_body(std::size_t index) const {
     const std::size_t index = indices[i];
     Point at = from[i];
     // Craters may have emptied the column. Then the body falls through it, and tries another.
-    if (status[i] != HitStatus::kMiss) at.y += kSpawnHeight * unit_ + double{t[i]} * motion.y[i];
+    if (status[i] != HitStatus::kMiss) at.y += kSpawnHeight + double{t[i]} * motion.y[i];
     turn(index);
     state_.bodies.position.set(index, at);
     state_.bodies.flags[index] = MoveFlags::kNone;
@@ -234,15 +254,15 @@ void VoxelCrowd::turn(std::size_t index) {
     const float z = 2 * unit_fraction(choice << 32) - 1;
     const float length = std::sqrt(x * x + z * z);
     if (length < 0.1F || length > 1) continue;
-    state_.wish_x[index] = x / length * kWalkSpeed * unit_;
-    state_.wish_z[index] = z / length * kWalkSpeed * unit_;
+    state_.wish_x[index] = x / length * kWalkSpeed;
+    state_.wish_z[index] = z / length * kWalkSpeed;
     return;
   }
 }
 
 [[gnu::noinline]] void VoxelCrowd::steer(std::size_t begin, std::size_t end,
                                          FunctionRef<void(std::size_t)> on_lost) {
-  const double lost_below = (state_.bounds.min.y - kLostDepth) * terrain_->voxel_size();
+  const double lost_below = state_.bounds.min.y * terrain_->voxel_size() - kLostDepth;
   constexpr MoveFlags kBlocked = MoveFlags::kGrounded | MoveFlags::kWall;
   const double* height = bodies().position.y.data();
   const MoveFlags* flags = bodies().flags.data();
@@ -252,7 +272,7 @@ void VoxelCrowd::turn(std::size_t index) {
   }
   for_each_rare(
       {begin, end}, [=](std::size_t i) { return (flags[i] | kBlocked) == flags[i]; },
-      [&](std::size_t i) { velocity.y[i] = kJumpSpeed * unit_; });
+      [&](std::size_t i) { velocity.y[i] = kJumpSpeed; });
   for_each_due<kStepsPerTurn>(state_, {begin, end}, [&](std::size_t i) { turn(i); });
   std::copy_n(state_.wish_x.data() + begin, end - begin, velocity.x.data() + begin);
   std::copy_n(state_.wish_z.data() + begin, end - begin, velocity.z.data() + begin);

@@ -53,9 +53,9 @@ void for_each_column(MaybeConst<VoxelCrowdState> auto& state, auto&& visit) {
 }
 
 /// Bodies that are spawned on terrain and roam it: they walk, turn now and then, climb steps and
-/// jump at walls. One that falls off respawns. Speeds and heights scale with the voxels.
-/// On a streamed world they fall within 2,048 voxels of the origin along x and z, from the top of
-/// its bounds, so those should be no taller than the terrain.
+/// jump at walls. One that falls off respawns. They are people in a world measured in metres,
+/// whatever the size of its voxels. On a streamed world they fall within 2,048 voxels of the origin
+/// along x and z, from the top of its bounds, so those should be no taller than the terrain.
 ///
 /// A body's choices depend only on the seed, its id and the step, so an object may hold any of the
 /// crowd's bodies, in any order. The work runs on the caller's oneTBB arena, with one result for
@@ -125,8 +125,6 @@ class VoxelCrowd {
 
   Terrain* terrain_;
   BatchOptions batch_;
-  /// The edge of a voxel.
-  float unit_;
   State state_;
   std::vector<std::size_t> lost_;
   Falls falls_;

@@ -9,13 +9,6 @@
 namespace talus::test {
 namespace {
 
-/// What a command prints with --json.
-Json report(const std::string& arguments) {
-  const Outcome outcome = run_talus(arguments + " --json");
-  EXPECT_EQ(outcome.status, 0) << arguments << ": " << outcome.errors;
-  return outcome.answers().at(0);
-}
-
 std::string contents(const std::string& name) { return contents_of(temporary_path(name)); }
 
 TEST(Convert, AConvertedWorldIsTheSameWorld) {
@@ -72,10 +65,12 @@ TEST_P(Resume, EndsAsAnUninterruptedRunDoes) {
   EXPECT_TRUE(contents("parts.talus") == contents("whole.talus"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Resume,
-                         ::testing::Values("building", "building --shape capsule --craters 3",
-                                           "endless --craters 2 --memory-budget 4", "loops",
-                                           "loops --craters 2"));
+INSTANTIATE_TEST_SUITE_P(
+    , Resume,
+    ::testing::Values("building", "building --shape capsule --craters 3",
+                      "endless --craters 2 --memory-budget 4", "loops", "loops --craters 2",
+                      "building --voxel-size 0.1 --craters 3",
+                      "endless --voxel-size 0.05 --craters 2 --memory-budget 16"));
 
 TEST(Checkpoints, WhatContradictsTheFileIsAnError) {
   report("simulate building --bodies 5 --steps 1 --shape sphere --save v.talus");
@@ -97,10 +92,12 @@ TEST(Checkpoints, WhatContradictsTheFileIsAnError) {
   expect_error("info cut.talus", 1, "cut.talus: the file is cut short");
 }
 
-// Each is from `simulate WORLD --bodies 20 --seed 5 --craters 1 --steps 90`.
+// Each is from `simulate WORLD --bodies 20 --seed 5 --craters 1 --steps 90`. The fine one's world
+// has voxels of 0.25.
 TEST(Checkpoints, ThoseOfVersionOneResumeAndSaveAgainWhole) {
   for (const auto& [name, checksum] : {std::pair("v1-voxel-checkpoint", "a7d55c1e818a6a1c"),
-                                       std::pair("v1-tile-checkpoint", "4638cf0e8c85ae36")}) {
+                                       std::pair("v1-tile-checkpoint", "4638cf0e8c85ae36"),
+                                       std::pair("v1-fine-voxel-checkpoint", "5a6d4876a48b7686")}) {
     const std::string file =
         std::filesystem::absolute(std::string("tests/io/data/") + name + ".talus");
     const std::string resume = "simulate --bodies 20 --seed 5 --craters 1 --resume ";

@@ -196,7 +196,8 @@ TEST(Query, FindsTrianglesAndDescribesTheWorld) {
     for (const Json& vertex : triangle["vertices"]) EXPECT_EQ(vertex[1], 0);
   }
   EXPECT_EQ(ask(R"({"op":"info"})"), Json::parse(R"({"solid_voxels":6400,"exposed_area":13120,
-                                                     "min":[-40,-1,-40],"max":[40,0,40]})"));
+                                                     "min":[-40,-1,-40],"max":[40,0,40],
+                                                     "voxel_size":1})"));
 }
 
 TEST(Query, NumbersReadBackExactly) {

@@ -50,6 +50,7 @@ TEST(TalusMpi, WritesTheFilesOfOneProcess) {
        {"building --shape capsule --bodies 700 --craters 1 --steps 40 --samples 1",
         "loops --bodies 70000 --craters 1 --steps 40", "loops --bodies 2 --steps 40",
         "endless --bodies 30 --craters 2 --steps 10 --samples 1",
+        "endless --voxel-size 0.1 --bodies 30 --craters 2 --steps 70 --samples 1",
         "building --bodies 0 --craters 1 --steps 3 --samples 1"}) {
     SCOPED_TRACE(flags);
     const std::string size = " --width 200 --height 100";

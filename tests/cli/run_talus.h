@@ -46,6 +46,13 @@ inline Outcome run_talus(const std::string& arguments, const std::string& input 
                    input);
 }
 
+/// What a command prints with --json.
+inline Json report(const std::string& arguments) {
+  const Outcome outcome = run_talus(arguments + " --json");
+  EXPECT_EQ(outcome.status, 0) << arguments << ": " << outcome.errors;
+  return outcome.answers().at(0);
+}
+
 /// Expects one line on standard error, and nothing on standard output.
 inline void expect_error(const std::string& arguments, int status, const std::string& cause) {
   const Outcome outcome = run_talus(arguments);

@@ -84,7 +84,7 @@ INSTANTIATE_TEST_SUITE_P(, Script, testing::Values("flags", "queries", "stored_f
 
 // No report shows all of a crowd: where its bodies are heading, say.
 TEST(StoredCheckpoints, LoseNothingWhenSavedAgain) {
-  for (const std::string name : {"voxel", "tile", "capsule", "endless", "tiled"}) {
+  for (const std::string name : {"voxel", "fine-voxel", "tile", "capsule", "endless", "tiled"}) {
     const std::string file =
         std::filesystem::absolute("tests/io/data/v1-" + name + "-checkpoint.talus");
     ASSERT_EQ(run_talus("simulate --steps 0 --save again.talus --resume '" + file + "'").status, 0);
