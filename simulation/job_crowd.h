@@ -47,7 +47,7 @@ class JobCrowd final : public Crowd {
            const BatchOptions& batch = {}, std::optional<State> resumed = {})
       : job_(job),
         terrain_(terrain),
-        local_(resumed ? Local::resume(terrain, *std::move(resumed), batch)
+        local_(resumed ? Local::resume(terrain, std::move(*resumed), batch)
                        : Local(
                              terrain, options, job.shard(),
                              [&](State& state) { job.migrate(&state); }, batch)) {
