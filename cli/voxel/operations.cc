@@ -1,6 +1,8 @@
 #include "talus/cli/voxel/operations.h"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
@@ -60,12 +62,29 @@ Shape read_shape(const Field& field) {
   return Capsule{sizes[0].length(), sizes[1].length()};
 }
 
+constexpr std::array<std::pair<std::string_view, float MoveOptions::*>, 7> kMoveKeys = {{
+    {"step_height", &MoveOptions::step_height},
+    {"snap_distance", &MoveOptions::snap_distance},
+    {"max_slope", &MoveOptions::max_slope},
+    {"max_climb", &MoveOptions::max_climb},
+    {"side_step", &MoveOptions::side_step},
+    {"recovery_voxels", &MoveOptions::recovery_voxels},
+    {"recovery_distance", &MoveOptions::recovery_distance},
+}};
+
 /// A ray, a cast, a move, or a shape at rest.
 struct Sweep {
   Path path;
   Shape shape;
-  /// A move's step height, or the margin of contacts. A batch shares one.
-  float option = 0;
+  /// A batch shares these.
+  MoveOptions move;
+  float margin = 0;
+
+  bool shares_options_with(const Sweep& other) const {
+    return margin == other.margin && std::ranges::all_of(kMoveKeys, [&](const auto& key) {
+             return move.*key.second == other.move.*key.second;
+           });
+  }
 };
 
 Sweep read_ray(const Field& query) {
@@ -73,23 +92,27 @@ Sweep read_ray(const Field& query) {
 }
 
 Sweep read_sweep(const Field& query) {
-  return {read_ray(query).path, read_shape(query["shape"]),
-          query.has("step_height") ? query["step_height"].length() : 0};
+  Sweep sweep = {read_ray(query).path, read_shape(query["shape"])};
+  for (const auto& [key, option] : kMoveKeys) {
+    if (query.has(key)) sweep.move.*option = query[key].length();
+  }
+  return sweep;
 }
 
 Sweep read_placed(const Field& query) {
   return {{read_point(query["at"]), {}},
           read_shape(query["shape"]),
+          {},
           query.has("margin") ? query["margin"].length() : 0};
 }
 
-/// Answers `sweeps` in runs that share an option. `append(run, answers)` answers one.
+/// Answers `sweeps` in runs that share their options. `append(run, answers)` answers one.
 template <class Append>
 std::vector<Json> answer_in_runs(std::span<const Sweep> sweeps, Append append) {
   std::vector<Json> answers;
   while (!sweeps.empty()) {
     std::size_t alike = 1;
-    while (alike < sweeps.size() && sweeps[alike].option == sweeps.front().option) ++alike;
+    while (alike < sweeps.size() && sweeps[alike].shares_options_with(sweeps.front())) ++alike;
     try {
       append(sweeps.first(alike), answers);
     } catch (const Error& error) {
@@ -141,14 +164,20 @@ std::vector<Json> to_answers(const Hits& hits) {
   return answers;
 }
 
-/// Appends the answers to moves that share a step height.
+/// Appends the answers to moves that share their options.
 void answer_moves(VoxelTerrainCollider& terrain, std::span<const Sweep> sweeps,
                   const BatchOptions& batch, std::vector<Json>& answers) {
   SweepColumns columns(sweeps);
   std::vector<MoveFlags> flags(sweeps.size());
   std::vector<Material> ground(sweeps.size());
-  parallel::move_shapes(terrain, {columns.shapes(), columns.from, columns.motion, flags, ground},
-                        {.step_height = sweeps.front().option}, batch);
+  Array3<std::int32_t> ground_cell(sweeps.size());
+  Array3<float> ground_normal(sweeps.size());
+  Array3<std::int32_t> wall_cell(sweeps.size());
+  Array3<float> wall_normal(sweeps.size());
+  const MoveSurfaceBatch surfaces = {ground_cell, ground_normal, wall_cell, wall_normal};
+  parallel::move_shapes(terrain,
+                        {columns.shapes(), columns.from, columns.motion, flags, ground, surfaces},
+                        sweeps.front().move, batch);
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
     if (has(flags[i], MoveFlags::kInvalid | MoveFlags::kNotLoaded)) {
       answers.push_back(error_answer(has(flags[i], MoveFlags::kInvalid) ? kOutOfRange : kTooFar));
@@ -161,6 +190,14 @@ void answer_moves(VoxelTerrainCollider& terrain, std::span<const Sweep> sweeps,
     answer["wall"] = has(flags[i], MoveFlags::kWall);
     answer["ceiling"] = has(flags[i], MoveFlags::kCeiling);
     answer["ground_material"] = ground[i];
+    if (has(flags[i], MoveFlags::kGrounded)) {
+      answer["ground_cell"] = to_json(ground_cell[i]);
+      answer["ground_normal"] = to_json(ground_normal[i]);
+    }
+    if (has(flags[i], MoveFlags::kWall)) {
+      answer["wall_cell"] = to_json(wall_cell[i]);
+      answer["wall_normal"] = to_json(wall_normal[i]);
+    }
   }
 }
 
@@ -176,7 +213,7 @@ Json to_json(const Contact& contact) {
 void answer_contacts(VoxelTerrainCollider& terrain, std::span<const Sweep> shapes,
                      const BatchOptions& batch, std::vector<Json>& answers) {
   constexpr std::size_t kUsualContacts = 16;
-  const ContactOptions options = {.margin = shapes.front().option};
+  const ContactOptions options = {.margin = shapes.front().margin};
   const SweepColumns columns(shapes);
   Contacts found(shapes.size(), kUsualContacts);
   parallel::find_contacts(terrain, columns.shapes(), columns.from, found, options, batch);
@@ -218,12 +255,13 @@ Operation cast_operation(VoxelTerrainCollider& terrain, const BatchOptions& batc
 }
 
 Operation move_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
-  return batched({"shape", "from", "motion", "step_height"}, read_sweep,
-                 [&terrain, batch](std::span<const Sweep> sweeps) {
-                   return answer_in_runs(sweeps, [&](auto run, std::vector<Json>& answers) {
-                     answer_moves(terrain, run, batch, answers);
-                   });
-                 });
+  std::vector<std::string_view> keys = {"shape", "from", "motion"};
+  for (const auto& [key, option] : kMoveKeys) keys.push_back(key);
+  return batched(std::move(keys), read_sweep, [&terrain, batch](std::span<const Sweep> sweeps) {
+    return answer_in_runs(sweeps, [&](auto run, std::vector<Json>& answers) {
+      answer_moves(terrain, run, batch, answers);
+    });
+  });
 }
 
 Operation contacts_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {

@@ -16,17 +16,17 @@ namespace talus {
 /// What happened in a move. Test with `has(flags, MoveFlags::kGrounded)`.
 enum class MoveFlags : std::uint8_t {
   kNone = 0,
-  /// It ended touching ground no steeper than `max_slope`.
+  /// It ended on ground: a slope no steeper than `max_slope`, or the rim of a step.
   kGrounded = 1,
   /// A wall stopped part of the motion.
   kWall = 2,
   /// A ceiling stopped part of the motion.
   kCeiling = 4,
-  /// It is buried, with no way out within `recovery_voxels`, and has not moved.
+  /// It is buried, with no way out in reach, and has not moved.
   kStuck = 8,
   /// The item has a NaN, an infinity or a value out of range, and is left as it was.
   kInvalid = 16,
-  /// It reaches a part of a streamed world that is not loaded, and is left as it was.
+  /// It reaches a chunk of a streamed world that is not loaded, and is left as it was.
   kNotLoaded = 32,
 };
 
@@ -41,6 +41,13 @@ struct MoveOptions {
   float max_slope = 0.87266463F;  // 50 degrees
   /// How far a buried body looks for a way out, in voxels, up to 16.
   float recovery_voxels = 2;
+  /// The same in world units, up to 32 voxels. Unless it is zero, it replaces `recovery_voxels`.
+  float recovery_distance = 0;
+  /// The steepest run of steps that a body walks up, in radians from level, judged over its own
+  /// width. A right angle is no limit.
+  float max_climb = 1.57079637F;
+  /// A body slips round a ledge of wall that is no deeper than this, up to 256 voxels.
+  float side_step = 0;
 };
 
 struct StepOptions {
@@ -49,6 +56,8 @@ struct StepOptions {
   /// World units a second squared. Any finite vector, though ground is always what faces +Y.
   Vec3 gravity = {0, -9.81F, 0};
   MoveOptions move = {};
+  /// A displacement that is added to the step's motion, and not to the velocity: a conveyor's, say.
+  Vec3 carry = {};
 };
 
 struct MoveResult {
@@ -59,6 +68,27 @@ struct MoveResult {
   Material ground_material = kAir;
 
   friend bool operator==(const MoveResult&, const MoveResult&) = default;
+};
+
+/// What a body met in a move. Each pair is zero unless the flags have `kGrounded`, or `kWall`.
+struct MoveSurfaces {
+  Cell ground_cell;
+  /// The slope of the ground over the body's width, so on a ramp of fine voxels the ramp's normal.
+  Vec3 ground_normal;
+  /// Of the walls that it met, the one that most opposed its motion, and the normal of that
+  /// contact.
+  Cell wall_cell;
+  Vec3 wall_normal;
+
+  friend bool operator==(const MoveSurfaces&, const MoveSurfaces&) = default;
+};
+
+/// The columns of `MoveSurfaces`. Those that are left empty are not computed.
+struct MoveSurfaceBatch {
+  Columns3<std::int32_t> ground_cell = {};
+  Columns3<float> ground_normal = {};
+  Columns3<std::int32_t> wall_cell = {};
+  Columns3<float> wall_normal = {};
 };
 
 /// One body, for `step`.
@@ -81,8 +111,12 @@ struct MoveBatch {
   Columns3<double> position = {};
   Columns3<const float> motion = {};
   std::span<MoveFlags> flags = {};
-  /// May be left empty.
+  /// These may be left empty.
   std::span<Material> ground_material = {};
+  MoveSurfaceBatch surfaces = {};
+  /// Each that is given replaces the option of its name. A bad value marks its item invalid.
+  std::span<const float> step_height = {};
+  std::span<const float> snap_distance = {};
 
   std::size_t size() const { return position.size(); }
 };
@@ -93,8 +127,14 @@ struct VoxelBodyBatch {
   Columns3<double> position = {};
   Columns3<float> velocity = {};
   std::span<MoveFlags> flags = {};
-  /// May be left empty.
+  /// These may be left empty.
   std::span<Material> ground_material = {};
+  MoveSurfaceBatch surfaces = {};
+  /// Each that is given replaces the option of its name. A bad value marks its item invalid.
+  std::span<const float> step_height = {};
+  std::span<const float> snap_distance = {};
+  Columns3<const float> gravity = {};
+  Columns3<const float> carry = {};
 
   std::size_t size() const { return position.size(); }
 };

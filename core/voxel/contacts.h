@@ -89,7 +89,7 @@ enum class OverlapStatus : std::uint8_t {
   kOverlapping,
   /// The item has a NaN, an infinity or a value out of range.
   kInvalid,
-  /// It is near a part of a streamed world that is not loaded, so there is no answer.
+  /// It is near a chunk of a streamed world that is not loaded, so there is no answer.
   kNotLoaded,
 };
 
@@ -98,7 +98,7 @@ bool shape_overlaps(VoxelTerrainRef terrain, const Shape& shape, const Point& at
 
 /// The contacts of a shape centred `at` a point, deepest first.
 ///
-/// Each plane that it presses on gives up to four, at the corners of the patch they share and all
+/// Each plane that it penetrates gives up to four, at the corners of the patch they share and all
 /// with the full depth. Only faces, and edges and corners that jut out, give any: seams never do. A
 /// shape whose centre is in solid is also pushed the shortest way out along an axis.
 std::vector<Contact> find_contacts(VoxelTerrainRef terrain, const Shape& shape, const Point& at,

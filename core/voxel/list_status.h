@@ -11,7 +11,7 @@ enum class ListStatus : std::uint8_t {
   kFull,
   /// The item has a NaN, an infinity or a value out of range. Its list is empty.
   kInvalid,
-  /// It is near a part of a streamed world that is not loaded. Its list is empty.
+  /// It is near a chunk of a streamed world that is not loaded. Its list is empty.
   kNotLoaded,
 };
 

@@ -31,8 +31,13 @@ std::optional<Hit> cast_shape(VoxelTerrainRef terrain, const Shape& shape, const
 /// starts buried first leaves by the shortest way. Throws `Error` if an option is out of range.
 MoveResult move_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
                       const MoveOptions& options = {});
+MoveResult move_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
+                      const MoveOptions& options, MoveSurfaces& surfaces);
 
 /// Adds gravity to a body's velocity, moves it for `dt`, and removes the velocity into what it met.
 void step(VoxelTerrainCollider& terrain, VoxelBody& body, const StepOptions& options = {});
+void step(VoxelTerrainRef terrain, VoxelBody& body, const StepOptions& options = {});
+void step(VoxelTerrainRef terrain, VoxelBody& body, const StepOptions& options,
+          MoveSurfaces& surfaces);
 
 }  // namespace talus

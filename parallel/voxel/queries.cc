@@ -24,6 +24,11 @@ void move_shapes(VoxelTerrainRef terrain, const MoveBatch& moves, const MoveOpti
 
 void step(VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies, const StepOptions& options,
           const BatchOptions& batch) {
+  step(VoxelTerrainRef(terrain), bodies, options, batch);
+}
+
+void step(VoxelTerrainRef terrain, const VoxelBodyBatch& bodies, const StepOptions& options,
+          const BatchOptions& batch) {
   internal::run_step(for_each_range, terrain, bodies, options, batch.isa);
 }
 

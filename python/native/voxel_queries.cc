@@ -16,12 +16,12 @@ namespace {
 
 using nb::literals::operator""_a;
 
-/// A step height, a snap distance, a slope and a recovery distance.
-using Limits = std::array<float, 4>;
+/// The fields of `MoveOptions`, in order.
+using Limits = std::array<float, 7>;
 using Position = std::array<double, 3>;
 
 MoveOptions to_options(const Limits& limits) {
-  return {limits[0], limits[1], limits[2], limits[3]};
+  return {limits[0], limits[1], limits[2], limits[3], limits[4], limits[5], limits[6]};
 }
 
 ShapeBatch shapes_of(Block& block) {
@@ -45,6 +45,11 @@ HitBatch hits_of(Block& block) {
   return {block.column<HitStatus>("status"),   block.column<float>("t"),
           block.vectors<double>("point"),      block.vectors<float>("normal"),
           block.vectors<std::int32_t>("cell"), block.column<Material>("material")};
+}
+
+MoveSurfaceBatch surfaces_of(Block& block) {
+  return {block.vectors<std::int32_t>("ground_cell"), block.vectors<float>("ground_normal"),
+          block.vectors<std::int32_t>("wall_cell"), block.vectors<float>("wall_normal")};
 }
 
 ContactBatch contacts_of(Block& block) {
@@ -81,21 +86,34 @@ void cast_shapes(Voxels& self, const Batch& batch) {
 
 void move_shapes(Voxels& self, const Batch& batch, const Limits& limits) {
   query(self, batch, [&](VoxelTerrainRef terrain, Block& block) {
-    const MoveBatch moves = {shapes_of(block), block.vectors<double>("position"),
-                             block.vectors<const float>("motion"), block.column<MoveFlags>("flags"),
-                             block.column<Material>("ground_material")};
+    const MoveBatch moves = {shapes_of(block),
+                             block.vectors<double>("position"),
+                             block.vectors<const float>("motion"),
+                             block.column<MoveFlags>("flags"),
+                             block.column<Material>("ground_material"),
+                             surfaces_of(block),
+                             block.column<const float>("step_height"),
+                             block.column<const float>("snap_distance")};
     parallel::move_shapes(terrain, moves, to_options(limits));
   });
 }
 
 void step(Voxels& self, const Batch& batch, float dt, const std::array<float, 3>& gravity,
-          const Limits& limits) {
+          const std::array<float, 3>& carry, const Limits& limits) {
   self.write([&](VoxelTerrainCollider& terrain) {
     batch.whole([&](Block& block) {
-      const VoxelBodyBatch bodies = {
-          shapes_of(block), block.vectors<double>("position"), block.vectors<float>("velocity"),
-          block.column<MoveFlags>("flags"), block.column<Material>("ground_material")};
-      parallel::step(terrain, bodies, {dt, to_vector(gravity), to_options(limits)});
+      const VoxelBodyBatch bodies = {shapes_of(block),
+                                     block.vectors<double>("position"),
+                                     block.vectors<float>("velocity"),
+                                     block.column<MoveFlags>("flags"),
+                                     block.column<Material>("ground_material"),
+                                     surfaces_of(block),
+                                     block.column<const float>("step_height"),
+                                     block.column<const float>("snap_distance"),
+                                     block.vectors<const float>("gravity"),
+                                     block.vectors<const float>("carry")};
+      parallel::step(terrain, bodies,
+                     {dt, to_vector(gravity), to_options(limits), to_vector(carry)});
     });
   });
 }
@@ -181,7 +199,7 @@ void bind_voxel_queries(nb::class_<Voxels>& voxels) {
   voxels.def("cast_rays", cast_rays, "batch"_a);
   voxels.def("cast_shapes", cast_shapes, "batch"_a);
   voxels.def("move_shapes", move_shapes, "batch"_a, "limits"_a);
-  voxels.def("step", step, "batch"_a, "dt"_a, "gravity"_a, "limits"_a);
+  voxels.def("step", step, "batch"_a, "dt"_a, "gravity"_a, "carry"_a, "limits"_a);
   voxels.def("find_overlaps", find_overlaps, "batch"_a);
   voxels.def("find_contacts", find_contacts, "batch"_a, "margin"_a);
   voxels.def("find_parts", find_parts, "batch"_a);

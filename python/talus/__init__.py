@@ -23,7 +23,7 @@ from talus._error import Error
 from talus._functions import get_threads, instruction_set, load, set_threads, write_png
 from talus._native import CHUNK_SIZE, TILE_SIZE
 from talus._physics import PhysicsOptions
-from talus._results import Contacts, Hits, Moves, Parts, SensorResults, TileHits
+from talus._results import Contacts, Hits, Moves, MoveSurfaces, Parts, SensorResults, TileHits
 from talus._shapes import Box, Capsule, Shape, Sphere
 from talus._tile import SwitchLine, Tile
 from talus._tile_map import TileMap
@@ -49,6 +49,7 @@ __all__ = [
     "Hits",
     "ListStatus",
     "MoveFlags",
+    "MoveSurfaces",
     "Moves",
     "OverlapStatus",
     "Parts",

@@ -1,5 +1,6 @@
 """Crowds, as NumPy arrays that `step` changes in place."""
 
+from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, Generic, Self, TypeVar
 
@@ -129,10 +130,11 @@ class VoxelBodies(_Bodies):
         """Which bodies ended the last step on the ground. This is a copy."""
         return (self.flags & MoveFlags.GROUNDED).astype(np.bool_)
 
-    def _batch(self) -> _native.Batch:
+    def _batch(self, read: Mapping[str, Array], written: Mapping[str, Array]) -> _native.Batch:
+        """With more arrays, each with a row a body."""
         shape = self._shape
         sizes = {"half_extents": shape.half_extents.reshape(-1, 3), "radius": shape.radius.ravel()}
-        return _native.Batch(len(self), sizes, self._columns)
+        return _native.Batch(len(self), {**sizes, **read}, {**self._columns, **written})
 
 
 class TileBodies(_Bodies):

@@ -38,6 +38,18 @@ class Hits(_Casts):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class MoveSurfaces:
+    """What bodies met in a move. Each pair is zeros unless the flags have `GROUNDED`, or `WALL`."""
+
+    ground_cell: NDArray[np.int32]
+    #: The slope of the ground over the body's width: on a ramp of fine voxels, the ramp's normal.
+    ground_normal: NDArray[np.float32]
+    #: Of the walls that it met, the one that most opposed its motion.
+    wall_cell: NDArray[np.int32]
+    wall_normal: NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Moves:
     """Where shapes ended up."""
 
@@ -46,6 +58,8 @@ class Moves:
     flags: NDArray[np.uint8]
     #: `AIR` unless grounded.
     ground_material: NDArray[np.uint8]
+    #: None unless they were asked for.
+    surfaces: MoveSurfaces | None = None
 
     @property
     def grounded(self) -> NDArray[np.bool_]:

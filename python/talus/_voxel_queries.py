@@ -1,15 +1,16 @@
 """The batches of voxel terrain."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Items, instance, integer, integers, point, real, reals
+from talus._arrays import Array, Items, fitted, instance, integer, integers, point, real, reals
 from talus._bodies import VoxelBodies
 from talus._enums import HitStatus
-from talus._results import Contacts, Hits, Moves, Parts
+from talus._results import Contacts, Hits, Moves, MoveSurfaces, Parts
 from talus._shapes import Shape
 
 _MAX_SLOPE = math.radians(50)
@@ -19,16 +20,52 @@ def _items(**vectors: ArrayLike) -> Items:
     return Items({name: reals(name, value, 3) for name, value in vectors.items()})
 
 
-def _shaped_items(shape: Shape, /, **vectors: ArrayLike) -> Items:
+def _shaped_items(
+    shape: Shape, numbers: Mapping[str, Array] = {}, /, **vectors: ArrayLike
+) -> Items:
     sizes = {"half_extents": instance("shape", shape, Shape).half_extents}
     return Items(
         {name: reals(name, value, 3) for name, value in vectors.items()} | sizes,
-        {"radius": shape.radius},
+        {"radius": shape.radius, **numbers},
     )
 
 
-def _limits(**limits: float) -> list[float]:
-    return [real(name, value) for name, value in limits.items()]
+class _Options:
+    """Sorts a move's options into those that all bodies share, and arrays with a value each."""
+
+    def __init__(self) -> None:
+        self.each: dict[str, Array] = {}
+
+    def number(self, name: str, value: ArrayLike) -> float:
+        """The value that all share, or zero."""
+        array = reals(name, value)
+        if array.ndim == 0:
+            return float(array)
+        self.each[name] = array
+        return 0.0
+
+    def vector(self, name: str, value: ArrayLike) -> list[float]:
+        array = reals(name, value, 3)
+        if array.ndim == 1:
+            return point(name, array, 3)
+        self.each[name] = array
+        return [0.0] * 3
+
+    def limits(
+        self, step_height: ArrayLike, snap_distance: ArrayLike, **shared: float
+    ) -> list[float]:
+        """The fields of the library's `MoveOptions`, in order."""
+        steps = self.number("step_height", step_height), self.number("snap_distance", snap_distance)
+        return [*steps, *(real(name, value) for name, value in shared.items())]
+
+
+def _surfaces(items: Items) -> MoveSurfaces:
+    return MoveSurfaces(
+        ground_cell=items.answer("ground_cell", np.int32, width=3),
+        ground_normal=items.answer("ground_normal", np.float32, width=3),
+        wall_cell=items.answer("wall_cell", np.int32, width=3),
+        wall_normal=items.answer("wall_normal", np.float32, width=3),
+    )
 
 
 def _hits(items: Items) -> Hits:
@@ -90,31 +127,43 @@ class VoxelQueries:
         start: ArrayLike,
         motion: ArrayLike,
         *,
-        step_height: float = 0.0,
-        snap_distance: float = 0.0,
+        step_height: ArrayLike = 0.0,
+        snap_distance: ArrayLike = 0.0,
         max_slope: float = _MAX_SLOPE,
         recovery_voxels: float = 2.0,
+        recovery_distance: float = 0.0,
+        max_climb: float = math.pi / 2,
+        side_step: float = 0.0,
+        surfaces: bool = False,
     ) -> Moves:
         """Moves shapes, sliding along what they meet and never ending in solid.
 
         A grounded shape climbs steps up to `step_height`, and follows the ground down those up to
-        `snap_distance`. Ground is no steeper than `max_slope`, in radians. A shape that starts
-        buried looks `recovery_voxels` far for a way out.
+        `snap_distance`; either may be an array, with a value for each item. Ground is no steeper
+        than `max_slope`, and a run of steps no steeper than `max_climb`, both in radians. A shape
+        slips round a ledge of wall no deeper than `side_step`. One that starts buried looks
+        `recovery_voxels` far for a way out, or `recovery_distance` in world units if that is not
+        zero. With `surfaces`, the result also names the ground and the wall that each has met.
         """
+        options = _Options()
+        limits = options.limits(
+            step_height,
+            snap_distance,
+            max_slope=max_slope,
+            recovery_voxels=recovery_voxels,
+            recovery_distance=recovery_distance,
+            max_climb=max_climb,
+            side_step=side_step,
+        )
         start = reals("start", start, 3)
-        items = _shaped_items(shape, start=start, motion=motion)
+        items = _shaped_items(shape, options.each, start=start, motion=motion)
         moves = Moves(
             position=items.answer("position", np.float64, width=3),
             flags=items.answer("flags", np.uint8),
             ground_material=items.answer("ground_material", np.uint8),
+            surfaces=_surfaces(items) if surfaces else None,
         )
         moves.position[...] = start
-        limits = _limits(
-            step_height=step_height,
-            snap_distance=snap_distance,
-            max_slope=max_slope,
-            recovery_voxels=recovery_voxels,
-        )
         self._native.move_shapes(items.batch(), limits)
         return moves
 
@@ -124,23 +173,41 @@ class VoxelQueries:
         dt: float = 1 / 60,
         *,
         gravity: ArrayLike = (0, -9.81, 0),
-        step_height: float = 0.0,
-        snap_distance: float = 0.0,
+        step_height: ArrayLike = 0.0,
+        snap_distance: ArrayLike = 0.0,
         max_slope: float = _MAX_SLOPE,
         recovery_voxels: float = 2.0,
-    ) -> None:
+        recovery_distance: float = 0.0,
+        max_climb: float = math.pi / 2,
+        side_step: float = 0.0,
+        carry: ArrayLike = (0, 0, 0),
+        surfaces: bool = False,
+    ) -> MoveSurfaces | None:
         """Adds gravity, moves bodies for `dt` seconds, and removes velocity into what they meet.
 
-        The other options are those of `move_shapes`.
+        `carry` is a displacement that is added to the motion and not to the velocity, as a
+        conveyor's is. It and `gravity` may have a row for each body. The other options are those of
+        `move_shapes`. With `surfaces`, it returns the ground and the wall that each body has met.
         """
-        batch = instance("bodies", bodies, VoxelBodies)._batch()
-        limits = _limits(
-            step_height=step_height,
-            snap_distance=snap_distance,
+        count = len(instance("bodies", bodies, VoxelBodies))
+        options = _Options()
+        limits = options.limits(
+            step_height,
+            snap_distance,
             max_slope=max_slope,
             recovery_voxels=recovery_voxels,
+            recovery_distance=recovery_distance,
+            max_climb=max_climb,
+            side_step=side_step,
         )
-        self._native.step(batch, real("dt", dt), point("gravity", gravity, 3), limits)
+        each = {name: fitted(name, array, (count,)) for name, array in options.each.items()}
+        options = _Options()
+        shared = options.vector("gravity", gravity), options.vector("carry", carry)
+        each |= {name: fitted(name, array, (count, 3)) for name, array in options.each.items()}
+        met = _surfaces(Items({"position": bodies.position})) if surfaces else None
+        batch = bodies._batch(each, vars(met) if met else {})
+        self._native.step(batch, real("dt", dt), *shared, limits)
+        return met
 
     def find_overlaps(self, shape: Shape, at: ArrayLike) -> NDArray[np.uint8]:
         """An `OverlapStatus` for a shape centred at each point. Touching is not overlapping."""

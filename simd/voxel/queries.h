@@ -24,5 +24,7 @@ void move_shapes(VoxelTerrainRef terrain, const MoveBatch& moves, const MoveOpti
 
 void step(VoxelTerrainCollider& terrain, const VoxelBodyBatch& bodies,
           const StepOptions& options = {}, const BatchOptions& batch = {});
+void step(VoxelTerrainRef terrain, const VoxelBodyBatch& bodies, const StepOptions& options = {},
+          const BatchOptions& batch = {});
 
 }  // namespace talus::simd

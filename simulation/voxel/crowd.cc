@@ -51,12 +51,16 @@ std::uint64_t hash_bits(const Vector3<T>& v) {
 
 float half_height_of(const Shape& shape) { return shape.half_extents.y + shape.radius; }
 
-/// A body snaps down only where steps are like stairs. Off a higher one it falls.
+/// Where steps are like stairs, a body snaps down them, and does not walk up cliffs. Off a higher
+/// step it falls.
 StepOptions walking_on(double voxel_size) {
   const auto voxel = static_cast<float>(voxel_size);
-  return {.gravity = {0, -kGravity, 0},
-          .move = {.step_height = std::clamp(1.1F * voxel, kStairHeight, kMaxStepHeight),
-                   .snap_distance = voxel < kStairHeight ? kStairHeight : 0}};
+  MoveOptions move = {.step_height = std::clamp(1.1F * voxel, kStairHeight, kMaxStepHeight)};
+  if (voxel < kStairHeight) {
+    move.snap_distance = kStairHeight;
+    move.max_climb = move.max_slope;
+  }
+  return {.gravity = {0, -kGravity, 0}, .move = move};
 }
 
 void require_valid_spawns(const VoxelCrowdState& state) {

@@ -179,6 +179,37 @@ TEST(Query, EachMoveOfABatchKeepsItsOwnStepHeight) {
   EXPECT_EQ(answers[4], answers[2]);
 }
 
+TEST(Query, AMoveTakesEveryOptionAndNamesWhatItMet) {
+  const std::string move = R"({"op":"move","shape":{"box":[0.5,1,0.5]},"motion":[4,0,0],)";
+  const std::string lines = R"({"op":"fill","min":[2,0,0],"max":[3,1,9]})"
+                            "\n" +
+                            move +
+                            R"("from":[0,1,0.25]})"
+                            "\n" +
+                            move +
+                            R"("from":[0,1,0.25],"side_step":1,"max_climb":0.5,"max_slope":0.5})"
+                            "\n" +
+                            move +
+                            R"("from":[2.5,2,0.5],"snap_distance":1})"
+                            "\n" +
+                            move +
+                            R"("from":[0,0.5,0.25],"recovery_distance":0.1})"
+                            "\n" +
+                            move +
+                            R"("from":[0,1,0.25],"max_climb":50})"
+                            "\n";
+  const std::vector<Json> answers = run_talus("query empty-voxels", kFloor + lines).answers();
+  ASSERT_EQ(answers.size(), 7);
+  EXPECT_EQ(answers[2]["wall_cell"], Json({2, 0, 0}));
+  EXPECT_EQ(answers[2]["wall_normal"], Json({-1, 0, 0}));
+  EXPECT_EQ(answers[2]["ground_cell"], Json({1, -1, 0}));
+  EXPECT_EQ(answers[2]["ground_normal"], Json({0, 1, 0}));
+  EXPECT_EQ(answers[3]["position"][2], -0.5);
+  EXPECT_EQ(answers[4]["position"], Json({6.5, 1, 0.5}));
+  EXPECT_EQ(answers[5]["stuck"], true);
+  EXPECT_THAT(answers[6].value("error", ""), HasSubstr("max_climb must be in radians"));
+}
+
 TEST(Query, AnEditIsSeenByLaterLinesAndNotByEarlierOnes) {
   const std::string clear = R"({"op":"fill","min":[2,-1,2],"max":[3,0,3],"material":0})";
   const std::vector<Json> answers =

@@ -93,7 +93,15 @@ void add_moves(const VoxelTerrainCollider& terrain, const VoxelItems& items, Isa
     simd::move_shapes(terrain, {items.shapes(), position, items.motion, flags, ground},
                       {.step_height = 0.33F, .snap_distance = 0.2F}, {isa});
   }
-  sums["moves"] = checksum_of(position, flags, ground);
+  Checksum boxes;
+  Checksum round;
+  for (std::size_t i = 0; i < position.size(); ++i) {
+    const Point at = position[i];
+    (items.radius[i] > 0 ? round : boxes)
+        .add(std::vector{at.x, at.y, at.z, 256.0 * static_cast<int>(flags[i]) + ground[i]});
+  }
+  sums["box moves"] = boxes.value();
+  sums["round moves"] = round.value();
 }
 
 void add_faces(const VoxelTerrainCollider& terrain, const VoxelItems& items, Isa isa,

@@ -14,9 +14,9 @@ TALUS_TEST_ON_EVERY_ISA(SameEverywhere);
 
 TEST_P(SameEverywhere, VoxelQueries) {
   const Checksums expected = {
-      {"casts", 0xD57CA1CAEF1974BA}, {"contacts", 0x74C40B159EC4F38F},
-      {"moves", 0xA1E2D5812C645C06}, {"parts", 0x2EE58FAEB5A0FC7B},
-      {"rays", 0xCC77608A5F2ACCE4},
+      {"casts", 0xD57CA1CAEF1974BA},     {"contacts", 0x74C40B159EC4F38F},
+      {"box moves", 0x940E331E1BF92EC5}, {"round moves", 0x7EA07DBFD3752F93},
+      {"parts", 0x2EE58FAEB5A0FC7B},     {"rays", 0xCC77608A5F2ACCE4},
   };
   EXPECT_EQ(answers_of(sample_voxels(), GetParam(), kItems), expected);
 }

@@ -59,6 +59,7 @@ talus_library(
     ],
     hdrs = [
         "every_form.h",
+        "landscape.h",
         "voxel_oracle.h",
     ],
     deps = [

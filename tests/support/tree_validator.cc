@@ -80,6 +80,11 @@ class Validator {
       const Entry child = children[child_index(cube, below, level - below)];
       alike = alike && child.at_level(level) == children[0].at_level(level);
       bytes_ += sizeof child;
+      if (level == kChunkLevel && !child.is_clear()) {
+        const int index = child_index(cube, below, kChunkBits);
+        const GroupBits& summary = voxels_.summaries[node.slot() - kFirstNodeSlot];
+        require((summary[index / 64] >> index % 64 & 1) != 0, "a summary lacks a brick");
+      }
       check_cube(child, cube, below);
       return true;
     });

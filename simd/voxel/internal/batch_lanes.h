@@ -9,15 +9,24 @@
 
 namespace talus::internal {
 
+/// Each item's own value, or `all` if the column is empty.
+template <class L>
+TALUS_INLINE typename L::Float load_or(const Items<L>& items, const std::span<const float>& column,
+                                       float all) {
+  return column.empty() ? typename L::Float(all) : items.load(column);
+}
+
+template <class L>
+TALUS_INLINE Floats<L> load_or(const Items<L>& items, const Columns3<const float>& columns,
+                               const Vec3& all) {
+  return columns.x.empty() ? Floats<L>{all.x, all.y, all.z} : items.load(columns);
+}
+
 template <class L, class T>
 TALUS_INLINE ShapePath<L> load_paths(const Items<L>& items, const ShapeBatch& shapes,
                                      const Columns3<T>& from, const Floats<L>& motion) {
-  const Shape& all = shapes.all;
-  return {shapes.half_extents.x.empty()
-              ? Floats<L>{all.half_extents.x, all.half_extents.y, all.half_extents.z}
-              : items.load(shapes.half_extents),
-          shapes.radius.empty() ? typename L::Float(all.radius) : items.load(shapes.radius),
-          items.load(from), motion};
+  return {load_or(items, shapes.half_extents, shapes.all.half_extents),
+          load_or(items, shapes.radius, shapes.all.radius), items.load(from), motion};
 }
 
 template <class L>

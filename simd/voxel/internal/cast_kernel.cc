@@ -27,8 +27,9 @@ TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const Shape
                                          const Items<L>& items, const HitBatch& hits,
                                          Materials& materials) {
   ShapeInput<L> input(terrain.scale, path);
-  const auto local = items.present() && input.local;
+  const auto local = items.present() && input.is_local(kLocalCastSize);
   input.keep_only(local);
+  if (!any(local)) return true;
   WindowProbe<L> probe(terrain.voxels);
   HitLanes<L> hit;
   if (any(local && !input.round)) cast_box(probe, input, local && !input.round, hit);

@@ -46,15 +46,26 @@ StreamedItems streamed(const PathBatch& paths, const HitBatch& hits) {
           .t = hits.t};
 }
 
-void run_job(RunRanges run, VoxelTerrainRef terrain, MoveJob job, const MoveOptions& options,
-             Isa isa) {
+void run_job(RunRanges run, VoxelTerrainRef terrain, MoveJob job, Isa isa) {
   const std::size_t count = job.moves.size();
   check_columns(job.moves.shapes, count);
   require_column("position", job.moves.position, count);
   require_column("flags", job.moves.flags, count);
   allow_column("ground_material", job.moves.ground_material, count);
-  job.limits = MoveLimits::of(options, view_of(terrain.get()).scale);
-  job.limits.finds_ground_cell = !job.moves.ground_material.empty();
+  allow_column("step_height", job.moves.step_height, count);
+  allow_column("snap_distance", job.moves.snap_distance, count);
+  const MoveSurfaceBatch& surfaces = job.moves.surfaces;
+  allow_column("ground_cell", surfaces.ground_cell, count);
+  allow_column("ground_normal", surfaces.ground_normal, count);
+  allow_column("wall_cell", surfaces.wall_cell, count);
+  allow_column("wall_normal", surfaces.wall_normal, count);
+  MoveLimits& limits = job.limits = MoveLimits::of(job.options.move, view_of(terrain.get()).scale);
+  job.steps = StepLimits<PlainLanes>::of(view_of(terrain.get()).scale, job.options.move.step_height,
+                                         job.options.move.snap_distance);
+  limits.finds_ground_normal = !surfaces.ground_normal.empty();
+  limits.finds_ground_cell = !job.moves.ground_material.empty() || !surfaces.ground_cell.empty() ||
+                             limits.finds_ground_normal || limits.side_step > 0;
+  limits.finds_wall |= !surfaces.wall_cell.empty() || !surfaces.wall_normal.empty();
   run_kernel<MoveKernels>(run, terrain, isa, kShapeGrain,
                           {.waiting = WaitingItems(job.moves.flags), .from = job.moves.position},
                           [&](const MoveKernels& table, const TerrainView& view, Range range) {
@@ -87,18 +98,29 @@ void run_moves(RunRanges run, VoxelTerrainRef terrain, const MoveBatch& moves,
                const MoveOptions& options, Isa isa) {
   const DefaultFloatMode float_mode;
   require_column("motion", moves.motion, moves.size());
-  run_job(run, terrain, {.moves = moves}, options, isa);
+  run_job(run, terrain, {.moves = moves, .options = {.move = options}}, isa);
 }
 
 void run_step(RunRanges run, VoxelTerrainRef terrain, const VoxelBodyBatch& bodies,
               const StepOptions& options, Isa isa) {
   const DefaultFloatMode float_mode;
   require_column("velocity", bodies.velocity, bodies.size());
-  const MoveJob job = {
-      .moves = {bodies.shapes, bodies.position, {}, bodies.flags, bodies.ground_material},
-      .velocity = bodies.velocity,
-      .integrator = Integrator::of(options)};
-  run_job(run, terrain, job, options.move, isa);
+  allow_column("gravity", bodies.gravity, bodies.size());
+  allow_column("carry", bodies.carry, bodies.size());
+  check_options(options);
+  const MoveJob job = {.moves = {bodies.shapes,
+                                 bodies.position,
+                                 {},
+                                 bodies.flags,
+                                 bodies.ground_material,
+                                 bodies.surfaces,
+                                 bodies.step_height,
+                                 bodies.snap_distance},
+                       .options = options,
+                       .velocity = bodies.velocity,
+                       .gravity = bodies.gravity,
+                       .carry = bodies.carry};
+  run_job(run, terrain, job, isa);
 }
 
 }  // namespace talus::internal

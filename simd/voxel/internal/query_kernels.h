@@ -21,9 +21,13 @@ struct CastKernels {
 /// Moves by `moves.motion`; or, if there is a `velocity`, steps.
 struct MoveJob {
   MoveBatch moves;
+  StepOptions options;
   MoveLimits limits;
+  /// For all, unless `moves` has a column.
+  StepLimits<PlainLanes> steps;
   Columns3<float> velocity;
-  Integrator integrator;
+  Columns3<const float> gravity;
+  Columns3<const float> carry;
 };
 
 struct MoveKernels {

@@ -5,7 +5,7 @@
 
 namespace talus::internal {
 
-/// The probe for a register of items: core/voxel/internal/probe/probe.h says what one does.
+/// The probe for a register of small items: core/voxel/internal/probe/probe.h says what one does.
 ///
 /// Each lane holds a window of 8x8x4 cells, as eight halves of bricks. Any range of 5x5x3 fits one,
 /// so a walker gathers once and answers the rest of its move from registers. A question outside

@@ -219,12 +219,41 @@ TEST(Step, UnderRandomEditsNobodyEndsInSolidUnlessReportedStuck) {
   EXPECT_GT(std::min({stuck, freed, grounded}), 100);
 }
 
+TEST(Step, BodiesManyVoxelsWideNeverEndInSolid) {
+  int touching = 0;
+  for (int seed = 0; seed < 6; ++seed) {
+    OracleWorld world(seed);
+    std::vector<VoxelBody> bodies;
+    while (bodies.size() < 12) {
+      VoxelBody body = {world.random_shape(), world.random_point(25)};
+      body.shape.half_extents = body.shape.half_extents * 9;
+      body.shape.radius *= 9;
+      if (world.clearance(body.shape, body.position) > 0) bodies.push_back(body);
+    }
+    for (int frame = 0; frame < 60; ++frame) {
+      for (VoxelBody& body : bodies) {
+        body.velocity =
+            world.random_motion(2) + vector_cast<float>(world.to_world({}) - body.position) * 0.06F;
+      }
+      steps(world.terrain(), bodies, random_options(world));
+      for (const VoxelBody& body : bodies) {
+        const double clearance = world.clearance(body.shape, body.position);
+        ASSERT_GT(clearance, -2e-5) << seed << ' ' << frame;
+        ASSERT_TRUE(!has(body.flags, kGrounded) || clearance < 2e-4) << seed << ' ' << frame;
+        touching += body.flags != kNone ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_GT(touching, 1000);
+}
+
 TEST(Recovery, NoSampledWayOutIsShorter) {
   int recovered = 0;
   for (int seed = 0; seed < 4; ++seed) {
     OracleWorld world(seed);
-    for (int trial = 0; trial < 300; ++trial) {
-      const Query query = {world.random_shape(), {world.random_point(8), {}}};
+    for (int trial = 0; trial < 450; ++trial) {
+      Query query = {world.random_shape(), {world.random_point(trial < 300 ? 8 : 15), {}}};
+      if (trial >= 300) query.shape.radius *= 7;
       if (world.clearance(query.shape, query.path.from) > -1e-3) continue;
       const MoveResult result = move(world.terrain(), query.shape, query.path.from, {});
       const Point way = (result.position - query.path.from) * (1 / world.voxel_size());

@@ -55,6 +55,19 @@ TALUS_INLINE T dot(const Vector3<T>& a, const Vector3<T>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/// Seen from above.
+template <class T>
+TALUS_INLINE T level_length(const Vector3<T>& v) {
+  return sqrt(v.x * v.x + v.z * v.z);
+}
+
+/// Zero for a vector that is straight up or down.
+template <class T>
+TALUS_INLINE Vector3<T> level_direction(const Vector3<T>& v) {
+  const T length = max(level_length(v), T(1e-20F));
+  return {v.x / length, T(0), v.z / length};
+}
+
 template <class T>
 TALUS_INLINE T smallest(const Vector3<T>& v) {
   return min(min(v.x, v.y), v.z);

@@ -12,6 +12,8 @@ TALUS_INLINE void cast_box(P& probe, const ShapeInput<L>& box, typename L::Mask 
   using Mask = typename L::Mask;
   BoxSweep<L> sweep(box);
   probe.focus(sweep.cells(), sweep.backward());
+  if constexpr (ShortcutProbe<P, L>)
+    active = active && !sweep.finish_if_clear(probe, sweep.cells(), active);
   const Mask inside = probe.any_solid(sweep.cells(), active);
   Mask found = inside;
   Crossing<L> impact{};

@@ -121,16 +121,29 @@ class BoxSweep {
     });
   }
 
+  /// Ends the sweep of each box that has only air ahead of it, and in `start`, its
+  /// first cells. Returns those.
+  template <ShortcutProbe<L> P>
+  TALUS_INLINE Mask finish_if_clear(const P& probe, const CellRange<L>& start, Mask active) {
+    CellRange<L> all = cells_to_come();
+    // Stopping on the ground can let go of a row.
+    all.last.y = max(all.last.y, start.last.y);
+    const Mask clear = probe.is_known_clear(all, active);
+    lead_ = select(clear, last_lead_, lead_);
+    return clear;
+  }
+
   /// Leaps over empty space on a long path, in strides that double while they meet nothing.
   template <Probe<L> P>
   TALUS_INLINE void skip_clear_space(const P& probe, Mask active) {
     if constexpr (std::is_same_v<P, TreeProbe>) {
-      if (active && !box_.local) leap(probe);
+      if (active && largest(last_lead_ - lead_) >= 2 * kShortestStride) leap(probe);
     }
   }
 
  private:
   static constexpr float kNever = std::numeric_limits<float>::infinity();
+  static constexpr int kShortestStride = 4;
   static constexpr float kBelowOne = 1 - 0x1p-24F;
 
   TALUS_INLINE CellRange<L> unmirrored(const Ints<L>& low, const Ints<L>& high) const {
@@ -154,8 +167,6 @@ class BoxSweep {
   }
 
   void leap(const TreeProbe& probe) {
-    constexpr double kShortestStride = 4;
-    if (largest(last_lead_ - lead_) < 2 * kShortestStride) return;
     const Point speed = per_axis([&](int axis) {
       return lead_[axis] < last_lead_[axis] ? abs(to_double(box_.motion[axis])) : 0.0;
     });
@@ -172,7 +183,7 @@ class BoxSweep {
       // short.
       const double until = t + stride / largest(speed);
       const CellRange<L> ahead = unmirrored(trail_, lead_at(until * (1 + 1e-6)));
-      if (content_of(probe.voxels(), ahead.box()) != Content::kClear) {
+      if (!probe.is_known_clear(ahead, true)) {
         stride /= 2;
         continue;
       }

@@ -1,42 +1,65 @@
 // The host's options for a move or a step, checked and turned into what the rules use.
 #pragma once
 
+#include <limits>
+
 #include "talus/core/voxel/bodies.h"
 #include "talus/core/voxel/internal/move/shape_input.h"
 
 namespace talus::internal {
 
-/// `MoveOptions`, in voxels.
-struct MoveLimits {
-  int step_rows = 0;
-  int snap_rows = 0;
-  float snap = 0;
-  float slope_cosine = 1;
-  float slope_sine = 0;
-  float recovery = 0;
-  bool finds_ground_cell = true;
+constexpr float kLargestFloat = std::numeric_limits<float>::max();
 
-  /// Throws `Error` if an option is out of range.
-  static MoveLimits of(const MoveOptions& options, const VoxelScale& scale);
+/// Each body's step height and snap distance, in voxels.
+template <class L>
+struct StepLimits {
+  typename L::Int step_rows = 0;
+  typename L::Int snap_rows = 0;
+  typename L::Float snap = 0.0F;
 
-  /// Whether steps and snaps keep a local shape local.
-  TALUS_INLINE bool is_local() const { return max(step_rows, snap_rows) <= kLocalRoundMotion; }
-};
-
-/// `StepOptions`, less its `move`.
-struct Integrator {
-  float dt = 0;
-  Vec3 gain;  // Of velocity, in one step.
-
-  /// Throws `Error` if an option is out of range.
-  static Integrator of(const StepOptions& options);
-
-  /// Applies gravity, and returns the step's motion.
-  template <class Float>
-  TALUS_INLINE Vector3<Float> accelerate(Vector3<Float>& velocity) const {
-    velocity = per_axis(TALUS_AXIS(axis) { return velocity[axis] + gain[axis]; });
-    return velocity * Float(dt);
+  /// From lengths in world units that `is_length` accepts.
+  TALUS_INLINE static StepLimits of(const VoxelScale& scale, typename L::Float step_height,
+                                    typename L::Float snap_distance) {
+    const auto in_voxels = [&](typename L::Float length) TALUS_INLINE_LAMBDA {
+      return min(to_double(length) * scale.inverse, typename L::Double(kMaxShapeSize));
+    };
+    return {floor_to_int(in_voxels(step_height) + kGroundReach),
+            floor_to_int(in_voxels(snap_distance) + kGroundReach),
+            to_float(in_voxels(snap_distance))};
   }
 };
+
+template <class Float>
+TALUS_INLINE auto is_length(Float length) {
+  return length >= 0.0F && length <= kLargestFloat;
+}
+
+/// The rest of `MoveOptions`, in voxels, and which results are wanted.
+struct MoveLimits {
+  float slope_cosine = 1;
+  /// The tangent of `max_climb`, if that is a limit.
+  bool limits_climb = false;
+  float climb_grade = 0;
+  double side_step = 0;
+  double recovery = 0;
+
+  bool finds_ground_cell = true;
+  bool finds_ground_normal = false;
+  bool finds_wall = false;
+
+  /// Throws `Error` if any option is out of range.
+  static MoveLimits of(const MoveOptions& options, const VoxelScale& scale);
+};
+
+/// Throws `Error` if an option is out of range. It leaves `move` to `MoveLimits`.
+void check_options(const StepOptions& options);
+
+/// Applies gravity, and returns the step's motion.
+template <class Float>
+TALUS_INLINE Vector3<Float> accelerate(Vector3<Float>& velocity, const Vector3<Float>& gravity,
+                                       const Vector3<Float>& carry, float dt) {
+  velocity = velocity + gravity * Float(dt);
+  return velocity * Float(dt) + carry;
+}
 
 }  // namespace talus::internal

@@ -11,7 +11,7 @@ PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>&
   PlainHit hit;
   if (!input.round) {
     cast_box(probe, input, true, hit);
-  } else if (input.local) {
+  } else if (input.is_local(kLocalCastSize)) {
     cast_round<PlainLanes>(probe, input, true, hit);
   } else {
     cast_round<PreciseLanes>(probe, input, true, hit);

@@ -12,13 +12,12 @@ namespace talus::internal {
 /// Leaves the material to the caller, as a move does: a batch looks many up at once.
 PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>& path);
 
-using PlainMove = MoveLanes<PlainLanes>;
-
 /// The flags of a move that is not made, and leaves even the velocity as it was.
 constexpr int kRefusedMove = static_cast<int>(MoveFlags::kInvalid | MoveFlags::kNotLoaded);
 
 /// In world units. `velocity` comes back clipped against what the shape met.
 PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
-                         const ShapePath<PlainLanes>& path, const Vec3& velocity);
+                         const StepLimits<PlainLanes>& steps, const ShapePath<PlainLanes>& path,
+                         const Vec3& velocity);
 
 }  // namespace talus::internal

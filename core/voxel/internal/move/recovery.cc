@@ -5,8 +5,7 @@
 #include <cmath>
 #include <span>
 
-#include "talus/core/voxel/internal/move/round_move.h"
-#include "talus/core/voxel/internal/move/round_shape.h"
+#include "talus/core/voxel/internal/move/round_escape.h"
 
 namespace talus::internal {
 namespace {
@@ -58,7 +57,7 @@ class FlushShifts {
   std::span<const double> all() const { return std::span(shifts_).first(count_); }
 
  private:
-  std::array<double, 40> shifts_{};  // Both ways, for the longest reach and a radius.
+  std::array<double, 72> shifts_{};  // Both ways, for the longest reach and a radius.
   std::size_t count_ = 0;
 };
 
@@ -91,64 +90,31 @@ std::optional<Point> recover_box(const TreeProbe& probe, const ShapeInput<PlainL
   return shortest.best();
 }
 
-using Round = RoundShape<PreciseLanes, const TreeProbe>;
-
-/// Pushes the shape out of the nearest solid, again and again. That frees most shallow overlaps.
-std::optional<Point> push_out(const Round& shape) {
-  Point way;
-  for (int push = 0; push < 32; ++push) {
-    const BestSolid<PreciseLanes> overlap = shape.overlap(way, true);
-    if (!overlap.found) return way;
-    if (overlap.score == 0) break;
-    const Touch<PreciseLanes> touch = shape.describe(overlap, way);
-    way = way + touch.normal * touch.depth;
-  }
-  return std::nullopt;
-}
-
-/// Slides a shape that is free at `way` as near as it gets to where it started.
-Point slide_back(const Round& shape, Point way) {
-  for (int round = 0; round < 64; ++round) {
-    const double before = length(way);
-    SlidePlanes<PreciseLanes> planes;
-    Point motion = -way;
-    for (int slide = 0; slide < 4 && length(motion) > kTouch; ++slide) {
-      const Touch<PreciseLanes> touch = shape.sweep(way, motion, true);
-      way = way + motion * touch.t;
-      if (!touch.found) break;
-      planes.add(touch.normal, length(motion) * touch.t > 1e-3);
-      motion = planes.clip(-way);
-    }
-    if (length(way) > before - kTouch / 100) break;
-  }
-  return way;
-}
-
 std::optional<Point> recover_round(const TreeProbe& probe, const ShapeInput<PlainLanes>& input,
                                    double reach) {
-  const Round shape(probe, input.centre, input.half, input.radius);
+  const PreciseShape shape(probe, input.centre, input.half, input.radius);
+  // No way is shorter than the overlap is deep.
+  const double depth = shape.radius() - sqrt(shape.overlap({}, true).score);
+  if (depth > reach + kTouch) return std::nullopt;
   Shortest shortest(reach);
-  const auto offer = [&](const Point& free) {
-    const Point nearer = slide_back(shape, free);
-    shortest.offer(shape.overlap(nearer, true).found ? free : nearer);
-  };
-  if (const std::optional<Point> pushed = push_out(shape)) {
-    // Out of one surface, straight along its normal: no way is shorter than the overlap is deep.
-    const double depth = shape.radius() - sqrt(shape.overlap({}, true).score);
-    if (length(*pushed) <= depth + kTouch) {
-      shortest.offer(*pushed);
-      return shortest.best();
-    }
-    offer(*pushed);
+  if (const std::optional<Point> way =
+          escape_near(shape, std::nullopt, shortest.length_to_beat())) {
+    shortest.offer(*way);
+    // A shape that is blunter than its reach sees one smooth surface, with one way out.
+    if (length(*way) <= depth + kTouch || shape.radius() > reach) return shortest.best();
   }
-
   // Its corners are rounded, so it may end this much nearer than a place where its bounds fit.
   const double slack = min(shape.radius(), 2.0);
   const auto limit = [&] { return shortest.length_to_beat() + slack; };
   const Point bounds = input.half + Point{1, 1, 1} * shape.radius();
+  // The box in the middle of its rounded part is a quick test of most places.
+  const double inner = shape.radius() * 0.57 - kTouch;
   for_each_flush_way(input.centre, bounds, limit, [&](const Point& way) {
-    const bool core_is_free = !probe.any_solid(shape.cells(way, way, -shape.radius()), true);
-    if (core_is_free && !shape.overlap(way, true).found) offer(way);
+    if (probe.any_solid(shape.cells(way, way, inner - shape.radius()), true) ||
+        shape.overlap(way, true).found)
+      return;
+    if (const auto nearer = escape_near(shape, way, shortest.length_to_beat()))
+      shortest.offer(*nearer);
   });
   return shortest.best();
 }

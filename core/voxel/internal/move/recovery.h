@@ -8,8 +8,8 @@
 namespace talus::internal {
 
 /// The shortest displacement, up to `reach` voxels, that frees a buried shape. Of equal ones, the
-/// highest. It is exact for a box. A round shape slides from the nearest places that its bounds
-/// would fit toward where it was, so it can miss a pocket that only a round shape fits.
+/// highest. It is exact for a box. A round shape searches from where it is, and from the
+/// nearest places where its bounds would fit, so it can miss a pocket that only a round shape fits.
 std::optional<Point> recover(const TreeProbe& probe, const ShapeInput<PlainLanes>& shape,
                              double reach);
 

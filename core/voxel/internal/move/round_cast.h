@@ -8,11 +8,11 @@ namespace talus::internal {
 
 /// Fills in the status, time, normal and cell of `hit`, in the `active` lanes. `Real` is `L`, or
 /// `PreciseLanes`.
-template <class Real, class L, Probe<L> P>
+template <class Real, class L, CellProbe<L> P>
 TALUS_INLINE void cast_round(P& probe, const ShapeInput<L>& input, typename L::Mask active,
                              HitLanes<L>& hit) {
   const RoundShape<Real, P> shape(probe, input.centre, input.half, input.radius);
-  probe.focus(shape.cells({}, {}, 0),
+  probe.focus(shape.cells({}, {}, 0.0F),
               per_axis(TALUS_AXIS(axis) { return input.motion[axis] < 0.0F; }));
   const BestSolid<Real> overlap = shape.overlap({}, active);
   const Floats<Real> motion =

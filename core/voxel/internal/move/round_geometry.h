@@ -110,4 +110,31 @@ class RoundPath {
   Float radius_;
 };
 
+/// The same for a path straight up or down, which has a closed form.
+template <class L>
+class VerticalPath {
+ public:
+  using Mask = typename L::Mask;
+  using Float = typename L::Float;
+
+  TALUS_INLINE VerticalPath(const Floats<L>& motion, Float radius)
+      : down_(motion.y < 0.0F), length_(max(abs(motion.y), Float(1e-20F))), radius_(radius) {}
+
+  TALUS_INLINE Float impact(const Obstacle<L>& obstacle, Float /*limit*/, Mask active) const {
+    const Floats<L> offset = obstacle.offset();
+    const Float aside = offset.x * offset.x + offset.z * offset.z;
+    const Float ahead = select(down_, -obstacle.high.y, obstacle.low.y);
+    const Float deep = radius_ - Float(kTouch);
+    const Float left = max(Float(0), ahead - length_);
+    const Float travel = max(Float(0), ahead - sqrt(max(Float(0), radius_ * radius_ - aside)));
+    return select(active && ahead >= 0.0F && aside + left * left < deep * deep, travel / length_,
+                  Float(kNoScore));
+  }
+
+ private:
+  Mask down_;
+  Float length_;
+  Float radius_;
+};
+
 }  // namespace talus::internal

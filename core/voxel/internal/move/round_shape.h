@@ -17,11 +17,18 @@ struct Touch {
   Floats<L> normal;
   /// How far the shape is into the cell, along `normal`: a touch at most.
   typename L::Float depth = 0;
+
+  /// Takes the contact of `other` where that has one.
+  TALUS_INLINE void take(const Touch& other) {
+    found = found || other.found;
+    cell = select(other.found, other.cell, cell);
+    normal = select(other.found, other.normal, normal);
+  }
 };
 
 /// Places are given as `moved`, a displacement from where the shape started. They are measured from
 /// the cell it started in, so the edge of the world is as exact as its centre.
-template <class L, Probe<L> P>
+template <class L, CellProbe<L> P>
 class RoundShape {
  public:
   using Mask = typename L::Mask;
@@ -37,6 +44,7 @@ class RoundShape {
         radius_(radius) {}
 
   TALUS_INLINE Float radius() const { return radius_; }
+  TALUS_INLINE Float width() const { return (max(core_.x, core_.z) + radius_) * 2.0F; }
 
   /// How far the shape must rise to have its lowest point on the level `y`.
   TALUS_INLINE Float rise_to(Int y, const Floats<L>& moved) const {
@@ -44,10 +52,8 @@ class RoundShape {
   }
 
   /// The cells under the shape's bounds, grown by `margin`, anywhere between two places.
-  TALUS_INLINE CellRange<L> cells(const Floats<L>& moved, const Floats<L>& to,
-                                  double margin) const {
-    const Floats<L> reach =
-        per_axis(TALUS_AXIS(axis) { return core_[axis] + radius_ + Float(margin); });
+  TALUS_INLINE CellRange<L> cells(const Floats<L>& moved, const Floats<L>& to, Float margin) const {
+    const Floats<L> reach = per_axis(TALUS_AXIS(axis) { return core_[axis] + radius_ + margin; });
     return {per_axis(TALUS_AXIS(axis) {
               return anchor_[axis] +
                      floor_to_int(start_[axis] + min(moved[axis], to[axis]) - reach[axis]);
@@ -58,79 +64,103 @@ class RoundShape {
             })};
   }
 
-  /// The nearest solid that the shape overlaps by more than a touch.
-  TALUS_INLINE BestSolid<L> overlap(const Floats<L>& moved, Mask active) const {
-    return nearest(cells(moved, moved, -kTouch / 2), moved, radius_ - Float(kTouch), -1, active);
+  /// The nearest solid that the shape overlaps by more than a touch. Its score is the square of its
+  /// distance from the core.
+  [[gnu::noinline]] BestSolid<L> overlap(const Floats<L>& moved, Mask active) const {
+    const Floats<L> centre = start_ + moved;
+    const auto bound = [&](const auto& corner, int edge) TALUS_INLINE_LAMBDA {
+      const Floats<L> offset = obstacle(corner, edge, centre).offset();
+      return dot(offset, offset);
+    };
+    const auto score = [&](const Ints<L>& corner, int edge, Mask /*lanes*/)
+                           TALUS_INLINE_LAMBDA { return bound(corner, edge); };
+    const Float deep = radius_ - Float(kTouch);
+    BestSolid<L> best = {.score = deep * deep};
+    search_solid(probe_, cells(moved, moved, Float(-kTouch / 2)), vicinity(centre, {}, deep),
+                 active, score, bound, best);
+    return best;
   }
 
-  /// The nearest ground that the shape touches, of those whose normal's y is `cosine` or more.
-  /// Its `score` is not filled in.
-  [[gnu::noinline]] BestSolid<L> ground(const Floats<L>& moved, float cosine, Mask active) const {
-    CellRange<L> below = cells(moved, moved, kGroundReach);
-    const Float highest = start_.y + moved.y - core_.y - radius_ * cosine + Float(kGroundReach);
-    below.last.y = anchor_.y + floor_to_int(highest) - 1;
-    active = active && below.first.y <= below.last.y;
-    const Float reach = radius_ + Float(kGroundReach);
+  /// The cell that holds its centre.
+  TALUS_INLINE Ints<L> middle(const Floats<L>& moved) const {
+    return per_axis(
+        TALUS_AXIS(axis) { return anchor_[axis] + floor_to_int(start_[axis] + moved[axis]); });
+  }
 
-    // Most walkers stand on the face under their centre, and in one row nothing is nearer.
+  /// The highest row that it can rest on.
+  TALUS_INLINE Int row_under_core(const Floats<L>& moved) const {
+    return anchor_.y + floor_to_int(start_.y + moved.y - core_.y) - 1;
+  }
+
+  /// The face under its lowest point, if it rests on that, as most walkers do.
+  TALUS_INLINE Touch<L> face_below(const Floats<L>& moved, Mask active) const {
+    Ints<L> under = middle(moved);
+    under.y = anchor_.y + floor_to_int(start_.y + moved.y - core_.y - radius_ + 0.5F) - 1;
+    const Float depth = rise_to(under.y + 1, moved);
+    const Mask level = depth >= Float(-kGroundReach) && depth <= Float(kTouch / 2);
+    return {.found = probe_.any_solid(CellRange<L>{under, under}, active && level),
+            .cell = under,
+            .normal = {0.0F, 1.0F, 0.0F}};
+  }
+
+  /// The flattest contact that it has from below, among the cells of `range`. Unless `buried` is
+  /// null,
+  /// one that overlaps any of those gets that instead.
+  [[gnu::noinline]] Touch<L> support(const CellRange<L>& range, const Floats<L>& moved, Mask active,
+                                     Mask* buried) const {
     const Floats<L> centre = start_ + moved;
-    const Ints<L> under = {anchor_.x + floor_to_int(centre.x), below.last.y,
-                           anchor_.z + floor_to_int(centre.z)};
-    const Float height = obstacle(under, 1, centre).offset().y;
-    const Mask on_face = probe_.any_solid(
-        CellRange<L>{under, under}, active && below.first.y == below.last.y && height <= reach);
-    BestSolid<L> best = {.score = 0};
-    if (any(active && !on_face)) best = nearest(below, moved, reach, cosine, active && !on_face);
-    best.found = best.found || on_face;
-    best.corner = select(on_face, under, best.corner);
-    return best;
+    const Float reach = radius_ + Float(kGroundReach);
+    const Float deep = buried != nullptr ? radius_ - Float(kTouch) : Float(0);
+    const auto rate = [&](const Floats<L>& offset, Mask below) TALUS_INLINE_LAMBDA {
+      const Float squared = dot(offset, offset);
+      // Above zero, which would end a search before it has ruled out an overlap.
+      const Float tilt = offset.x * offset.x + offset.z * offset.z + Float(1e-30F);
+      return select(squared <= deep * deep, Float(-1),
+                    select(below && squared <= reach * reach, tilt, Float(kNoScore)));
+    };
+    const auto bound = [&](const auto& corner, int edge) {
+      return rate(obstacle(corner, edge, centre).offset(), true);
+    };
+    const auto score = [&](const Ints<L>& corner, int edge, Mask /*lanes*/) TALUS_INLINE_LAMBDA {
+      const Floats<L> offset = obstacle(corner, edge, centre).offset();
+      return rate(offset, offset.y > 0.0F);
+    };
+    BestSolid<L> best = {.score = reach * reach};
+    search_solid(probe_, range, vicinity(centre, {}, reach), active, score, bound, best);
+    if (buried != nullptr) *buried = best.found && best.score < 0.0F;
+    best.found = best.found && best.score > 0.0F;
+    if (!any(best.found)) return {};
+    return describe(best, moved);
   }
 
   /// What the shape first runs into, on its way from `moved` by `motion`.
   [[gnu::noinline]] Touch<L> sweep(const Floats<L>& moved, const Floats<L>& motion,
                                    Mask active) const {
-    const RoundPath<L> path(motion, radius_);
-    const Floats<L> centre = start_ + moved;
-    BestSolid<L> best = {.score = 1};
-    const auto score = [&](const Ints<L>& corner, int edge, Mask lanes) TALUS_INLINE_LAMBDA {
-      return path.impact(obstacle(corner, edge, centre), best.score, lanes);
-    };
-    const auto bound = [&](const auto& corner, int edge) {
-      const Floats<L> offset = obstacle(corner, edge, centre).offset();
-      return select(dot(offset, offset) <= radius_ * radius_, Float(0), score(corner, edge, true));
-    };
+    return sweep_along<RoundPath<L>>(moved, motion, active);
+  }
 
-    // A stretch at a time, so that the cells behind the first impact are never tested.
-    const Float longest = largest(per_axis(TALUS_AXIS(axis) { return abs(motion[axis]); }));
-    const Float stretch =
-        std::is_same_v<L, PreciseLanes> ? Float(1) : kStretch / max(longest, Float(kStretch));
-    Float begin = 0;
-    for (Mask going = active && longest > 0.0F; any(going);) {
-      const Float end = min(begin + stretch, Float(1));
-      search_solid(probe_, cells(moved + motion * begin, moved + motion * end, -kTouch / 2), going,
-                   score, bound, best);
-      going = going && end < best.score;
-      begin = end;
-    }
-    if (!any(best.found)) return {};
-    Touch<L> touch = describe(best, moved + motion * best.score);
-    touch.t = best.score;
-    return touch;
+  /// The same straight up, or down if `rise` is negative.
+  [[gnu::noinline]] Touch<L> sweep_upright(const Floats<L>& moved, Float rise, Mask active) const {
+    return sweep_along<VerticalPath<L>>(moved, {0.0F, rise, 0.0F}, active);
   }
 
   /// The cell of `best` that is nearest to the shape.
   TALUS_INLINE Ints<L> cell_of(const BestSolid<L>& best, const Floats<L>& moved) const {
     if (best.edge == 1) return best.corner;
     return per_axis(TALUS_AXIS(axis) {
-      const Int middle = anchor_[axis] + floor_to_int(start_[axis] + moved[axis]);
-      return min(max(middle, best.corner[axis]), best.corner[axis] + (best.edge - 1));
+      return min(max(middle(moved)[axis], best.corner[axis]), best.corner[axis] + (best.edge - 1));
     });
+  }
+
+  /// From the nearest point of a cell to that of the core.
+  TALUS_INLINE Floats<L> offset_from(const Ints<L>& cell, const Floats<L>& moved) const {
+    return obstacle(cell, 1, start_ + moved).offset();
   }
 
   /// The cell, normal and depth at which the shape meets `best`.
   TALUS_INLINE Touch<L> describe(const BestSolid<L>& best, const Floats<L>& moved) const {
     Ints<L> cell = select(best.found, cell_of(best, moved), anchor_);
-    Floats<L> offset = obstacle(cell, 1, start_ + moved).offset();
+    Floats<L> offset = offset_from(cell, moved);
 
     // Near a seam, rounding can pick the neighbour of the cell that the shape is really on. Its
     // edge is inside the surface, and would tilt the normal.
@@ -166,23 +196,47 @@ class RoundShape {
             })};
   }
 
-  /// The nearest solid within `reach` of the core, of those whose normal's y is `cosine` or more.
-  [[gnu::noinline]] BestSolid<L> nearest(const CellRange<L>& range, const Floats<L>& moved,
-                                         Float reach, float cosine, Mask active) const {
+  TALUS_INLINE Vicinity<L> vicinity(const Floats<L>& centre, const Floats<L>& motion,
+                                    Float reach) const {
+    return {anchor_, centre - core_, centre + core_, motion, reach};
+  }
+
+  template <class Path>
+  TALUS_INLINE Touch<L> sweep_along(const Floats<L>& moved, const Floats<L>& motion,
+                                    Mask active) const {
+    const Path path(motion, radius_);
     const Floats<L> centre = start_ + moved;
+    BestSolid<L> best = {.score = 1};
+    const auto score = [&](const Ints<L>& corner, int edge, Mask lanes) TALUS_INLINE_LAMBDA {
+      return path.impact(obstacle(corner, edge, centre), best.score, lanes);
+    };
     const auto bound = [&](const auto& corner, int edge) {
       const Floats<L> offset = obstacle(corner, edge, centre).offset();
-      return dot(offset, offset);
+      return select(dot(offset, offset) <= radius_ * radius_, Float(0), score(corner, edge, true));
     };
-    const auto score = [&](const Ints<L>& corner, int edge, Mask /*lanes*/) TALUS_INLINE_LAMBDA {
-      const Floats<L> offset = obstacle(corner, edge, centre).offset();
-      const Float squared = dot(offset, offset);
-      return select(offset.y * abs(offset.y) >= squared * (cosine * abs(cosine)), squared,
-                    Float(kNoScore));
-    };
-    BestSolid<L> best = {.score = reach * reach};
-    search_solid(probe_, range, active, score, bound, best);
-    return best;
+    // A stretch at a time, so that the cells behind the first impact are never tested.
+    const Float longest = largest(per_axis(TALUS_AXIS(axis) { return abs(motion[axis]); }));
+    const Float stretch =
+        std::is_same_v<L, PreciseLanes> ? Float(1) : kStretch / max(longest, Float(kStretch));
+    Float begin = 0;
+    for (Mask going = active && longest > 0.0F; any(going);) {
+      const Float end = min(begin + stretch, Float(1));
+      CellRange<L> range = cells(moved + motion * begin, moved + motion * end, Float(-kTouch / 2));
+      if constexpr (std::is_same_v<Path, VerticalPath<L>>) {
+        // Only the leading end can meet anything.
+        const Mask down = motion.y < 0.0F;
+        const Int row = anchor_.y + floor_to_int(centre.y + select(down, -core_.y, core_.y));
+        range.first.y = select(down, range.first.y, max(range.first.y, row));
+        range.last.y = select(down, min(range.last.y, row), range.last.y);
+      }
+      search_solid(probe_, range, vicinity(centre, motion, radius_), going, score, bound, best);
+      going = going && end < best.score;
+      begin = end;
+    }
+    if (!any(best.found)) return {};
+    Touch<L> touch = describe(best, moved + motion * best.score);
+    touch.t = best.score;
+    return touch;
   }
 
   P& probe_;

@@ -11,11 +11,12 @@ namespace talus::internal {
 /// Anything smaller is grown to this, or it could slip through the seam between two voxels.
 constexpr float kMinShapeSize = 3 * kTouch;
 
-// In voxels: how large a *local* shape is, and how far it goes on an axis. They choose between
-// floats and doubles, so another value would change results.
-constexpr float kLocalSize = 10;
-constexpr int kLocalRoundMotion = 12;
-constexpr int kLocalBoxMotion = 32;
+// In voxels. A round shape within these limits is worked in floats and in lanes, and any other in
+// doubles on its own, so another value would change results. Moves on `hills` cost the same either
+// way at about 6.
+constexpr float kLocalCastSize = 10;
+constexpr float kLocalMoveSize = 6;
+constexpr float kShortMotion = 12;
 
 /// A shape and its path, in world units.
 template <class L>
@@ -41,8 +42,10 @@ struct ShapeInput {
   Mask valid;
   Mask round;
 
-  /// It is small, and goes a short way. That suits lanes, and floats are exact enough for it.
-  Mask local;
+  /// It is valid, and goes no farther than `kShortMotion` on any axis.
+  Mask is_short;
+  /// The farthest that it reaches from its centre on any axis.
+  Float extent;
 
   TALUS_INLINE ShapeInput(const VoxelScale& scale, const ShapePath<L>& path)
       : centre(per_axis(TALUS_AXIS(axis) { return scale.position_in_voxels(path.from[axis]); })),
@@ -53,9 +56,8 @@ struct ShapeInput {
     const Floats<L> size =
         per_axis(TALUS_AXIS(axis) { return scale.length_in_voxels(path.half_extents[axis]); });
     valid = is_valid_shape(centre, size, radius) && is_within(motion, kMaxShapeMotion);
-    local = valid && largest(size) + radius <= kLocalSize &&
-            largest(per_axis(TALUS_AXIS(axis) { return abs(motion[axis]); })) <=
-                select(round, Float(kLocalRoundMotion), Float(kLocalBoxMotion));
+    is_short = valid && is_within(motion, kShortMotion);
+    extent = largest(size) + radius;
 
     const Float least =
         select(round, Float(0), Float(kMinShapeSize * static_cast<float>(scale.size)));
@@ -64,6 +66,8 @@ struct ShapeInput {
     });
     radius = max(radius, Float(kMinShapeSize));
   }
+
+  TALUS_INLINE Mask is_local(float size) const { return is_short && extent <= size; }
 
   /// Gives the other lanes harmless values.
   TALUS_INLINE void keep_only(Mask lanes) {

@@ -21,6 +21,15 @@ struct CellRange {
 
   TALUS_INLINE CellBox box() const { return {first, last + Cell{1, 1, 1}}; }
 
+  TALUS_INLINE Ints<L> middle() const {
+    return per_axis(TALUS_AXIS(axis) { return (first[axis] + last[axis]) >> 1; });
+  }
+
+  TALUS_INLINE typename L::Mask holds(const Ints<L>& cell) const {
+    return on_every_axis(per_axis(
+        TALUS_AXIS(axis) { return cell[axis] >= first[axis] && cell[axis] <= last[axis]; }));
+  }
+
   /// One level of cells over or under this range.
   TALUS_INLINE CellRange row(typename L::Int y) const {
     return {{first.x, y, first.z}, {last.x, y, last.z}};

@@ -7,22 +7,46 @@
 
 namespace talus::internal {
 
-/// `TreeProbe` serves one item, and `WindowProbe` in `simd` a register of them. They give the same
-/// answers to the same questions.
+/// `TreeProbe` serves one item. In `simd`, `WindowProbe` serves a register of small ones, and
+/// `BrickProbe` of large boxes. They give the same answers to the same questions.
 template <class P, class L>
-concept Probe =
-    requires(P& probe, const CellRange<L>& range, typename L::Mask active, const Masks<L>& backward,
-             void (*visit)(const Ints<L>&, typename L::Mask)) {
-      // Whether the range holds a solid cell.
-      { probe.any_solid(range, active) } -> std::same_as<typename L::Mask>;
-      // Calls `visit(cell, lanes)` for each that it holds, in no particular order.
+concept Probe = requires(P& probe, const CellRange<L>& range, typename L::Mask active,
+                         const Masks<L>& backward) {
+  // Whether the range holds a solid cell.
+  { probe.any_solid(range, active) } -> std::same_as<typename L::Mask>;
+
+  // A hint: questions will be about this range, and then beyond it, down each `backward` axis.
+  probe.focus(range, backward);
+  // Whether a question has reached a gap in a streamed world. Then the rule's result is
+  // worthless.
+  { probe.met_gap() } -> std::same_as<typename L::Mask>;
+};
+
+/// Round shapes also need `for_each_solid`, which calls `visit(cell, lanes)` in no particular
+/// order.
+template <class P, class L>
+concept CellProbe =
+    Probe<P, L> && requires(P& probe, const CellRange<L>& range, typename L::Mask active,
+                            void (*visit)(const Ints<L>&, typename L::Mask)) {
       probe.for_each_solid(range, active, visit);
-      // A hint: questions will be about this range, and then beyond it, down each `backward` axis.
-      probe.focus(range, backward);
-      // Whether a question has reached a gap in a streamed world. Then the rule's result is
-      // worthless.
-      { probe.met_gap() } -> std::same_as<typename L::Mask>;
     };
+
+/// A probe whose cost grows with a range, so that rules try shortcuts which spare it questions.
+/// They change no result, and a gap that they meet does not count.
+template <class P, class L>
+concept ShortcutProbe =
+    Probe<P, L> && requires(P& probe, const CellRange<L>& range, typename L::Mask active) {
+      { probe.is_known_clear(range, active) } -> std::same_as<typename L::Mask>;
+      { probe.is_known_solid(range.first, active) } -> std::same_as<typename L::Mask>;
+    };
+
+/// By the quickest way that the probe has, which may not count a gap.
+template <class L, Probe<L> P>
+TALUS_INLINE typename L::Mask is_solid_cell(P& probe, const Ints<L>& cell,
+                                            typename L::Mask active) {
+  if constexpr (ShortcutProbe<P, L>) return probe.is_known_solid(cell, active);
+  return probe.any_solid(CellRange<L>{cell, cell}, active);
+}
 
 /// A solid cell of a range that has one: `preferred` if that is solid, or else one near it.
 template <class L, Probe<L> P>

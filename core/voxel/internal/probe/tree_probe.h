@@ -17,9 +17,22 @@ class TreeProbe {
   /// A gap counts as solid, so that no rule goes far into one.
   template <class L>
   TALUS_INLINE bool any_solid(const CellRange<L>& range, bool active) const {
-    const Content content = active ? content_of(voxels_, range.box()) : Content::kClear;
+    if (!active) return false;
+    if (range.first == range.last) {
+      return (mask_at(range.first, range.box()) >> voxel_index(range.first) & 1) != 0;
+    }
+    const Content content = content_of(voxels_, range.box());
     if (content == Content::kUnknown) note_gap(range.box());
     return content != Content::kClear;
+  }
+
+  template <class L>
+  TALUS_INLINE bool is_known_clear(const CellRange<L>& range, bool active) const {
+    return active && content_of(voxels_, range.box()) == Content::kClear;
+  }
+
+  TALUS_INLINE bool is_known_solid(const Cell& cell, bool active) const {
+    return active && voxels_.is_solid(cell);
   }
 
   template <class L, class Visit>
@@ -27,7 +40,9 @@ class TreeProbe {
     if (!active) return;
     const CellBox box = range.box();
     for_each_cube(box, kBrickLevel, [&](const Cell& corner) TALUS_INLINE_LAMBDA {
-      for (std::uint64_t bits = solid_bits(corner, box); bits != 0; bits &= bits - 1) {
+      std::uint64_t bits = mask_at(corner, box);
+      if (bits != 0) bits &= brick_bits(corner, box);
+      for (; bits != 0; bits &= bits - 1) {
         visit(voxel_cell(corner, __builtin_ctzll(bits)), true);
       }
       return true;
@@ -47,11 +62,12 @@ class TreeProbe {
   }
 
  private:
-  TALUS_INLINE std::uint64_t solid_bits(const Cell& corner, const CellBox& box) const {
-    const Entry brick = voxels_.brick_entry(corner);
-    if (brick.is_gap()) note_gap(box);
-    const std::uint64_t mask = brick.is_gap() ? ~std::uint64_t{0} : voxels_.mask(brick);
-    return mask == 0 ? 0 : mask & brick_bits(corner, box);
+  TALUS_INLINE std::uint64_t mask_at(const Cell& cell, const CellBox& question) const {
+    const Entry brick = voxels_.brick_entry(cell);
+    if (!brick.is_gap()) [[likely]]
+      return voxels_.mask(brick);
+    note_gap(question);
+    return ~std::uint64_t{0};
   }
 
   const Occupancy& voxels_;

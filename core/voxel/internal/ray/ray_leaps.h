@@ -25,7 +25,7 @@ class RayLeaps {
   /// Finds the entry of the brick around a cell within the octree's bounds. Returns false if the
   /// cell is solid or in a gap, and otherwise finds a leap.
   TALUS_INLINE bool look(const Cell& cell, Entry& brick, Leap& leap) const {
-    brick = voxels_.root_level == kChunkLevel ? root_entry(cell) : voxels_.chunk_entry(cell);
+    brick = voxels_.chunk_entry_within(cell);
     const unsigned place =
         kPlaces[kX][cell.x & 31] + kPlaces[kY][cell.y & 31] + kPlaces[kZ][cell.z & 31];
     if (brick.is_node()) brick = voxels_.children(brick, kChunkLevel)[place / kBrickVoxels];
@@ -52,12 +52,6 @@ class RayLeaps {
   }
 
  private:
-  TALUS_INLINE Entry root_entry(const Cell& cell) const {
-    const Cell chunk = per_axis(
-        TALUS_AXIS(axis) { return (cell[axis] >> kChunkLevel) - voxels_.root_origin[axis]; });
-    return voxels_.root[to_bits(voxels_.root_place(chunk))];
-  }
-
   /// What each coordinate within a chunk adds to its brick's index times 64, plus its voxel's.
   static constexpr auto kPlaces = [] {
     std::array<std::array<unsigned, 32>, 3> places{};

@@ -12,9 +12,6 @@ namespace {
 
 constexpr int kEdge = 1 << kGroupBits;
 
-/// A bit for each cube of a group: word `z`, bit `y + 8x`.
-using Slices = std::array<std::uint64_t, kEdge>;
-
 constexpr std::uint32_t fields_of(const Cell& counts) {
   return static_cast<std::uint32_t>(counts.x | counts.y << kGroupBits | counts.z << 2 * kGroupBits);
 }
@@ -30,11 +27,11 @@ constexpr auto kPlaces = [] {
   return places;
 }();
 
-Slices blocked_cubes(const Entry* group) {
+GroupBits blocked_cubes(const Entry* group) {
   std::array<std::uint8_t, kChunkEntries> bytes;
   for (int index = 0; index < kChunkEntries; ++index)
     bytes[index] = group[index].is_clear() ? 0 : 1;
-  Slices blocked{};
+  GroupBits blocked{};
   for (std::size_t z = 0; z < blocked.size(); ++z)
     blocked[z] = equal_bytes(&bytes[64 * z], std::uint8_t{1});
   return blocked;
@@ -47,7 +44,7 @@ struct Prism {
   int last_z;
 
   /// By a cube on each side in turn. Boxes that are near to cubes serve rays of any direction.
-  void grow(const Slices& blocked) {
+  void grow(const GroupBits& blocked) {
     std::uint64_t obstacles = blocked[first_z];
     const auto widen = [&](std::uint64_t more) { face |= (more & obstacles) == 0 ? more : 0; };
     const auto deepen = [&](int& end, int z) {
@@ -91,9 +88,9 @@ TALUS_INLINE void write_four(Entry* group, int first, std::uint32_t chosen, std:
 
 /// Grows a box from each cube that no box has reached yet. Choosing the largest box for each cube
 /// saved rays only one step in a hundred.
-void refresh_group(Entry* group, int level) {
-  const Slices blocked = blocked_cubes(group);
-  Slices done = blocked;
+GroupBits refresh_group(Entry* group, int level) {
+  const GroupBits blocked = blocked_cubes(group);
+  GroupBits done = blocked;
   for (int seed_z = 0; seed_z < kEdge; ++seed_z) {
     for (std::uint64_t left = ~done[seed_z]; left != 0; left = ~done[seed_z]) {
       Prism box = {left & -left, seed_z, seed_z};
@@ -109,11 +106,12 @@ void refresh_group(Entry* group, int level) {
       }
     }
   }
+  return blocked;
 }
 
 }  // namespace
 
-void refresh_clear_boxes(Entry* chunk) { refresh_group(chunk, kBrickLevel); }
+GroupBits refresh_clear_boxes(Entry* chunk) { return refresh_group(chunk, kBrickLevel); }
 
 void refresh_clear_boxes(Entry* first, int stride_x, int stride_z, const CellBox& stored_cubes,
                          int level) {

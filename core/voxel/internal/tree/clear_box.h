@@ -8,6 +8,9 @@
 //   bits  8-16  up x, y and z        bits 17-25  down x, y and z        bits 26-27  level / 4
 #pragma once
 
+#include <array>
+#include <cstdint>
+
 #include "talus/core/voxel/internal/base/axes.h"
 #include "talus/core/voxel/internal/tree/entry.h"
 
@@ -17,6 +20,9 @@ constexpr int kGroupBits = 3;
 constexpr int kUpShift = 8;
 constexpr int kDownShift = kUpShift + 3 * kGroupBits;
 static_assert(kDownShift + 3 * kGroupBits == kClearLevelShift);
+
+/// A bit for each cube of a group: word `z`, bit `y + 8x`.
+using GroupBits = std::array<std::uint64_t, 1 << kGroupBits>;
 
 /// The level of a clear entry's own cube.
 template <class Bits>
@@ -48,8 +54,8 @@ TALUS_INLINE bool shows_clear(Entry entry, const CellBox& box) {
   return entry.is_clear() && clear_box(entry, box.min).contains(box.max - Cell{1, 1, 1});
 }
 
-/// Finds the boxes of a chunk's entries.
-void refresh_clear_boxes(Entry* chunk);
+/// Finds the boxes of a chunk's entries. Returns the bricks that are not clear.
+GroupBits refresh_clear_boxes(Entry* chunk);
 
 /// The same for a group of cubes of `level`. Only `stored_cubes` are stored; the rest are clear.
 /// `first` is the entry at `stored_cubes.min`, and the strides step along x and z.

@@ -50,7 +50,11 @@ Nodes::Nodes(std::span<const Material> non_solid_materials)
 Entry Nodes::divide(Entry cube, int level) {
   const std::int32_t run = [&] {
     const auto lock = lock_pools();
-    return level == kChunkLevel ? chunks_.take() : tables_.take();
+    if (level > kChunkLevel) return tables_.take();
+    const std::int32_t chunk = chunks_.take();
+    while (summaries_.runs() < chunks_.runs()) summaries_.take();
+    summaries_[chunk]->fill(~std::uint64_t{0});
+    return chunk;
   }();
   const Entry node = Entry::of_slot(run + kFirstNodeSlot, kAir);
   std::fill_n(children(node, level), entry_count(level), cube.at_level(child_level(level)));
@@ -72,7 +76,7 @@ Entry Nodes::settle(Entry node, int level, const CellBox& changed, bool only_cle
   if (level > kChunkLevel) {
     refresh_table(entries, level, changed);
   } else if (!only_cleared || has_stale_boxes(entries)) {
-    refresh_clear_boxes(entries);
+    *summaries_[node.slot() - kFirstNodeSlot] = refresh_clear_boxes(entries);
   }
   return node;
 }
@@ -198,6 +202,7 @@ std::size_t Nodes::bytes_in_use() const {
 void Nodes::share(const NodeCounts& more, std::mutex& lock) {
   const auto bricks = static_cast<std::size_t>(more.bricks);
   chunks_.reserve(chunks_.runs_in_use() + static_cast<std::size_t>(more.chunks));
+  summaries_.reserve(chunks_.runs_in_use() + static_cast<std::size_t>(more.chunks));
   masks_.reserve(masks_.runs_in_use() + bricks);
   blocks_.reserve(masks_.runs_in_use() + bricks);
   materials_.reserve(materials_.runs_in_use() + bricks);
@@ -207,20 +212,22 @@ void Nodes::share(const NodeCounts& more, std::mutex& lock) {
 void Nodes::shrink() {
   tables_.shrink();
   chunks_.shrink();
+  summaries_.shrink();
   masks_.shrink();
   blocks_.shrink();
   materials_.shrink();
 }
 
 std::size_t Nodes::memory_bytes() const {
-  return tables_.memory_bytes() + chunks_.memory_bytes() + masks_.memory_bytes() +
-         blocks_.memory_bytes() + materials_.memory_bytes();
+  return tables_.memory_bytes() + chunks_.memory_bytes() + summaries_.memory_bytes() +
+         masks_.memory_bytes() + blocks_.memory_bytes() + materials_.memory_bytes();
 }
 
 void Nodes::describe(Occupancy& view) const {
   static constexpr std::array<Entry, kTableEntries> kNoTable{};
   view.tables = tables_.runs() == 0 ? kNoTable.data() : tables_.data();
   view.chunks = chunks_.data();
+  view.summaries = summaries_.data();
   view.masks = masks_.data();
   view.blocks = blocks_.data();
   view.materials = materials_.data();

@@ -99,7 +99,7 @@ class Nodes {
   /// Whether `more` nodes fit within `limit` bytes in all, and within the entries' slots.
   bool has_room(const NodeCounts& more, std::size_t limit) const;
 
-  /// What is in use, without the spare capacity.
+  /// What counts toward the memory limit: neither spare capacity nor summaries.
   std::size_t bytes_in_use() const;
   std::size_t bricks_in_use() const { return masks_.runs_in_use(); }
 
@@ -134,6 +134,7 @@ class Nodes {
   // Lanes that meet a uniform cube still gather, from the first run of a pool. So none is empty.
   Pool<Entry, kTableEntries> tables_;
   Pool<Entry, kChunkEntries> chunks_{1};
+  Pool<GroupBits, 1> summaries_{1};  // Always as long as `chunks_`.
   Pool<std::uint64_t, 1> masks_{kFirstNodeSlot};
   Pool<std::int32_t, 1> blocks_{kFirstNodeSlot};  // Always as long as `masks_`.
   Pool<Material, kBrickVoxels> materials_{1};

@@ -22,6 +22,8 @@ struct Occupancy {
 
   const Entry* tables = nullptr;
   const Entry* chunks = nullptr;
+  /// For each of `chunks`, the bricks that may hold solid: all that do, and some cleared since.
+  const GroupBits* summaries = nullptr;
 
   /// By slot. The slots of uniform cubes have masks too, so a lookup needs no branch.
   const std::uint64_t* masks = nullptr;
@@ -58,6 +60,15 @@ struct Occupancy {
       entry = descend(tables, entry, child_index(cell, level - kTableBits, kTableBits), kTableBits);
     }
     return entry;
+  }
+
+  /// The same for one cell within the bounds, at less cost.
+  TALUS_INLINE Entry chunk_entry_within(const Cell& cell) const {
+    TALUS_ASSERT(bounds.contains(cell));
+    if (root_level != kChunkLevel) return chunk_entry(cell);
+    const Cell chunk =
+        per_axis(TALUS_AXIS(axis) { return (cell[axis] >> kChunkLevel) - root_origin[axis]; });
+    return root[to_bits(root_place(chunk))];
   }
 
   /// The entry of the brick that holds `cell`, given its chunk's; or of a larger uniform cube.

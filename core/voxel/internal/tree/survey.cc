@@ -4,25 +4,29 @@
 
 namespace talus::internal {
 
-Content content_of(const Occupancy& voxels, const CellBox& box) {
-  const CellBox inside = intersect(box, voxels.bounds);
-  if (inside.empty()) return Content::kClear;
+Content content_of_large(const Occupancy& voxels, const CellBox& box) {
+  if (shows_clear(voxels.brick_entry(box.min), box)) return Content::kClear;
   bool met_gap = false;
-  const auto is_clear = [&](const Cell& corner, int level, Entry entry) TALUS_INLINE_LAMBDA {
+  const bool clear = voxels.walk(box, kChunkLevel, [&](const Cell& corner, int level, Entry entry) {
     met_gap |= entry.is_gap();
-    return entry.is_clear() || (voxels.mask(entry) & bits_in_box(corner, level, inside)) == 0;
-  };
-  const auto look_up = [&](const Cell& corner) {
-    return is_clear(corner, kBrickLevel, voxels.brick_entry(corner));
-  };
-  // For a few bricks, looking each one up is quicker than walking down to them. For more, the clear
-  // box at one corner often settles it.
-  const bool clear = largest(inside.max - inside.min) <= 8
-                         ? for_each_cube(inside, kBrickLevel, look_up)
-                         : shows_clear(voxels.brick_entry(inside.min), inside) ||
-                               voxels.walk(inside, kBrickLevel, is_clear);
+    if (!entry.is_node()) return entry.slot() != kSolidSlot;
+    return !any_solid(voxels, intersect(box, cube_at(corner, level)));
+  });
   if (!clear) return Content::kSolid;
   return met_gap ? Content::kUnknown : Content::kClear;
+}
+
+Content content_of(const Occupancy& voxels, const CellBox& box) {
+  // For a few bricks, looking each one up is quicker than reading summaries.
+  const Cell size = per_axis(
+      TALUS_AXIS(axis) { return to_int(to_bits(box.max[axis]) - to_bits(box.min[axis]) - 1); });
+  if (((size.x | size.y | size.z) & ~3) != 0 || voxels.streamed)
+    return content_of_inline(voxels, box);
+  const auto is_clear = [&](const Cell& corner) TALUS_INLINE_LAMBDA {
+    const std::uint64_t mask = voxels.mask(voxels.brick_entry(corner));
+    return mask == 0 || (mask & brick_bits(corner, box)) == 0;
+  };
+  return for_each_cube(box, kBrickLevel, is_clear) ? Content::kClear : Content::kSolid;
 }
 
 bool all_solid(const Occupancy& voxels, const CellBox& box) {

@@ -2,7 +2,7 @@
 // `content_of` and `any_solid` take an empty box.
 #pragma once
 
-#include "talus/core/voxel/internal/tree/occupancy.h"
+#include "talus/core/voxel/internal/tree/brick_walk.h"
 
 namespace talus::internal {
 
@@ -12,6 +12,24 @@ enum class Content : std::uint8_t {
   /// Nothing that is loaded is solid, but the box reaches a gap.
   kUnknown,
 };
+
+/// For a box within the bounds that is many chunks wide.
+Content content_of_large(const Occupancy& voxels, const CellBox& box);
+
+/// Inline, so that each kernel has it in its own instruction set.
+TALUS_INLINE Content content_of_inline(const Occupancy& voxels, const CellBox& box) {
+  const CellBox inside = {
+      per_axis(TALUS_AXIS(axis) { return max(box.min[axis], voxels.bounds.min[axis]); }),
+      per_axis(TALUS_AXIS(axis) { return min(box.max[axis], voxels.bounds.max[axis]); })};
+  const Cell size = inside.max - inside.min;
+  if (smallest(size) <= 0) return Content::kClear;
+  if (largest(size) > 2 << kChunkLevel) return content_of_large(voxels, inside);
+  bool met_gap = false;
+  const auto stop = [](const Cell& /*corner*/, std::uint64_t /*bits*/)
+                        TALUS_INLINE_LAMBDA { return false; };
+  if (!for_each_solid_brick(voxels, inside, met_gap, stop)) return Content::kSolid;
+  return met_gap ? Content::kUnknown : Content::kClear;
+}
 
 Content content_of(const Occupancy& voxels, const CellBox& box);
 

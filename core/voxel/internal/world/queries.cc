@@ -27,18 +27,37 @@ TALUS_INLINE auto ask(VoxelTerrainRef terrain, const Path& path, const Rule& rul
       "a shape must have sizes from 0 to 262144 voxels, start within 5e8, and move at most 1e9");
 }
 
+/// `surfaces` may be null.
 MoveResult move_and_clip(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
-                         const MoveOptions& options, Vec3& velocity) {
+                         const MoveOptions& options, Vec3& velocity, MoveSurfaces* surfaces) {
+  const internal::DefaultFloatMode float_mode;
   const TerrainView& view = internal::view_of(terrain.get());
-  const auto limits = internal::MoveLimits::of(options, view.scale);
+  auto limits = internal::MoveLimits::of(options, view.scale);
+  if (surfaces != nullptr) limits.finds_ground_normal = limits.finds_wall = true;
+  const auto steps = internal::StepLimits<internal::PlainLanes>::of(view.scale, options.step_height,
+                                                                    options.snap_distance);
   const internal::PlainMove moved = ask(terrain, path, [&](const TerrainView& loaded) {
-    return internal::move_one_shape(
-        loaded, limits, {shape.half_extents, shape.radius, path.from, path.motion}, velocity);
+    return internal::move_one_shape(loaded, limits, steps,
+                                    {shape.half_extents, shape.radius, path.from, path.motion},
+                                    velocity);
   });
   const auto flags = static_cast<MoveFlags>(moved.flags);
   if (flags == MoveFlags::kInvalid) throw_invalid_shape();
   velocity = moved.velocity;
+  if (surfaces != nullptr)
+    *surfaces = {moved.ground_cell(), moved.ground_slope(), moved.wall.cell, moved.wall.normal};
   return {moved.position, flags, static_cast<Material>(view.voxels.solid_material(moved.ground))};
+}
+
+void step_body(VoxelTerrainRef terrain, VoxelBody& body, const StepOptions& options,
+               MoveSurfaces* surfaces) {
+  const internal::DefaultFloatMode float_mode;
+  internal::check_options(options);
+  Vec3 velocity = body.velocity;
+  const Vec3 motion = internal::accelerate(velocity, options.gravity, options.carry, options.dt);
+  const MoveResult moved =
+      move_and_clip(terrain, body.shape, {body.position, motion}, options.move, velocity, surfaces);
+  body = {body.shape, moved.position, velocity, moved.flags, moved.ground_material};
 }
 
 }  // namespace
@@ -70,18 +89,27 @@ std::optional<Hit> cast_shape(VoxelTerrainRef terrain, const Shape& shape, const
 
 MoveResult move_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
                       const MoveOptions& options) {
-  const internal::DefaultFloatMode float_mode;
   Vec3 velocity;
-  return move_and_clip(terrain, shape, path, options, velocity);
+  return move_and_clip(terrain, shape, path, options, velocity, nullptr);
+}
+
+MoveResult move_shape(VoxelTerrainRef terrain, const Shape& shape, const Path& path,
+                      const MoveOptions& options, MoveSurfaces& surfaces) {
+  Vec3 velocity;
+  return move_and_clip(terrain, shape, path, options, velocity, &surfaces);
 }
 
 void step(VoxelTerrainCollider& terrain, VoxelBody& body, const StepOptions& options) {
-  const internal::DefaultFloatMode float_mode;
-  Vec3 velocity = body.velocity;
-  const Vec3 motion = internal::Integrator::of(options).accelerate(velocity);
-  const MoveResult moved =
-      move_and_clip(terrain, body.shape, {body.position, motion}, options.move, velocity);
-  body = {body.shape, moved.position, velocity, moved.flags, moved.ground_material};
+  step_body(terrain, body, options, nullptr);
+}
+
+void step(VoxelTerrainRef terrain, VoxelBody& body, const StepOptions& options) {
+  step_body(terrain, body, options, nullptr);
+}
+
+void step(VoxelTerrainRef terrain, VoxelBody& body, const StepOptions& options,
+          MoveSurfaces& surfaces) {
+  step_body(terrain, body, options, &surfaces);
 }
 
 }  // namespace talus

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "talus/core/voxel/internal/probe/probe.h"
+#include "talus/core/voxel/internal/tree/survey.h"
+
+namespace talus::internal {
+
+/// The probe for a register of boxes that are many voxels wide. The rule runs in lanes, and this
+/// answers each lane's question in turn from the chunks' summaries.
+template <class L>
+class BrickProbe {
+ public:
+  using Mask = typename L::Mask;
+  using Int = typename L::Int;
+
+  TALUS_INLINE explicit BrickProbe(const Occupancy& voxels) : voxels_(voxels) {}
+
+  TALUS_INLINE void focus(const CellRange<L>& /*range*/, const Masks<L>& /*backward*/) const {}
+
+  TALUS_INLINE Mask any_solid(const CellRange<L>& range, Mask active) {
+    if (!any(active)) return false;
+    const Int content = contents(range, active);
+    met_gap_ = met_gap_ || content == static_cast<int>(Content::kUnknown);
+    return content != static_cast<int>(Content::kClear);
+  }
+
+  TALUS_INLINE Mask is_known_clear(const CellRange<L>& range, Mask active) const {
+    return active && contents(range, active) == static_cast<int>(Content::kClear);
+  }
+
+  [[gnu::noinline]] Mask is_known_solid(const Ints<L>& cell, Mask active) const {
+    return active && voxels_.is_solid(voxels_.brick_entry(cell), cell);
+  }
+
+  TALUS_INLINE Mask met_gap() const { return met_gap_; }
+
+ private:
+  /// Idle lanes are clear.
+  [[gnu::noinline]] Int contents(const CellRange<L>& range, Mask active) const {
+    std::int32_t min[3][L::kWidth];
+    std::int32_t max[3][L::kWidth];
+    for_each_axis(TALUS_AXIS(axis) {
+      L::store(min[axis], range.first[axis]);
+      L::store(max[axis], range.last[axis] + 1);
+    });
+    Int found = static_cast<int>(Content::kClear);
+    for (std::uint32_t lanes = lane_bits(active); lanes != 0; lanes &= lanes - 1) {
+      const int lane = lowest_bit(lanes);
+      const CellBox box = {{min[kX][lane], min[kY][lane], min[kZ][lane]},
+                           {max[kX][lane], max[kY][lane], max[kZ][lane]}};
+      found =
+          select(L::index() == lane, Int(static_cast<int>(content_of_inline(voxels_, box))), found);
+    }
+    return found;
+  }
+
+  const Occupancy& voxels_;
+  Mask met_gap_ = false;
+};
+
+}  // namespace talus::internal
