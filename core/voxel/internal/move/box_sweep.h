@@ -128,6 +128,11 @@ class BoxSweep {
     CellRange<L> all = cells_to_come();
     // Stopping on the ground can let go of a row.
     all.last.y = max(all.last.y, start.last.y);
+    if constexpr (std::is_same_v<P, TreeProbe>) {
+      // The bounds of a long path hold far more than it passes, so leaps are quicker.
+      const CellBox near = intersect(all.box(), probe.voxels().bounds);
+      active = active && (near.empty() || largest(near.max - near.min) <= 128);
+    }
     const Mask clear = probe.is_known_clear(all, active);
     lead_ = select(clear, last_lead_, lead_);
     return clear;
