@@ -130,7 +130,9 @@ class VoxelBodies(_Bodies):
         """Which bodies ended the last step on the ground. This is a copy."""
         return (self.flags & MoveFlags.GROUNDED).astype(np.bool_)
 
-    def _batch(self, read: Mapping[str, Array], written: Mapping[str, Array]) -> _native.Batch:
+    def _batch(
+        self, read: Mapping[str, Array] = {}, written: Mapping[str, Array] = {}
+    ) -> _native.Batch:
         """With more arrays, each with a row a body."""
         shape = self._shape
         sizes = {"half_extents": shape.half_extents.reshape(-1, 3), "radius": shape.radius.ravel()}
