@@ -58,12 +58,26 @@ class Moves:
     flags: NDArray[np.uint8]
     #: `AIR` unless grounded.
     ground_material: NDArray[np.uint8]
-    #: None unless they were asked for.
-    surfaces: MoveSurfaces | None = None
+
+    @property
+    def surfaces(self) -> MoveSurfaces | None:
+        """None unless they were asked for."""
+        return None
 
     @property
     def grounded(self) -> NDArray[np.bool_]:
         return (self.flags & MoveFlags.GROUNDED).astype(np.bool_)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MovesWithSurfaces(Moves):
+    """A class of its own, since programs may unpack the three fields of `Moves`."""
+
+    met: MoveSurfaces
+
+    @property
+    def surfaces(self) -> MoveSurfaces:
+        return self.met
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

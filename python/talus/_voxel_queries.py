@@ -10,7 +10,7 @@ from talus import _native
 from talus._arrays import Array, Items, fitted, instance, integer, integers, point, real, reals
 from talus._bodies import VoxelBodies
 from talus._enums import HitStatus
-from talus._results import Contacts, Hits, Moves, MoveSurfaces, Parts
+from talus._results import Contacts, Hits, Moves, MoveSurfaces, MovesWithSurfaces, Parts
 from talus._shapes import Shape
 
 _MAX_SLOPE = math.radians(50)
@@ -161,8 +161,9 @@ class VoxelQueries:
             position=items.answer("position", np.float64, width=3),
             flags=items.answer("flags", np.uint8),
             ground_material=items.answer("ground_material", np.uint8),
-            surfaces=_surfaces(items) if surfaces else None,
         )
+        if surfaces:
+            moves = MovesWithSurfaces(**vars(moves), met=_surfaces(items))
         moves.position[...] = start
         self._native.move_shapes(items.batch(), limits)
         return moves
