@@ -25,6 +25,7 @@ talus_binary(
     for name in [
         "crowd",
         "lidar",
+        "lift",
         "platformer",
     ]
 ]

@@ -10,6 +10,7 @@
 #include "talus/core/geometry/columns.h"
 #include "talus/core/material.h"
 #include "talus/core/tile/geometry.h"
+#include "talus/core/tile/platforms.h"
 
 namespace talus {
 
@@ -53,20 +54,30 @@ enum class TileEvents : std::uint8_t {
   kWall = 4,
   /// Its head touches a ceiling.
   kCeiling = 8,
-  /// Its centre is in a fully solid pixel, and its sensors show no way out, so it stays there.
+  /// Its centre is in a fully solid pixel and its sensors show no way out, or it is so wedged that
+  /// it can neither fall nor land. It stays there.
   kStuck = 16,
   /// Its centre is more than `kMaxSensorRange` below or beside every tile. It goes on falling.
   kLeftMap = 32,
   /// The item has a NaN, an infinity or a value out of range, and is left as it was.
   kInvalid = 64,
+  /// A moving platform has squeezed it against something. It does nothing else in that call.
+  kCrushed = 128,
 };
 
 struct TileMoveResult {
   TileEvents events = TileEvents::kNone;
   /// `kAir` unless on the ground.
   Material ground_material = kAir;
+  /// `kAir` unless a wall pushed it back.
+  Material wall_material = kAir;
+  /// The platform that it stands on.
+  std::int32_t platform = kNoPlatform;
 
-  friend bool operator==(const TileMoveResult&, const TileMoveResult&) = default;
+  /// Compares the first two fields only, so a result equals one that is written with just those.
+  friend bool operator==(const TileMoveResult& a, const TileMoveResult& b) {
+    return a.events == b.events && a.ground_material == b.ground_material;
+  }
 };
 
 /// The four `bool`s of a `PhysicsState`, as a batch stores them.
@@ -79,7 +90,7 @@ enum class Stance : std::uint8_t {
 };
 
 /// A view of many bodies, over memory that the host owns at any alignment. A batch changes the
-/// columns of `PhysicsState` in place, only reads `buttons`, and only writes the last two.
+/// columns of `PhysicsState` in place, only reads `buttons`, and only writes the rest.
 struct TileBodyBatch {
   /// `x` and `y`.
   Columns2<float> position = {};
@@ -93,8 +104,10 @@ struct TileBodyBatch {
   /// Left empty, none are held.
   std::span<const Buttons> buttons = {};
   std::span<TileEvents> events = {};
-  /// May be left empty.
+  /// These may be left empty.
   std::span<Material> ground_material = {};
+  std::span<Material> wall_material = {};
+  std::span<std::int32_t> platform = {};
 
   std::size_t size() const { return position.size(); }
 };
@@ -111,6 +124,9 @@ struct TileBodies {
   std::vector<Buttons> buttons;
   std::vector<TileEvents> events;
   std::vector<Material> ground_material;
+  /// These two start empty. Resize one to have it filled in. Files do not keep them.
+  std::vector<Material> wall_material;
+  std::vector<std::int32_t> platform;
 
   /// `count` bodies at rest in the air at the origin.
   explicit TileBodies(std::size_t count);
@@ -122,8 +138,8 @@ struct TileBodies {
   void set(std::size_t index, const PhysicsState& body);
 
   operator TileBodyBatch() & {
-    return {position, velocity,     ground_speed, angle,  stance,
-            layer,    control_lock, buttons,      events, ground_material};
+    return {position,     velocity, ground_speed, angle,           stance,        layer,
+            control_lock, buttons,  events,       ground_material, wall_material, platform};
   }
 };
 

@@ -23,6 +23,11 @@ constexpr Radians kRadians;
 
 float byte_angle_to_rad(ByteAngle angle) { return kRadians.of[angle]; }
 
+Vec2 surface_normal(ByteAngle angle) {
+  const auto slope = internal::slope_of<internal::PlainLanes>(angle);
+  return {0.0F - slope.sine, 0.0F - slope.cosine};
+}
+
 int get_quadrant(ByteAngle angle) { return internal::quadrant_of<std::int32_t>(angle); }
 
 }  // namespace talus

@@ -24,6 +24,10 @@ using ByteAngle = std::uint8_t;
 /// From 0 up to 2 pi.
 float byte_angle_to_rad(ByteAngle angle);
 
+/// The unit vector out of a surface of that slope: for a sensor's `tile_angle`, or a body's
+/// `angle`.
+Vec2 surface_normal(ByteAngle angle);
+
 /// Which way up a body on that slope stands: 0 from 224 to 32 (a floor), 1 from 33 to 96 (a right
 /// wall), 2 from 97 to 160 (a ceiling) and 3 from 161 to 223 (a left wall).
 int get_quadrant(ByteAngle angle);

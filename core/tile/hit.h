@@ -35,8 +35,15 @@ struct TileHit {
   Cell2 cell;
   ByteAngle tile_angle = 0;
   Material material = kAir;
+  /// A unit vector out of the surface, which follows a slope rather than its pixels. Zero if
+  /// `inside`.
+  Vec2 normal = {};
 
-  friend bool operator==(const TileHit&, const TileHit&) = default;
+  /// Leaves out the normal, so a hit equals one that is written without it.
+  friend bool operator==(const TileHit& a, const TileHit& b) {
+    return a.distance == b.distance && a.inside == b.inside && a.cell == b.cell &&
+           a.tile_angle == b.tile_angle && a.material == b.material;
+  }
 };
 
 /// A view of many rays, over memory that the host owns at any alignment.
@@ -59,6 +66,7 @@ struct TileHitBatch {
   Columns2<std::int32_t> cell = {};
   std::span<ByteAngle> tile_angle = {};
   std::span<Material> material = {};
+  Columns2<float> normal = {};
 };
 
 /// Owns every column of a `TileHitBatch`, and converts to one.
@@ -68,9 +76,15 @@ struct TileHits {
   Array2<std::int32_t> cell;
   std::vector<ByteAngle> tile_angle;
   std::vector<Material> material;
+  Array2<float> normal;
 
   explicit TileHits(std::size_t count)
-      : status(count), distance(count), cell(count), tile_angle(count), material(count) {}
+      : status(count),
+        distance(count),
+        cell(count),
+        tile_angle(count),
+        material(count),
+        normal(count) {}
 
   std::size_t size() const { return status.size(); }
 
@@ -78,10 +92,17 @@ struct TileHits {
   std::optional<TileHit> operator[](std::size_t index) const {
     const bool inside = status[index] == HitStatus::kInside;
     if (!inside && status[index] != HitStatus::kHit) return std::nullopt;
-    return TileHit{distance[index], inside, cell[index], tile_angle[index], material[index]};
+    return TileHit{distance[index], inside,
+                   cell[index],     tile_angle[index],
+                   material[index], index < normal.size() ? normal[index] : Vec2{}};
   }
 
-  operator TileHitBatch() & { return {status, distance, cell, tile_angle, material}; }
+  /// It leaves out `normal` unless that is as long as `status`.
+  operator TileHitBatch() & {
+    return {status,   distance,
+            cell,     tile_angle,
+            material, normal.size() == size() ? Columns2<float>(normal) : Columns2<float>()};
+  }
 };
 
 }  // namespace talus

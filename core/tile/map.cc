@@ -1,10 +1,14 @@
 #include "talus/core/tile/map.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <string>
+#include <utility>
 
 #include "talus/core/error.h"
 #include "talus/core/tile/internal/checks.h"
+#include "talus/core/tile/internal/masks.h"
 #include "talus/core/tile/internal/store.h"
 
 namespace talus {
@@ -18,6 +22,11 @@ void require_in_world(const Cell2& cell) {
   throw Error("tile (" + std::to_string(cell.x) + ", " + std::to_string(cell.y) +
               ") is outside the world, which reaches " + std::to_string(kMaxTileCoordinate) +
               " tiles each way");
+}
+
+std::int32_t word_at(const TileStore& store, const Cell2& cell, int layer) {
+  internal::check_layer(layer);
+  return kTileWorld.contains(cell) ? store.grid().cell(cell.x, cell.y, layer) : 0;
 }
 
 /// Calls `visit` with each place that has a tile, and its cells on layers 0 and 1.
@@ -44,8 +53,11 @@ void for_each_place(const TileStore& store, const Visit& visit) {
 template <class Visit>
 void for_each_solid_row(const TileStore& store, const Visit& visit) {
   const auto solid_rows = [&](std::int32_t cell) {
-    const Tile& tile = store.table().tile(cell);
-    return tile.solidity == Solidity::kNotSolid ? TileRows{} : tile.rows;
+    TileRows rows = {};
+    store.table().for_each_tile(cell, [&](const Tile& tile) {
+      if (tile.solidity != Solidity::kNotSolid) rows = internal::joined(rows, tile.rows);
+    });
+    return rows;
   };
   for_each_place(store, [&](const Cell2& at, std::int32_t first, std::int32_t second) {
     const TileRows first_rows = solid_rows(first);
@@ -76,39 +88,68 @@ CellBox2 TileMap::fill_box(const CellBox2& box, const Tile& tile, Layers layers)
   if (box.empty()) return {};
   require_in_world(box.min);
   require_in_world({box.max.x - 1, box.max.y - 1});
-  return store_->fill(box, tile, layers);
+  if (!tile.joins) return store_->fill(box, {&tile, tile.empty() ? 0U : 1U}, layers);
+  if (box.width() > 1 || box.height() > 1) throw Error("a tile that joins goes into one cell");
+
+  std::array tiles = {tiles_at(box.min, 0), tiles_at(box.min, 1)};
+  for (std::vector<Tile>& layer : tiles) layer.push_back(tile);
+  if (layers != Layers::kAll) return set_tiles(box.min, tiles[layers == Layers::kLayer1], layers);
+  internal::require_room_for_tiles(distinct_tile_count() + 2 * (tiles[0].size() + tiles[1].size()));
+  return join(set_tiles(box.min, tiles[0], Layers::kLayer0),
+              set_tiles(box.min, tiles[1], Layers::kLayer1));
+}
+
+CellBox2 TileMap::set_tiles(const Cell2& cell, std::span<const Tile> tiles, Layers layers) {
+  require_in_world(cell);
+  return store_->fill({cell, {cell.x + 1, cell.y + 1}}, internal::as_one_cell(tiles), layers);
 }
 
 CellBox2 TileMap::clear_box(const CellBox2& box, Layers layers) {
-  return store_->fill(intersect(box, kTileWorld), Tile{}, layers);
+  return store_->fill(intersect(box, kTileWorld), {}, layers);
 }
 
 void TileMap::add_switch_line(const SwitchLine& line) {
   internal::check_switch_line(line);
-  store_->switch_lines.push_back(line);
+  store_->add_switch_line(line);
 }
 
-void TileMap::clear_switch_lines() { store_->switch_lines.clear(); }
+void TileMap::clear_switch_lines() { store_->clear_switch_lines(); }
 
-std::span<const SwitchLine> TileMap::switch_lines() const { return store_->switch_lines; }
+std::span<const SwitchLine> TileMap::switch_lines() const { return store_->switch_lines(); }
+
+std::vector<Tile> TileMap::tiles_at(const Cell2& cell, int layer) const {
+  std::vector<Tile> tiles;
+  store_->table().for_each_tile(word_at(*store_, cell, layer),
+                                [&](const Tile& tile) { tiles.push_back(tile); });
+  return tiles;
+}
 
 std::optional<Tile> TileMap::tile_at(const Cell2& cell, int layer) const {
-  internal::check_layer(layer);
-  if (!kTileWorld.contains(cell)) return std::nullopt;
-  const std::int32_t word = store_->grid().cell(cell.x, cell.y, layer);
-  if (word == 0) return std::nullopt;
-  return store_->table().tile(word);
+  std::optional<Tile> all;
+  int most = 0;
+  store_->table().for_each_tile(word_at(*store_, cell, layer), [&](const Tile& tile) {
+    if (all && tile.solidity != all->solidity) return;
+    const TileRows rows = all ? internal::joined(all->rows, tile.rows) : tile.rows;
+    int count = 0;
+    for (const std::uint16_t row : tile.rows) count += std::popcount(row);
+    if (count > most) all = tile;
+    most = std::max(most, count);
+    all->rows = rows;
+  });
+  return all;
 }
 
 void TileMap::visit_tiles(FunctionRef<void(const Cell2&, const Tile&, Layers)> visit) const {
-  const internal::TileTable& table = store_->table();
   for_each_place(*store_, [&](const Cell2& at, std::int32_t first, std::int32_t second) {
-    if (first == second) {
-      visit(at, table.tile(first), Layers::kAll);
-      return;
-    }
-    if (first != 0) visit(at, table.tile(first), Layers::kLayer0);
-    if (second != 0) visit(at, table.tile(second), Layers::kLayer1);
+    const auto visit_cell = [&](std::int32_t cell, Layers layers) {
+      bool joins = false;
+      store_->table().for_each_tile(cell, [&](Tile tile) {
+        tile.joins = std::exchange(joins, true);
+        visit(at, tile, layers);
+      });
+    };
+    visit_cell(first, first == second ? Layers::kAll : Layers::kLayer0);
+    if (first != second) visit_cell(second, Layers::kLayer1);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "talus/core/flags.h"
 #include "talus/core/function_ref.h"
@@ -48,7 +49,7 @@ struct SwitchLine {
 /// Any number of threads may make `const` calls at once. Other calls need the map to themselves.
 class TileMap {
  public:
-  /// The most distinct tiles that a map holds at one time.
+  /// The most distinct tiles that a map holds at one time. A distinct cell of n tiles adds n - 1.
   static constexpr std::size_t kMaxDistinctTiles = 500'000;
 
   /// A map of air.
@@ -60,9 +61,13 @@ class TileMap {
   ~TileMap();
 
   /// Replaces the tile in a cell, or in a box of cells, which must be inside `kTileWorld`. A tile
-  /// with no pixels clears them.
+  /// with no pixels clears them. One that `joins` is refused for a box of more than one cell.
   CellBox2 set(const Cell2& cell, const Tile& tile, Layers layers = Layers::kAll);
   CellBox2 fill_box(const CellBox2& box, const Tile& tile, Layers layers = Layers::kAll);
+
+  /// Replaces a cell's tiles with several, so that its pixels can differ in solidity, material and
+  /// angle. Where they overlap, the later one has the pixel.
+  CellBox2 set_tiles(const Cell2& cell, std::span<const Tile> tiles, Layers layers = Layers::kAll);
 
   /// Removes the tiles in any box.
   CellBox2 clear_box(const CellBox2& box, Layers layers = Layers::kAll);
@@ -74,12 +79,16 @@ class TileMap {
   /// In the order that they were added. Adding or clearing lines ends the span's life.
   std::span<const SwitchLine> switch_lines() const;
 
-  /// Nothing for an empty cell, or one outside the world. Throws `Error` unless `layer` is 0 or 1.
+  /// A cell's tiles, fullest solidity first; none outside the world. Throws `Error` unless `layer`
+  /// is 0 or 1.
+  std::vector<Tile> tiles_at(const Cell2& cell, int layer = 0) const;
+
+  /// The same as one tile: the pixels of the fullest solidity, and the rest from its largest tile.
   std::optional<Tile> tile_at(const Cell2& cell, int layer = 0) const;
 
   /// Visits every tile, row by row from the top left. A cell whose layers differ is visited for
-  /// each. Passing the visits to `set`, and copying the switch lines, gives an equal map.
-  /// `visit` must make only `const` calls.
+  /// each. In a cell of several tiles, each after the first `joins`. Passing the visits to `set`,
+  /// and copying the switch lines, gives an equal map. `visit` must make only `const` calls.
   void visit_tiles(FunctionRef<void(const Cell2&, const Tile&, Layers)> visit) const;
 
   /// The smallest box of cells around the tiles; empty if there are none.

@@ -4,7 +4,9 @@
 
 namespace talus {
 
-/// Only `step` uses more than the two sets of radii.
+class TilePlatforms;
+
+/// Only `step` uses more than the two sets of radii and the platforms.
 struct PhysicsOptions {
   /// From a body's centre to its side, and to its feet.
   struct Radii {
@@ -75,6 +77,9 @@ struct PhysicsOptions {
   Air air = {};
   Jump jump = {};
   Slip slip = {};
+  /// This frame's platforms, unless null. They carry and push the body in `step` and in
+  /// `resolve_collision`, so call just one of those a frame. The named sensors do not see them.
+  const TilePlatforms* platforms = nullptr;
 };
 
 }  // namespace talus

@@ -2,75 +2,30 @@
 
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/tile/internal/body/resolve_rule.h"
+#include "talus/core/tile/internal/body/switch_rule.h"
 #include "talus/core/tile/internal/checks.h"
-#include "talus/core/tile/internal/lookup_terrain.h"
-#include "talus/core/tile/internal/ray_rule.h"
-#include "talus/core/tile/internal/stance.h"
-#include "talus/core/tile/internal/step_rule.h"
+#include "talus/core/tile/internal/one_item.h"
+#include "talus/core/tile/internal/probe/ray_rule.h"
 #include "talus/core/tile/internal/store.h"
 
 namespace talus {
 namespace {
 
 using L = internal::PlainLanes;
-using Body = internal::BodyLanes<L>;
-using Pose = internal::Pose<L>;
+using internal::Body;
+using internal::checked_body;
+using internal::out_of_line;
+using internal::run_on;
 
-template <class Rule, class... Arguments>
-[[gnu::noinline]] auto out_of_line(const Rule& rule, const Arguments&... arguments) {
-  return rule(arguments...);
-}
-
-/// Runs `rule` on whichever kind of terrain this is, in the default floating-point mode.
-template <class Rule>
-auto run_on(TileTerrainRef terrain, const Rule& rule) {
-  const internal::DefaultFloatMode mode;
-  if (const auto* lookup = internal::Access::lookup(terrain)) {
-    return out_of_line(rule, internal::LookupTerrain(*lookup));
-  }
-  return out_of_line(rule, internal::store_of(*internal::Access::map(terrain)).grid());
-}
-
-Body checked_body(const PhysicsState& state) {
-  const Body body = {state.x,
-                     state.y,
-                     state.x_vel,
-                     state.y_vel,
-                     state.ground_speed,
-                     state.angle,
-                     static_cast<int>(internal::stance_of(state)),
-                     state.layer,
-                     state.control_lock};
-  if (!body.valid()) {
-    throw Error(
-        "a body needs a position within 1e9 pixels, speeds within 65536, and a layer of 0 or 1");
-  }
-  return body;
-}
-
-template <class Terrain>
-TileMoveResult write_back(const Terrain& terrain, const Body& body, PhysicsState& state) {
-  state = {.x = body.x,
-           .y = body.y,
-           .x_vel = body.x_vel,
-           .y_vel = body.y_vel,
-           .ground_speed = body.ground_speed,
-           .angle = static_cast<ByteAngle>(body.angle),
-           .layer = static_cast<std::uint8_t>(body.layer),
-           .control_lock = static_cast<std::uint8_t>(body.control_lock)};
-  internal::set_stance(state, static_cast<Stance>(body.stance));
-  return {static_cast<TileEvents>(body.events),
-          static_cast<Material>(internal::ground_material(terrain, body))};
-}
-
-/// Answers with the contact that `find(terrain, body, pose)` returns.
+/// Answers with the contact that `find(terrain, body)` returns.
 template <class Find>
 SensorResult sense(TileTerrainRef terrain, const PhysicsState& state, const PhysicsOptions& options,
                    const Find& find) {
   internal::check_options(options);
   return run_on(terrain, [&](const auto& tiles) -> SensorResult {
     const Body body = checked_body(state);
-    const internal::SensorContact<L> contact = find(tiles, body, Pose::of(body, options));
+    const internal::BodyContact contact = find(tiles, body);
     if (!contact.found) return {};
     return {true, contact.distance, static_cast<ByteAngle>(contact.cell)};
   });
@@ -105,8 +60,12 @@ std::optional<TileHit> cast_ray(TileTerrainRef terrain, const TileRay& ray) {
     }
     if (status == HitStatus::kMiss) return std::nullopt;
     const internal::RayEnd<L> end = internal::end_of_ray(tiles, lanes);
-    return TileHit{end.distance, status == HitStatus::kInside, Cell2{end.cell_x, end.cell_y},
-                   static_cast<ByteAngle>(end.tile_angle), static_cast<Material>(end.material)};
+    return TileHit{end.distance,
+                   status == HitStatus::kInside,
+                   Cell2{end.cell_x, end.cell_y},
+                   static_cast<ByteAngle>(end.tile_angle),
+                   static_cast<Material>(end.material),
+                   internal::ray_normal(tiles, ray.sees, lanes)};
   });
 }
 
@@ -116,25 +75,25 @@ bool ray_is_blocked(TileTerrainRef terrain, const TileRay& ray) {
 
 SensorResult find_floor(TileTerrainRef terrain, const PhysicsState& body,
                         const PhysicsOptions& options) {
-  return sense(terrain, body, options, [](const auto& tiles, const Body& lanes, const Pose& pose) {
-    return internal::floor_contact(tiles, lanes, pose);
+  return sense(terrain, body, options, [&](internal::PlainTerrain tiles, const Body& lanes) {
+    return internal::floor_contact(tiles, options, lanes, internal::Sensing::kNamed);
   });
 }
 
 SensorResult find_ceiling(TileTerrainRef terrain, const PhysicsState& body,
                           const PhysicsOptions& options) {
-  return sense(terrain, body, options, [](const auto& tiles, const Body& lanes, const Pose& pose) {
-    return internal::ceiling_contact(tiles, lanes, pose);
+  return sense(terrain, body, options, [&](internal::PlainTerrain tiles, const Body& lanes) {
+    return internal::ceiling_contact(tiles, options, lanes, internal::Sensing::kNamed);
   });
 }
 
 SensorResult find_wall_push(TileTerrainRef terrain, const PhysicsState& body, Side side,
                             const PhysicsOptions& options) {
   const bool right = side == Side::kRight;
-  return sense(terrain, body, options, [&](const auto& tiles, const Body& lanes, const Pose& pose) {
+  return sense(terrain, body, options, [&](internal::PlainTerrain tiles, const Body& lanes) {
     const float speed = internal::sideways_speed(lanes);
-    if (right ? speed < 0 : speed > 0) return internal::SensorContact<L>{};
-    return internal::wall_contact(tiles, lanes, pose, pose.side(right));
+    if (right ? speed < 0 : speed > 0) return internal::BodyContact{};
+    return internal::wall_contact(tiles, options, lanes, right, internal::Sensing::kNamed);
   });
 }
 
@@ -149,18 +108,15 @@ float calculate_landing_speed(const PhysicsState& body) {
 TileMoveResult resolve_collision(TileTerrainRef terrain, PhysicsState& body,
                                  const PhysicsOptions& options) {
   internal::check_options(options);
-  return run_on(terrain, [&](const auto& tiles) {
-    Body lanes = checked_body(body);
-    internal::resolve_body(tiles, options, lanes);
-    return write_back(tiles, lanes, body);
-  });
+  const internal::DefaultFloatMode mode;
+  return internal::move_body(terrain, body, std::nullopt, options);
 }
 
 void cross_switch_lines(const TileMap& map, PhysicsState& body, const Vec2& from) {
   const internal::DefaultFloatMode mode;
   out_of_line([&] {
     Body lanes = checked_body(body);
-    internal::switch_layers(internal::store_of(map).grid(), from.x, from.y, lanes);
+    internal::switch_layers(internal::store_of(map).grid(), Body{from.x, from.y}, lanes);
     body.layer = static_cast<std::uint8_t>(lanes.layer);
   });
 }
@@ -168,13 +124,20 @@ void cross_switch_lines(const TileMap& map, PhysicsState& body, const Vec2& from
 TileMoveResult step(TileTerrainRef terrain, PhysicsState& body, Buttons buttons,
                     const PhysicsOptions& options) {
   internal::check_options(options);
-  return run_on(terrain, [&](const auto& tiles) {
-    auto frame =
-        internal::begin_frame(tiles, options, checked_body(body), static_cast<int>(buttons));
-    while (frame.in_flight()) internal::move_part(tiles, options, frame);
-    internal::end_frame(tiles, options, frame.body);
-    return write_back(tiles, frame.body, body);
-  });
+  const internal::DefaultFloatMode mode;
+  return internal::move_body(terrain, body, buttons, options);
+}
+
+void launch(PhysicsState& body, const Vec2& velocity) {
+  PhysicsState launched = body;
+  launched.x_vel = velocity.x;
+  launched.y_vel = velocity.y;
+  launched.ground_speed = 0;
+  launched.angle = 0;
+  launched.rolling = body.rolling && !body.jumping;
+  launched.on_ground = launched.jumping = false;
+  checked_body(launched);
+  body = launched;
 }
 
 }  // namespace talus

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "talus/core/tile/bodies.h"
+#include "talus/core/tile/boxes.h"
 #include "talus/core/tile/hit.h"
 #include "talus/core/tile/physics_options.h"
 #include "talus/core/tile/sensor.h"
@@ -46,7 +47,7 @@ SensorResult find_wall_push(TileTerrainRef terrain, const PhysicsState& body, Si
 float calculate_landing_speed(const PhysicsState& body);
 
 /// For a host that moves bodies itself, by up to 16 pixels: settles the body against the floor,
-/// then the walls, then the ceiling.
+/// then the walls, then the ceiling. It meets whatever lies between the named sensors too.
 TileMoveResult resolve_collision(TileTerrainRef terrain, PhysicsState& body,
                                  const PhysicsOptions& options = {});
 
@@ -57,5 +58,20 @@ void cross_switch_lines(const TileMap& map, PhysicsState& body, const Vec2& from
 /// the body pass through terrain, or its centre enter a fully solid pixel.
 TileMoveResult step(TileTerrainRef terrain, PhysicsState& body, Buttons buttons,
                     const PhysicsOptions& options = {});
+
+/// Throws a body into the air, upright, as a spring does. That ends a jump, so letting go of the
+/// button does not cut the flight short.
+void launch(PhysicsState& body, const Vec2& velocity);
+
+/// Moves a box, sliding along what it meets and never ending in full solid. One that starts buried
+/// first leaves by the shortest way. It takes the layer of any switch line between its two centres.
+TileBoxMove move_box(TileTerrainRef terrain, const TileBox& box,
+                     const TileMoveOptions& options = {});
+
+/// The first thing that would stop the box.
+std::optional<TileBoxHit> cast_box(TileTerrainRef terrain, const TileBox& box);
+
+/// Whether the box, where it starts, covers any pixel that `filter` sees.
+bool box_overlaps(TileTerrainRef terrain, const TileBox& box, Sees filter = Sees::kFull);
 
 }  // namespace talus

@@ -2,32 +2,16 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <numbers>
 #include <string>
 
 #include "talus/core/error.h"
-#include "talus/core/internal/float_mode.h"
 #include "talus/core/tile/internal/masks.h"
+#include "talus/core/tile/internal/tile_shape.h"
 
 namespace talus {
-namespace {
-
-// Along a line of pixels the normals cancel in pairs, so only the line's two ends count. Both sums
-// are whole numbers up to 16, and no such slope is near enough to a rounding tie for libm to
-// matter.
-[[gnu::noinline]] ByteAngle derive_angle(const TileRows& rows) {
-  int leftward = 0;
-  for (const std::uint16_t row : rows) leftward += (row >> (kTileSize - 1)) - (row & 1);
-  const int upward = std::popcount(rows.back()) - std::popcount(rows.front());
-  return static_cast<ByteAngle>(std::lround(std::atan2(leftward, upward) * 128 / std::numbers::pi));
-}
-
-}  // namespace
 
 Tile Tile::from_rows(const TileRows& rows, const TileOptions& options) {
-  const internal::DefaultFloatMode mode;
-  return {rows, options.angle ? *options.angle : derive_angle(rows), options.solidity,
+  return {rows, options.angle ? *options.angle : internal::derive_angle(rows), options.solidity,
           options.material};
 }
 
@@ -65,7 +49,7 @@ TileProfile Tile::width_array() const {
 Tile Tile::flipped(Flip flip) const {
   Tile image = *this;
   if (has(flip, Flip::kDiagonal)) {
-    for (int y = 0; y < kTileSize; ++y) image.rows[y] = internal::column_of(rows, y);
+    image.rows = internal::transposed(rows);
     image.angle = static_cast<ByteAngle>(64 - image.angle);
   }
   if (has(flip, Flip::kHorizontal)) {

@@ -13,7 +13,7 @@ namespace talus {
 /// Which of a body's sensors a tile stops.
 enum class Solidity : std::uint8_t {
   kNotSolid = 0,
-  /// Floor sensors, unless the body is in the air and rising.
+  /// Floor sensors, unless the body is in the air and moving away from its surface.
   kTopOnly = 1,
   kFull = 2,
   /// Wall and ceiling sensors: it is solid from the left, the right and the bottom.
@@ -50,6 +50,8 @@ struct Tile {
   ByteAngle angle = 0;
   Solidity solidity = Solidity::kFull;
   Material material = 1;
+  /// `TileMap::set` lays it over the tiles that a cell has, instead of replacing them.
+  bool joins = false;
 
   /// Any shape at all: a sloped ceiling, say.
   static Tile from_rows(const TileRows& rows, const TileOptions& options = {});

@@ -13,6 +13,7 @@
 
 #include "talus/core/geometry/columns.h"
 #include "talus/core/geometry/shape.h"
+#include "talus/core/hit_status.h"
 #include "talus/core/material.h"
 #include "talus/core/voxel/list_status.h"
 #include "talus/core/voxel/terrain_ref.h"
@@ -81,16 +82,6 @@ struct Contacts {
   }
 
   operator ContactBatch() & { return {status, count, depth, normal, point, cell, material}; }
-};
-
-/// What `shape_overlaps` would say of one item of a batch.
-enum class OverlapStatus : std::uint8_t {
-  kClear,
-  kOverlapping,
-  /// The item has a NaN, an infinity or a value out of range.
-  kInvalid,
-  /// It is near a chunk of a streamed world that is not loaded, so there is no answer.
-  kNotLoaded,
 };
 
 /// Whether a shape centred `at` a point is more than 1e-5 voxel into solid.

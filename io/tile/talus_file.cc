@@ -42,7 +42,10 @@ std::vector<Tile> write_runs(SectionWriter& section, const TileStore& store) {
       written = place + (end - x);
       for (const std::int32_t cell : cells) {
         const auto [entry, is_new] = numbers.try_emplace(cell, numbers.size());
-        if (is_new) tiles.push_back(store.table().tile(cell));
+        if (is_new) {
+          store.table().for_each_tile(cell, [&](const Tile& tile) { tiles.push_back(tile); });
+          if (tiles.size() >= numbers.size()) throw Error("a cell of several tiles cannot be saved");
+        }
         section.put(entry->second);
       }
     }

@@ -20,4 +20,13 @@ void resolve_collisions(const TileMap& map, const TileBodyBatch& bodies,
 void step(const TileMap& map, const TileBodyBatch& bodies, const PhysicsOptions& options = {},
           const BatchOptions& batch = {});
 
+void move_boxes(const TileMap& map, const TileBoxBatch& boxes, const TileBoxMoveBatch& moves,
+                const TileMoveOptions& options = {}, const BatchOptions& batch = {});
+
+void cast_boxes(const TileMap& map, const TileBoxBatch& boxes, const TileBoxHitBatch& hits,
+                const BatchOptions& batch = {});
+
+void overlap_boxes(const TileMap& map, const TileBoxBatch& boxes, std::span<OverlapStatus> overlaps,
+                   Sees filter = Sees::kFull, const BatchOptions& batch = {});
+
 }  // namespace talus::parallel

@@ -18,7 +18,7 @@ using nb::literals::operator""_a;
 
 /// The real numbers of the options, under their names in Python.
 std::map<std::string, float*> fields_of(PhysicsOptions& options) {
-  auto& [run, roll, air, jump, slip] = options;
+  auto& [run, roll, air, jump, slip, platforms] = options;
   return {{"run_width", &run.radii.width},
           {"run_height", &run.radii.height},
           {"run_acceleration", &run.acceleration},

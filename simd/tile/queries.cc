@@ -26,4 +26,19 @@ void step(const TileMap& map, const TileBodyBatch& bodies, const PhysicsOptions&
   internal::run_step(in_one_range, map, bodies, options, batch.isa);
 }
 
+void move_boxes(const TileMap& map, const TileBoxBatch& boxes, const TileBoxMoveBatch& moves,
+                const TileMoveOptions& options, const BatchOptions& batch) {
+  internal::run_move_boxes(in_one_range, map, boxes, moves, options, batch.isa);
+}
+
+void cast_boxes(const TileMap& map, const TileBoxBatch& boxes, const TileBoxHitBatch& hits,
+                const BatchOptions& batch) {
+  internal::run_cast_boxes(in_one_range, map, boxes, hits, batch.isa);
+}
+
+void overlap_boxes(const TileMap& map, const TileBoxBatch& boxes, std::span<OverlapStatus> overlaps,
+                   Sees filter, const BatchOptions& batch) {
+  internal::run_overlap_boxes(in_one_range, map, boxes, overlaps, filter, batch.isa);
+}
+
 }  // namespace talus::simd

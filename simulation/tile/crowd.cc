@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "talus/core/tile/internal/masks.h"
 #include "talus/parallel/tile/queries.h"
 #include "talus/simulation/crowd_rules.h"
 
@@ -28,19 +29,19 @@ void dig(TileMap& map, const Cell2& centre, int radius) {
   for (int y = (centre.y - radius) >> 4; y <= (centre.y + radius) >> 4; ++y) {
     for (int x = (centre.x - radius) >> 4; x <= (centre.x + radius) >> 4; ++x) {
       for (int layer = 0; layer < kTileLayerCount; ++layer) {
-        const std::optional<Tile> tile = map.tile_at({x, y}, layer);
-        if (!tile) continue;
-        TileRows rows = tile->rows;
-        for (int pixel = 0; pixel < kTileSize * kTileSize; ++pixel) {
-          const int across = x * kTileSize + pixel % kTileSize - centre.x;
-          const int down = y * kTileSize + pixel / kTileSize - centre.y;
-          if (across * across + down * down > radius * radius) continue;
-          rows[pixel / kTileSize] &= ~(1U << pixel % kTileSize);
+        const std::vector<Tile> whole = map.tiles_at({x, y}, layer);
+        std::vector<Tile> dug = whole;
+        for (Tile& tile : dug) {
+          for (int pixel = 0; pixel < kTileSize * kTileSize; ++pixel) {
+            const int across = x * kTileSize + pixel % kTileSize - centre.x;
+            const int down = y * kTileSize + pixel / kTileSize - centre.y;
+            if (across * across + down * down > radius * radius) continue;
+            tile.rows[pixel / kTileSize] &= ~(1U << pixel % kTileSize);
+          }
         }
-        if (rows == tile->rows) continue;
-        map.set({x, y},
-                Tile::from_rows(rows, {.solidity = tile->solidity, .material = tile->material}),
-                layer == 0 ? Layers::kLayer0 : Layers::kLayer1);
+        if (dug == whole) continue;
+        for (Tile& tile : dug) tile.angle = Tile::from_rows(rows_of(dug, tile.solidity)).angle;
+        map.set_tiles({x, y}, dug, layer == 0 ? Layers::kLayer0 : Layers::kLayer1);
       }
     }
   }

@@ -6,6 +6,7 @@ talus_tests(
     data = [
         "//examples:crowd",
         "//examples:lidar",
+        "//examples:lift",
         "//examples:platformer",
     ],
     deps = ["//tests/support"],

@@ -32,6 +32,12 @@ TEST(Examples, TheLidarSeesGroundAroundItAndWallsBeyond) {
   EXPECT_THAT(output, ContainsRegex("\n1[0-2].... of 131072 rays returned"));
 }
 
+TEST(Examples, TheBoxRidesTheLiftAndIsSprungToTheGoal) {
+  EXPECT_THAT(
+      output_of("lift"),
+      ContainsRegex("lift\n[^\n]*26.5.: on rock\n.*spring\n[^\n]*air\n[^\n]* 2.5.: at the goal"));
+}
+
 TEST(Examples, TheHeroRunsAroundTheLoopAndThenJumps) {
   EXPECT_THAT(
       output_of("platformer"),

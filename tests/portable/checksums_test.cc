@@ -24,9 +24,9 @@ TEST_P(SameEverywhere, VoxelQueries) {
 TEST_P(SameEverywhere, TileQueries) {
   const Checksums expected = {
       {"rays", 0xAFB91E126E33C0C4},
-      {"resolve", 0x29F2D001BE287893},
+      {"resolve", 0xBDE45F7F610DB395},
       {"sensors", 0x920160E07BA074D6},
-      {"steps", 0x65C96BD33AD6323A},
+      {"steps", 0xB000E1040AA7E682},
   };
   EXPECT_EQ(answers_of(sample_tiles(), GetParam(), kItems), expected);
 }

@@ -152,10 +152,13 @@ void TileSoak::check_room(int room) {
     const ByteAngle angle = bodies_.angle[body];
     rolling_steps_ += has(bodies_.stance[body], Stance::kRolling) ? 1 : 0;
     turned_steps_ += angle > 32 && angle < 224 ? 1 : 0;
+    const bool in_solid = inside && TileSoak::is_in_solid(body);
+    const bool grounded = has(bodies_.stance[body], Stance::kOnGround);
+    // An edit may also wedge a body in the air, around its centre.
     judge(body, {.outside = !inside,
-                 .in_solid = inside && TileSoak::is_in_solid(body),
-                 .stuck = has(events, TileEvents::kStuck),
-                 .grounded = has(bodies_.stance[body], Stance::kOnGround),
+                 .in_solid = in_solid,
+                 .stuck = has(events, TileEvents::kStuck) && (in_solid || grounded),
+                 .grounded = grounded,
                  .refused = has(events, TileEvents::kInvalid)});
   }
 }

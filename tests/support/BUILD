@@ -42,8 +42,14 @@ talus_library(
 talus_library(
     name = "tile_levels",
     testonly = True,
-    srcs = ["tile_levels.cc"],
-    hdrs = ["tile_levels.h"],
+    srcs = [
+        "tile_levels.cc",
+        "tile_pixels.cc",
+    ],
+    hdrs = [
+        "tile_levels.h",
+        "tile_pixels.h",
+    ],
     deps = [
         ":support",
         "//core/tile",

@@ -121,9 +121,8 @@ PhysicsState random_body(Random& random) {
 }
 
 std::optional<Tile> tile_over(const TileMap& map, const Cell2& pixel, Sees filter, int layer) {
-  const std::optional<Tile> tile = map.tile_at({pixel.x >> 4, pixel.y >> 4}, layer);
-  if (tile && has(filter, sees(tile->solidity)) && tile->has_pixel(pixel.x & 15, pixel.y & 15)) {
-    return tile;
+  for (const Tile& tile : map.tiles_at({pixel.x >> 4, pixel.y >> 4}, layer)) {
+    if (has(filter, sees(tile.solidity)) && tile.has_pixel(pixel.x & 15, pixel.y & 15)) return tile;
   }
   return std::nullopt;
 }

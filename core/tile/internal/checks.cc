@@ -19,6 +19,16 @@ void require_range(const char* name, float value, int low = 0, int high = 1024) 
   throw_out_of_range(name, low, high);
 }
 
+std::size_t checked_size(const TileBoxBatch& boxes) {
+  const std::size_t count = boxes.size();
+  require_column("half", boxes.half, count);
+  require_column("from", boxes.from, count);
+  allow_column("motion", boxes.motion, count);
+  allow_column("layer", boxes.layer, count);
+  allow_column("drop", boxes.drop, count);
+  return count;
+}
+
 }  // namespace
 
 void check_tile(const Tile& tile) {
@@ -43,7 +53,7 @@ void check_switch_line(const SwitchLine& line) {
 }
 
 void check_options(const PhysicsOptions& options) {
-  const auto& [run, roll, air, jump, slip] = options;
+  const auto& [run, roll, air, jump, slip, platforms] = options;
   require_range("run.radii.width", run.radii.width, 1, 15);
   require_range("run.radii.height", run.radii.height, 8, 128);
   require_range("run.acceleration", run.acceleration);
@@ -72,6 +82,12 @@ void check_options(const PhysicsOptions& options) {
   require_range("slip.lock_frames", static_cast<float>(slip.lock_frames), 0, 255);
 }
 
+void check_options(const TileMoveOptions& options) {
+  require_range("step_height", options.step_height);
+  require_range("snap_distance", options.snap_distance);
+  require_range("recovery_pixels", options.recovery_pixels, 0, 64);
+}
+
 void check_columns(const SensorBatch& sensors, const SensorResultBatch& results) {
   const std::size_t count = sensors.size();
   require_column("at", sensors.at, count);
@@ -92,6 +108,7 @@ void check_columns(const TileRayBatch& rays, const TileHitBatch& hits) {
   allow_column("cell", hits.cell, count);
   allow_column("tile_angle", hits.tile_angle, count);
   allow_column("material", hits.material, count);
+  allow_column("normal", hits.normal, count);
 }
 
 void check_columns(const TileBodyBatch& bodies) {
@@ -106,6 +123,31 @@ void check_columns(const TileBodyBatch& bodies) {
   allow_column("buttons", bodies.buttons, count);
   require_column("events", bodies.events, count);
   allow_column("ground_material", bodies.ground_material, count);
+  allow_column("wall_material", bodies.wall_material, count);
+  allow_column("platform", bodies.platform, count);
+}
+
+void check_columns(const TileBoxBatch& boxes, const TileBoxMoveBatch& moves) {
+  const std::size_t count = checked_size(boxes);
+  require_column("position", moves.position, count);
+  require_column("flags", moves.flags, count);
+  allow_column("layer", moves.layer, count);
+  allow_column("ground_material", moves.ground_material, count);
+  allow_column("wall_material", moves.wall_material, count);
+  allow_column("platform", moves.platform, count);
+}
+
+void check_columns(const TileBoxBatch& boxes, const TileBoxHitBatch& hits) {
+  const std::size_t count = checked_size(boxes);
+  require_column("status", hits.status, count);
+  allow_column("t", hits.t, count);
+  allow_column("normal", hits.normal, count);
+  allow_column("pixel", hits.pixel, count);
+  allow_column("material", hits.material, count);
+}
+
+void check_columns(const TileBoxBatch& boxes, std::span<OverlapStatus> overlaps) {
+  require_column("overlaps", overlaps, checked_size(boxes));
 }
 
 }  // namespace talus::internal

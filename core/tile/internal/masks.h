@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "talus/core/tile/tile.h"
 
@@ -19,6 +20,42 @@ constexpr std::uint16_t column_of(const TileRows& rows, int x) {
   std::uint32_t bits = 0;
   for (int y = 0; y < kTileSize; ++y) bits |= ((rows[y] >> x) & 1U) << y;
   return static_cast<std::uint16_t>(bits);
+}
+
+constexpr TileRows transposed(const TileRows& rows) {
+  TileRows columns;
+  for (int x = 0; x < kTileSize; ++x) columns[x] = column_of(rows, x);
+  return columns;
+}
+
+/// A line word, as grid.h describes it.
+constexpr std::uint32_t in_both_orders(std::uint16_t pixels) {
+  return pixels | std::uint32_t{reversed(pixels)} << 16;
+}
+
+constexpr TileRows joined(TileRows rows, const TileRows& more) {
+  for (int y = 0; y < kTileSize; ++y) rows[y] |= more[y];
+  return rows;
+}
+
+constexpr TileRows without(TileRows rows, const TileRows& removed) {
+  for (int y = 0; y < kTileSize; ++y) rows[y] &= ~removed[y];
+  return rows;
+}
+
+/// The pixels of those tiles that have one solidity.
+constexpr TileRows rows_of(std::span<const Tile> tiles, Solidity solidity) {
+  TileRows rows = {};
+  for (const Tile& tile : tiles) {
+    if (tile.solidity == solidity) rows = joined(rows, tile.rows);
+  }
+  return rows;
+}
+
+/// Rises from not solid, through left-right-bottom and top only, to full.
+constexpr int fullness(Solidity solidity) {
+  constexpr int kRanks[] = {0, 2, 3, 1};
+  return kRanks[static_cast<int>(solidity)];
 }
 
 }  // namespace talus::internal

@@ -61,22 +61,32 @@ TileStore::TileStore()
 
 TileGrid TileStore::grid() const {
   TileGrid view = layout_.grid();
-  view.lines = table_.lines();
-  view.materials = table_.materials();
+  table_.lend_to(view);
   view.bounds = bounds_;
-  view.switch_lines = switch_lines.data();
-  view.switch_line_count = static_cast<int>(switch_lines.size());
+  view.switch_lines = switch_lines_.data();
+  view.switch_index = switch_index_.view();
   return view;
 }
 
-CellBox2 TileStore::fill(const CellBox2& box, const Tile& tile, Layers layers) {
+void TileStore::add_switch_line(const SwitchLine& line) {
+  switch_lines_.push_back(line);
+  switch_index_.add({min(line.from.x, line.to.x), min(line.from.y, line.to.y),
+                     max(line.from.x, line.to.x), max(line.from.y, line.to.y)});
+}
+
+void TileStore::clear_switch_lines() {
+  switch_lines_.clear();
+  switch_index_.clear();
+}
+
+CellBox2 TileStore::fill(const CellBox2& box, std::span<const Tile> tiles, Layers layers) {
   if (box.empty()) return {};
   CellBox2 changed;
-  if (tile.empty()) {
+  if (tiles.empty()) {
     changed = write(intersect(box, bounds_), 0, layers);
   } else {
     make_room(box);
-    const std::int32_t cell = table_.acquire(tile);
+    const std::int32_t cell = table_.acquire(tiles);
     changed = write(box, cell, layers);
     table_.release(cell);
     bounds_ = join(bounds_, box);
@@ -140,7 +150,8 @@ void TileStore::tighten_bounds() {
 }
 
 std::size_t TileStore::memory_bytes() const {
-  return sizeof *this + table_.memory_bytes() + switch_lines.capacity() * sizeof(SwitchLine) +
+  return sizeof *this + table_.memory_bytes() + switch_index_.memory_bytes() +
+         switch_lines_.capacity() * sizeof(SwitchLine) +
          (layout_.cells.capacity() + layout_.chunks.capacity()) * sizeof(std::int32_t) +
          (column_counts_.capacity() + row_counts_.capacity()) * sizeof(std::int16_t);
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "talus/core/internal/access.h"
@@ -16,14 +17,17 @@ class TileStore {
  public:
   TileStore();
 
-  /// `box` is inside `kTileWorld`. Returns a box around the cells that changed.
-  CellBox2 fill(const CellBox2& box, const Tile& tile, Layers layers);
+  /// `box` is inside `kTileWorld`. `tiles` are as `TileTable::acquire` takes them, or none.
+  /// Returns a box around the cells that changed.
+  CellBox2 fill(const CellBox2& box, std::span<const Tile> tiles, Layers layers);
+
+  void add_switch_line(const SwitchLine& line);
+  void clear_switch_lines();
+  std::span<const SwitchLine> switch_lines() const { return switch_lines_; }
 
   TileGrid grid() const;
   const TileTable& table() const { return table_; }
   std::size_t memory_bytes() const;
-
-  std::vector<SwitchLine> switch_lines;
 
  private:
   /// The cells, arranged as `TileGrid` describes.
@@ -46,6 +50,8 @@ class TileStore {
   TileTable table_;
   Layout layout_;
   CellBox2 bounds_;
+  std::vector<SwitchLine> switch_lines_;
+  BoxIndex switch_index_;
   /// The occupied cells in each column and row of the world, from which `bounds_` shrinks.
   std::vector<std::int16_t> column_counts_;
   std::vector<std::int16_t> row_counts_;

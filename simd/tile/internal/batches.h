@@ -20,4 +20,13 @@ void run_resolve(RunRanges run, const TileMap& map, const TileBodyBatch& bodies,
 void run_step(RunRanges run, const TileMap& map, const TileBodyBatch& bodies,
               const PhysicsOptions& options, Isa isa);
 
+void run_move_boxes(RunRanges run, const TileMap& map, const TileBoxBatch& boxes,
+                    const TileBoxMoveBatch& moves, const TileMoveOptions& options, Isa isa);
+
+void run_cast_boxes(RunRanges run, const TileMap& map, const TileBoxBatch& boxes,
+                    const TileBoxHitBatch& hits, Isa isa);
+
+void run_overlap_boxes(RunRanges run, const TileMap& map, const TileBoxBatch& boxes,
+                       std::span<OverlapStatus> overlaps, Sees filter, Isa isa);
+
 }  // namespace talus::internal

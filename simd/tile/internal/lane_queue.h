@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <type_traits>
 
 #include "talus/simd/internal/items.h"
 
@@ -16,6 +17,19 @@ struct Scatter {
   std::size_t base;
   std::int32_t offsets[L::kWidth];
   std::uint32_t chosen;
+
+  /// Every lane has an offset, chosen or not. Bytes widen to `Int`.
+  template <class T>
+  TALUS_INLINE auto load(const std::span<T>& column) const {
+    if constexpr (sizeof(T) == 1) {
+      std::remove_const_t<T> values[L::kWidth];
+      for (int lane = 0; lane < L::kWidth; ++lane)
+        values[lane] = column.data()[base + offsets[lane]];
+      return L::load(values);
+    } else {
+      return gather(column.data() + base, L::load(offsets));
+    }
+  }
 
   /// An empty column is skipped.
   template <class T, class Value>
@@ -120,6 +134,47 @@ TALUS_INLINE void run_in_rounds(const Work& work, const Range& range) {
           work.finish(entry.state, scatter);
         }
       }
+    }
+  }
+}
+
+/// The same, for items whose costs differ widely. It sorts each block of them by
+/// `work.kind(items)`, which is below `Work::kKinds`, so that a register's lanes have much the same
+/// to do.
+template <class L, class Work>
+TALUS_INLINE void run_sorted_in_rounds(const Work& work, const Range& range) {
+  using Queue = LaneQueue<L, decltype(work.start(Items<L>(0, 0)))>;
+  constexpr int kBlock = 2048;
+  Queue queue;
+  for (std::size_t base = range.begin; base < range.end; base += kBlock) {
+    const int count = static_cast<int>(min<std::size_t>(range.end - base, kBlock));
+    std::int32_t kinds[kBlock];
+    for (int first = 0; first < count; first += L::kWidth) {
+      L::store(kinds + first, work.kind(Items<L>(base + first, range.end)));
+    }
+    std::int32_t starts[Work::kKinds + 1] = {};
+    for (int item = 0; item < count; ++item) ++starts[kinds[item] + 1];
+    for (int kind = 0; kind < Work::kKinds; ++kind) starts[kind + 1] += starts[kind];
+    std::int32_t order[kBlock + L::kWidth];
+    for (int item = 0; item < count; ++item) order[starts[kinds[item]]++] = item;
+    L::store(order + count, typename L::Int(order[count - 1]));
+
+    for (int next = 0; next < count || queue.size() > 0;) {
+      const bool fresh = next < count && queue.size() < L::kWidth;
+      const int used = min(fresh ? count - next : queue.size(), L::kWidth);
+      Scatter<L> items = {.base = base};
+      if (fresh) std::memcpy(items.offsets, order + next, sizeof items.offsets);
+      typename Queue::Entry entry =
+          fresh ? typename Queue::Entry{work.start(items), L::load(items.offsets)}
+                : queue.pop(used);
+      next += fresh ? used : 0;
+      work.advance(entry.state);
+
+      const typename L::Mask in_flight = entry.state.in_flight();
+      queue.push(entry, L::index() < used && in_flight);
+      items.chosen = lane_bits(L::index() < used && !in_flight);
+      L::store(items.offsets, entry.offset);
+      if (items.chosen != 0) work.finish(entry.state, items);
     }
   }
 }

@@ -1,8 +1,8 @@
 // Sensors and rays, one to a lane.
 #include <type_traits>
 
-#include "talus/core/tile/internal/ray_rule.h"
-#include "talus/core/tile/internal/sensor_rule.h"
+#include "talus/core/tile/internal/probe/ray_rule.h"
+#include "talus/core/tile/internal/probe/sensor_rule.h"
 #include "talus/simd/internal/lanes.h"
 #include "talus/simd/tile/internal/kernels.h"
 #include "talus/simd/tile/internal/lane_queue.h"
@@ -92,6 +92,10 @@ struct RayWork {
     target.store(hits.cell.y, end.cell_y);
     target.store(hits.tile_angle, end.tile_angle);
     target.store(hits.material, end.material);
+    if (hits.normal.x.empty()) return;
+    const Vector2<L::Float> normal = ray_normal(grid, rays.sees, ray);
+    target.store(hits.normal.x, normal.x);
+    target.store(hits.normal.y, normal.y);
   }
 };
 

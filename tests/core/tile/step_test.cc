@@ -314,7 +314,9 @@ TEST(Tunnelling, NoCentreEntersFullSolidOnRandomLevels) {
         const TileEvents events = step(map, body, buttons).events;
         ASSERT_TRUE(was_in_solid || !in_solid(body)) << level << " " << index << " " << frame;
         was_in_solid = in_solid(body);
-        ASSERT_EQ(has(events, TileEvents::kStuck), was_in_solid);
+        // In the air, one that started with its trunk in solid may also be wedged.
+        const bool stuck = has(events, TileEvents::kStuck);
+        ASSERT_TRUE(stuck == was_in_solid || (stuck && !body.on_ground));
       }
     }
   }

@@ -3,7 +3,7 @@
 
 #include "talus/core/tile/bodies.h"
 #include "talus/core/tile/internal/angles.h"
-#include "talus/core/tile/internal/sensor_rule.h"
+#include "talus/core/tile/internal/probe/sensor_rule.h"
 #include "talus/core/tile/physics_options.h"
 
 namespace talus::internal {
@@ -32,9 +32,10 @@ struct BodyLanes {
   Int stance;
   Int layer;
   Int control_lock;
-  /// What has happened in this call, and the cell last stood on in it.
+  /// What has happened in this call, and the cells of the last floor and wall that were met in it.
   Int events;
   Int floor_cell;
+  Int wall_cell;
 
   TALUS_INLINE Mask on_ground() const { return includes(stance, Stance::kOnGround); }
   TALUS_INLINE Mask rolling() const { return includes(stance, Stance::kRolling); }
@@ -80,6 +81,8 @@ struct BodyLanes {
     layer = select(where, other.layer, layer);
     control_lock = select(where, other.control_lock, control_lock);
     events = select(where, other.events, events);
+    floor_cell = select(where, other.floor_cell, floor_cell);
+    wall_cell = select(where, other.wall_cell, wall_cell);
   }
 
  private:

@@ -9,7 +9,7 @@
 
 #include "talus/core/internal/plain_lanes.h"
 #include "talus/core/tile/internal/grid.h"
-#include "talus/core/tile/internal/unbranched.h"
+#include "talus/core/tile/internal/probe/unbranched.h"
 #include "talus/core/tile/sensor.h"
 
 namespace talus::internal {
@@ -27,6 +27,10 @@ struct Heading {
   /// Only the two lowest bits of `direction` count.
   TALUS_INLINE static Heading of(L::Int direction) {
     return {(direction & 1) == 0, -((direction >> 1) & 1)};
+  }
+
+  TALUS_INLINE L::Int direction() const {
+    return select(vertical, typename L::Int(0), typename L::Int(1)) | (flip & 2);
   }
 
   /// Mirrors a position, or mirrors it back.
@@ -52,7 +56,7 @@ struct Surface {
   L::Mask buried;
   /// Its mirrored position.
   L::Int edge;
-  /// The cell that owns its pixel.
+  /// The cell of the tile that owns its pixel.
   L::Int cell;
 };
 
@@ -78,13 +82,26 @@ TALUS_INLINE typename L::Int seen_cell(const Terrain& terrain, const SensorProbe
   return pick<L>((cell & probe.sees) == 0, Int(0), cell);
 }
 
+/// Which of a tile's line words is that of a plain column, or else row.
+template <class L>
+TALUS_INLINE typename L::Int line_index(typename L::Mask is_column, typename L::Int line) {
+  using Int = L::Int;
+  return pick<L>(is_column, Int(0), Int(kTileSize)) + (line & (kTileSize - 1));
+}
+
 /// The line word of the column or row that the probe runs along.
 template <class L, class Terrain>
 TALUS_INLINE typename L::Bits line_under(const Terrain& terrain, const SensorProbe<L>& probe,
                                          typename L::Int cell) {
-  using Int = L::Int;
-  const Int first = pick<L>(probe.heading.vertical, Int(0), Int(kTileSize));
-  return terrain.line(cell, first + (probe.across & (kTileSize - 1)));
+  return terrain.line(cell, line_index<L>(probe.heading.vertical, probe.across), probe.sees);
+}
+
+/// The cell of the tile that owns a pixel on the probe's line, of those in the pixel's `cell`.
+template <class L, class Terrain>
+TALUS_INLINE typename L::Int owner_under(const Terrain& terrain, const SensorProbe<L>& probe,
+                                         typename L::Int cell, typename L::Int along) {
+  return terrain.owner(cell, line_index<L>(probe.heading.vertical, probe.across), probe.sees,
+                       single_bit<L>((along ^ probe.heading.flip) & (kTileSize - 1)));
 }
 
 /// A line's 16 pixels, in the order that a scan meets them.
@@ -146,6 +163,7 @@ TALUS_INLINE void find_surfaces(const Terrain& terrain, const SensorProbe<L> (&p
                    .buried = pick<L>(ran_out, back, Int(0)) != 0,
                    .edge = (probe.along & -kTileSize) + (steps ^ back) + (back & kTileSize),
                    .cell = pick<L>(steps < kTileSize, near_cell[i], far_cell[i])};
+    surfaces[i].cell = owner_under(terrain, probe, surfaces[i].cell, surfaces[i].edge);
   });
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "talus/core/hit_status.h"
-#include "talus/core/tile/internal/sensor_rule.h"
+#include "talus/core/tile/internal/probe/hit_normal.h"
 
 namespace talus::internal {
 
@@ -36,6 +36,8 @@ struct RayLanes {
   L::Int status;
   /// The cell that was hit, or 0.
   L::Int cell;
+  /// Not 0 if it came into the current pixel across, rather than along.
+  L::Int came_across;
 
   TALUS_INLINE L::Mask in_flight() const { return status == kRayInFlight; }
 };
@@ -85,7 +87,8 @@ TALUS_INLINE RayLanes<L> start_ray(const Terrain& terrain, typename L::Float x, 
           .across_flip = across.flip,
           .layer = layer & 1,
           .status = select(valid, Int(kRayInFlight), Int(static_cast<int>(HitStatus::kInvalid))),
-          .cell = 0};
+          .cell = 0,
+          .came_across = 0};
 }
 
 /// Ends each ray in flight at its current pixel, or takes it through the empty box there.
@@ -117,7 +120,7 @@ TALUS_INLINE void advance_ray(const Terrain& terrain, Sees filter, RayLanes<L>& 
                                    Int(static_cast<int>(HitStatus::kHit))),
                             Int(static_cast<int>(HitStatus::kMiss)));
   ray.status = select(ray.in_flight() && !moves, ending, ray.status);
-  ray.cell = select(hit, cell, ray.cell);
+  ray.cell = select(hit, owner_under(terrain, probe, cell, ray.along), ray.cell);
 
   // One axis steps at a time, and the other stays inside the box, so rounding opens no cracks.
   const Int along = floor_to_int(ray.start_along + progress);
@@ -128,6 +131,7 @@ TALUS_INLINE void advance_ray(const Terrain& terrain, Sees filter, RayLanes<L>& 
       select(moves, select(leaves_along, max(ray.across, min(across, box_across - 1)), box_across),
              ray.across);
   ray.progress = select(moves, progress, ray.progress);
+  ray.came_across = select(moves, zero_unless(!leaves_along, Int(1)), ray.came_across);
 }
 
 /// The columns of a `TileHitBatch`, other than the status.
@@ -149,7 +153,21 @@ TALUS_INLINE RayEnd<L> end_of_ray(const Terrain& terrain, const RayLanes<L>& ray
   const Int across = select(hit, (ray.across ^ ray.across_flip) >> 4, Int(0));
   return {select(hit, ray.progress, ray.reach) * sqrt(1.0F + ray.slope * ray.slope),
           select(heading.vertical, across, along), select(heading.vertical, along, across),
-          ray.cell & kCellAngleMask, terrain.material(ray.cell)};
+          ray.cell & kCellAngleMask, material_of(terrain, ray.cell)};
+}
+
+template <class L, class Terrain>
+TALUS_INLINE Vector2<typename L::Float> ray_normal(const Terrain& terrain, Sees filter,
+                                                   const RayLanes<L>& ray) {
+  const auto heading = Heading<L>::of(ray.direction);
+  const typename L::Mask across = ray.came_across != 0;
+  const SensorProbe<L> probe = {
+      {heading.vertical != across, select(across, ray.across_flip, heading.flip)},
+      select(across, ray.across, ray.along),
+      select(across, ray.along ^ heading.flip, ray.across ^ ray.across_flip),
+      ray.layer,
+      cell_bits(filter)};
+  return hit_normal(terrain, probe, ray.cell, ray.status == static_cast<int>(HitStatus::kHit));
 }
 
 }  // namespace talus::internal
