@@ -14,8 +14,9 @@ constexpr std::array<char, 8> kMagic = {'\x89', 'T', 'A', 'L', 'U', 'S', '\r', '
 constexpr std::uint32_t kVersion = 1;
 constexpr std::size_t kMaxSections = 1024;
 
-constexpr std::array kNeededTags = {tag::kVoxelWorld, tag::kVoxelTree, tag::kStream,
-                                    tag::kTileRuns,   tag::kTileSet,   tag::kSwitchLines};
+constexpr std::array kNeededTags = {tag::kVoxelWorld,  tag::kVoxelTree, tag::kStream,
+                                    tag::kTileRuns,    tag::kTileSet,   tag::kSwitchLines,
+                                    tag::kTileMixtures};
 
 struct FileHeader {
   std::array<char, 8> magic = {};

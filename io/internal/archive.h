@@ -30,6 +30,7 @@ inline constexpr std::string_view kVoxelBodies = "vbod";
 inline constexpr std::string_view kVoxelCrowd = "vcrw";
 inline constexpr std::string_view kTileRuns = "TRUN";
 inline constexpr std::string_view kTileSet = "TSET";
+inline constexpr std::string_view kTileMixtures = "TMIX";
 inline constexpr std::string_view kSwitchLines = "SWCH";
 inline constexpr std::string_view kTileBodies = "tbod";
 inline constexpr std::string_view kTileCrowd = "tcrw";

@@ -3,12 +3,14 @@
 #include <array>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "talus/core/internal/float_mode.h"
 #include "talus/core/tile/internal/body_columns.h"
 #include "talus/core/tile/internal/checks.h"
 #include "talus/core/tile/internal/store.h"
+#include "talus/io/internal/budget.h"
 #include "talus/io/tile/internal/sections.h"
 
 namespace talus {
@@ -24,10 +26,35 @@ constexpr int kReach = 4096;
 constexpr std::uint64_t kPlacesARow = 2 * kReach + 1;
 static_assert(kReach == kMaxTileCoordinate && kTileLayerCount == 2 && kTileSize == 16);
 
-/// Writes the runs of equal places, and returns the tiles that they number from 1.
-std::vector<Tile> write_runs(SectionWriter& section, const TileStore& store) {
+/// What a map's cells hold, in the order of first use. A cell of several tiles is a mixture.
+struct Contents {
   std::vector<Tile> tiles;
+  std::unordered_map<Tile, std::uint32_t, TileHash> tile_numbers;
+  std::vector<std::vector<std::uint32_t>> mixtures;
+
+  /// From 1.
+  std::uint32_t number_of(const Tile& tile) {
+    const auto [entry, is_new] = tile_numbers.try_emplace(tile, tiles.size() + 1);
+    if (is_new) tiles.push_back(tile);
+    return entry->second;
+  }
+};
+
+/// In a run, the number of a mixture has this bit.
+constexpr std::uint32_t kMixture = 1U << 31;
+
+/// Writes the runs of equal places, and returns what they number.
+Contents write_runs(SectionWriter& section, const TileStore& store) {
+  Contents contents;
   std::unordered_map<std::int32_t, std::uint32_t> numbers = {{0, 0}};
+  const auto add = [&](std::int32_t cell) {
+    std::vector<std::uint32_t> tiles;
+    store.table().for_each_tile(
+        cell, [&](const Tile& tile) { tiles.push_back(contents.number_of(tile)); });
+    if (tiles.size() == 1) return tiles.front();
+    contents.mixtures.push_back(std::move(tiles));
+    return kMixture | static_cast<std::uint32_t>(contents.mixtures.size() - 1);
+  };
   const TileGrid grid = store.grid();
   std::uint64_t written = 0;
   for (int y = grid.bounds.min.y; y < grid.bounds.max.y; ++y) {
@@ -41,19 +68,52 @@ std::vector<Tile> write_runs(SectionWriter& section, const TileStore& store) {
       section.put(static_cast<std::uint32_t>(end - x));
       written = place + (end - x);
       for (const std::int32_t cell : cells) {
-        const auto [entry, is_new] = numbers.try_emplace(cell, numbers.size());
-        if (is_new) {
-          store.table().for_each_tile(cell, [&](const Tile& tile) { tiles.push_back(tile); });
-          if (tiles.size() >= numbers.size()) throw Error("a cell of several tiles cannot be saved");
-        }
+        const auto [entry, is_new] = numbers.try_emplace(cell);
+        if (is_new) entry->second = add(cell);
         section.put(entry->second);
       }
     }
   }
-  return tiles;
+  return contents;
 }
 
-void read_runs(SectionReader& section, const std::vector<Tile>& tiles, TileMap& map) {
+const Tile& tile_numbered(SectionReader& section, const std::vector<Tile>& tiles,
+                          std::uint32_t number) {
+  if (number == 0 || number > tiles.size()) {
+    section.reject("uses a missing tile, " + std::to_string(number));
+  }
+  return tiles[number - 1];
+}
+
+using Mixtures = std::vector<std::vector<Tile>>;
+
+Budget mixed_tile_budget() { return {"the cells of several tiles have", work_limit(23), "tiles"}; }
+
+void write_mixtures(SectionWriter& section, const Contents& contents) {
+  section.put_count(contents.mixtures.size());
+  Budget total = mixed_tile_budget();
+  for (const std::vector<std::uint32_t>& numbers : contents.mixtures) {
+    total.spend(numbers.size());
+    section.put_list(numbers);
+  }
+}
+
+Mixtures read_mixtures(SectionReader& section, const std::vector<Tile>& tiles) {
+  Mixtures mixtures(section.get_count(sizeof(std::uint64_t), TileMap::kMaxDistinctTiles));
+  Budget total = mixed_tile_budget();
+  for (std::vector<Tile>& mixture : mixtures) {
+    std::vector<std::uint32_t> numbers;
+    section.get_list(numbers, std::uint64_t{kTileSize} * kTileSize);
+    total.spend(numbers.size());
+    for (const std::uint32_t number : numbers)
+      mixture.push_back(tile_numbered(section, tiles, number));
+    mixture = as_one_cell(mixture);
+  }
+  return mixtures;
+}
+
+void read_runs(SectionReader& section, const std::vector<Tile>& tiles, const Mixtures& mixtures,
+               TileMap& map) {
   for (std::uint64_t place = 0; !section.at_end();) {
     place += section.get<std::uint32_t>();
     const std::uint64_t length = section.get<std::uint32_t>();
@@ -66,8 +126,11 @@ void read_runs(SectionReader& section, const std::vector<Tile>& tiles, TileMap& 
     const CellBox2 run = {first, {first.x + static_cast<int>(length), first.y + 1}};
     for (const Layers layer : {Layers::kLayer0, Layers::kLayer1}) {
       const auto number = section.get<std::uint32_t>();
-      if (number > tiles.size()) section.reject("uses a missing tile, " + std::to_string(number));
-      if (number != 0) map.fill_box(run, tiles[number - 1], layer);
+      if (number >= kMixture && number - kMixture < mixtures.size()) {
+        store_of(map).fill(run, mixtures[number - kMixture], layer);
+      } else if (number != 0) {
+        map.fill_box(run, tile_numbered(section, tiles, number), layer);
+      }
     }
     place += length;
   }
@@ -123,10 +186,13 @@ void visit_columns(auto& bodies, const auto& visit) {
 }  // namespace
 
 void write_tiles(ArchiveWriter& archive, const TileMap& map, const TileSaveOptions& options) {
-  std::vector<Tile> tiles;
+  Contents contents;
   archive.write(tag::kTileRuns,
-                [&](SectionWriter& out) { tiles = write_runs(out, store_of(map)); });
-  archive.write(tag::kTileSet, [&](SectionWriter& out) { write_tile_set(out, tiles); });
+                [&](SectionWriter& out) { contents = write_runs(out, store_of(map)); });
+  archive.write(tag::kTileSet, [&](SectionWriter& out) { write_tile_set(out, contents.tiles); });
+  if (!contents.mixtures.empty()) {
+    archive.write(tag::kTileMixtures, [&](SectionWriter& out) { write_mixtures(out, contents); });
+  }
   archive.write(tag::kSwitchLines,
                 [&](SectionWriter& out) { write_switch_lines(out, map.switch_lines()); });
   archive.write_name(options.name);
@@ -142,7 +208,13 @@ SavedTiles read_tiles(const ArchiveReader& archive, const TileOpenOptions& optio
   SavedTiles saved = {.name = archive.read_name()};
   std::vector<Tile> tiles;
   archive.read(tag::kTileSet, [&](SectionReader& in) { tiles = read_tile_set(in); });
-  archive.read(tag::kTileRuns, [&](SectionReader& in) { read_runs(in, tiles, saved.map); });
+  Mixtures mixtures;
+  if (archive.has(tag::kTileMixtures)) {
+    archive.read(tag::kTileMixtures,
+                 [&](SectionReader& in) { mixtures = read_mixtures(in, tiles); });
+  }
+  archive.read(tag::kTileRuns,
+               [&](SectionReader& in) { read_runs(in, tiles, mixtures, saved.map); });
   archive.read(tag::kSwitchLines, [&](SectionReader& in) { read_switch_lines(in, saved.map); });
   if (options.bodies && archive.has(tag::kTileBodies)) {
     archive.read(tag::kTileBodies, [&](SectionReader& in) {

@@ -130,6 +130,27 @@ TEST(TalusBytes, TilesAreReadAndWrittenAsDocumented) {
   EXPECT_EQ(unpack(contents_of(path)), sections);
 }
 
+TEST(TalusBytes, CellsOfSeveralTilesAreReadAndWrittenAsDocumented) {
+  const auto top_row = [](std::uint16_t row) { return bytes(row) + std::string(30, '\0'); };
+  std::vector<Section> sections = {
+      {"TRUN", bytes(4096U * 8194, 1U, 1U << 31, 2U)},
+      {"TSET", u64(2) + top_row(0x0F) + u8(0, 2, 7) + top_row(0xF0) + u8(0, 1, 8)},
+      {"TMIX", u64(1) + u64(2) + bytes(1U, 2U)},
+      {"SWCH", u64(0)}};
+  const std::string path = make_file("mixed.talus", pack(sections));
+  const TileMap map = read_talus_tiles(path).map;
+  const Tile second = {{0xF0}, 0, Solidity::kTopOnly, 8};
+  EXPECT_EQ(map.tiles_at({0, 0}, 0), (std::vector<Tile>{{{0x0F}, 0, Solidity::kFull, 7}, second}));
+  EXPECT_EQ(map.tiles_at({0, 0}, 1), std::vector{second});
+  write_talus(path, map);
+  EXPECT_EQ(unpack(contents_of(path)), sections);
+
+  for (const std::string& broken : {u64(0), u64(1) + u64(1) + bytes(3U)}) {
+    sections[2].content = broken;
+    EXPECT_THROW(read_talus_tiles(make_file("mixed.talus", pack(sections))), Error);
+  }
+}
+
 TEST(TalusBytes, StreamedWorldsAreReadAndWrittenAsDocumented) {
   const std::vector<Section> sections = {
       kSettings,
