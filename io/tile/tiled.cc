@@ -6,6 +6,7 @@
 
 #include "talus/core/internal/float_mode.h"
 #include "talus/io/internal/file.h"
+#include "talus/io/internal/text.h"
 #include "talus/io/tile/internal/tiled_document.h"
 #include "talus/io/tile/internal/tiled_masks.h"
 
@@ -46,12 +47,14 @@ void visit_cells(const TiledDocument& document, const TiledLayer& layer, TiledMa
         for (; end < chunk.box.max.x && *next == gid; ++next) ++end;
         const TiledMask* mask = masks.of(gid, TiledMasks::Use::kCell);
         if (mask == nullptr) continue;
-        int left = first_pixel_from(layer.offset.x + mask->offset.x + x * pitch.x);
         const int bottom = first_pixel_from(layer.offset.y + mask->offset.y + (y + 1) * pitch.y);
-        Piece piece = {{}, mask->properties, &mask->pixels};
-        for (; x < end; ++x, left += document.tile_size.x) {
-          piece.pixels = {{left, bottom - mask->size.y}, {left + mask->size.x, bottom}};
-          visit(piece);
+        Cell2 corner = {first_pixel_from(layer.offset.x + mask->offset.x + x * pitch.x),
+                        bottom - mask->size.y};
+        for (; x < end; ++x, corner.x += document.tile_size.x) {
+          for (const TiledMaskPart& part : mask->parts) {
+            visit(Piece{
+                {corner + part.box.min, corner + part.box.max}, part.properties, &part.pixels});
+          }
         }
       }
     }
@@ -70,32 +73,39 @@ void visit_tile_object(const TiledObject& object, const TiledMask& mask, Visit v
   }
   const Vertex low = {mask.offset.x * scale.x - tileset.anchor.x * room.x + (room.x - size.x) / 2,
                       mask.offset.y * scale.y - tileset.anchor.y * room.y + (room.y - size.y) / 2};
-  const Vertex high = {low.x + size.x, low.y + size.y};
-  Outline frame = {{low, {high.x, low.y}, high, {low.x, high.y}}};
-  for (Vertex& corner : frame.corners) corner = object.placement.to_world(corner);
+  const auto local = [&](int x, int y) { return Vertex{low.x + x * scale.x, low.y + y * scale.y}; };
+  for (const TiledMaskPart& part : mask.parts) {
+    const auto [from, to] = part.box;
+    Outline frame = {
+        {local(from.x, from.y), local(to.x, from.y), local(to.x, to.y), local(from.x, to.y)}};
+    for (Vertex& corner : frame.corners) corner = object.placement.to_world(corner);
 
-  TiledProperties properties = mask.properties;
-  // The tile's own angle is wrong once the object is turned or stretched.
-  const bool turned =
-      frame.corners[0].y != frame.corners[1].y || frame.corners[0].x > frame.corners[1].x;
-  if (turned || scale.x != scale.y) properties.angle.reset();
-  const auto draw = [&](const CellBox2& box) {
-    return Bitmap::of(box.width(), box.height(), [&](int x, int y) {
-      const Vertex at = object.placement.to_local({box.min.x + x + 0.5, box.min.y + y + 0.5});
-      return mask.pixels.at(static_cast<int>(std::floor((at.x - low.x) / scale.x)),
-                            static_cast<int>(std::floor((at.y - low.y) / scale.y)));
-    });
-  };
-  visit({frame.pixels(), object.properties.within(properties), nullptr, draw, kResamplingCost});
+    TiledProperties properties = part.properties;
+    // The tile's own angle is wrong once the object is turned or stretched.
+    const bool turned =
+        frame.corners[0].y != frame.corners[1].y || frame.corners[0].x > frame.corners[1].x;
+    if (turned || scale.x != scale.y) properties.angle.reset();
+    const auto draw = [&](const CellBox2& box) {
+      return Bitmap::of(box.width(), box.height(), [&](int x, int y) {
+        const Vertex at = object.placement.to_local({box.min.x + x + 0.5, box.min.y + y + 0.5});
+        return part.pixels.at(static_cast<int>(std::floor((at.x - low.x) / scale.x)) - from.x,
+                              static_cast<int>(std::floor((at.y - low.y) / scale.y)) - from.y);
+      });
+    };
+    visit({frame.pixels(), object.shapes.properties.within(properties), nullptr, draw,
+           kResamplingCost});
+  }
 }
 
-void visit_shape(const TiledObject& object, Visit visit) {
-  const auto draw = [&](const CellBox2& box) {
-    Bitmap pixels(box.width(), box.height());
-    object.outline.draw(pixels, box.min);
-    return pixels;
-  };
-  visit({object.outline.pixels(), object.properties, nullptr, draw, 1, &object.outline});
+void visit_shapes(const TiledShapes& shapes, Visit visit) {
+  for (const Outline& outline : shapes.outlines) {
+    const auto draw = [&](const CellBox2& box) {
+      Bitmap pixels(box.width(), box.height());
+      outline.draw(pixels, box.min);
+      return pixels;
+    };
+    visit({outline.pixels(), shapes.properties, nullptr, draw, 1, &outline});
+  }
 }
 
 void visit_layer(const TiledDocument& document, const TiledLayer& layer, TiledMasks& masks,
@@ -103,8 +113,9 @@ void visit_layer(const TiledDocument& document, const TiledLayer& layer, TiledMa
   in_context(layer.place, [&] {
     visit_cells(document, layer, masks, visit);
     for (const TiledObject& object : layer.objects) {
-      const TiledMask* mask = masks.of(object.gid, TiledMasks::Use::kObject);
-      mask != nullptr ? visit_tile_object(object, *mask, visit) : visit_shape(object, visit);
+      const TiledMask* mask = masks.of(object.gid, TiledMasks::Use::kObject, object.numbering);
+      mask != nullptr ? visit_tile_object(object, *mask, visit)
+                      : visit_shapes(object.shapes, visit);
     }
   });
 }
@@ -114,7 +125,7 @@ void check_extent(const TiledDocument& document, TiledMasks& masks, Budget& cros
   Budget covered("the colliding layers cover", kMaxTiledCells, "16-pixel cells");
   for (const TiledLayer& layer : document.layers) {
     visit_layer(document, layer, masks, [&](const Piece& piece) {
-      if (piece.pixels.empty()) return;
+      if (piece.pixels.empty()) return covered.spend(1);
       const CellBox2 cells = cells_over(piece.pixels);
       if (intersect(cells, kTileWorld) != cells) {
         throw Error("it reaches more than " + std::to_string(kMaxTileCoordinate * kTileSize) +
@@ -126,7 +137,7 @@ void check_extent(const TiledDocument& document, TiledMasks& masks, Budget& cros
   }
 }
 
-[[gnu::noinline]] TileMap build_map(const TiledDocument& document, const TiledOptions& options) {
+[[gnu::noinline]] TileMap build_map(TiledDocument& document, const TiledOptions& options) {
   Budget crossings("the edges of the shapes cross", work_limit(26), "rows of pixels");
   TiledMasks masks(document, options.opaque_pixels, crossings);
   check_extent(document, masks, crossings);
@@ -153,13 +164,28 @@ void check_extent(const TiledDocument& document, TiledMasks& masks, Budget& cros
   return map;
 }
 
+std::string why_empty(const TiledDocument& document) {
+  const char* cause = document.layers.empty()
+                          ? "it has no visible tile layer, and none named collision"
+                          : "the layers that collide have no solid pixel";
+  return "the map is empty, as " + std::string(cause) + ". Its layers are " + document.layer_names +
+         ": choose among them with --layer, or the option 'layers'";
+}
+
 }  // namespace
 }  // namespace internal
 
 TileMap read_tiled(const std::filesystem::path& path, const TiledOptions& options) {
   const internal::DefaultFloatMode mode;
-  const internal::TiledDocument document = internal::read_tiled_document(path, options);
-  return internal::in_context(path, [&] { return internal::build_map(document, options); });
+  internal::TiledDocument document = internal::read_tiled_document(path, options);
+  TileMap map = internal::in_context(path, [&] { return internal::build_map(document, options); });
+  if (options.warnings == nullptr) return map;
+  const auto warn = [&](const std::string& text) {
+    options.warnings->push_back(internal::on_one_line(path.string() + ": " + text));
+  };
+  for (const auto& [place, cause] : document.warnings.list()) warn(place + cause);
+  if (map.tile_bounds().empty()) warn(internal::why_empty(document));
+  return map;
 }
 
 }  // namespace talus

@@ -16,6 +16,8 @@ struct TiledOptions {
   std::vector<std::string> layers = {};
   /// In a tileset with no collision shapes, a tile is its image's opaque pixels, not a full block.
   bool opaque_pixels = false;
+  /// Unless null, it gains a line for each thing that was passed over, and one if the map is empty.
+  std::vector<std::string>* warnings = nullptr;
 };
 
 /// An orthogonal .tmx, .tmj or .json map at its own pixel scale, recut into 16-pixel tiles. Throws

@@ -1,39 +1,71 @@
 #include "talus/io/tile/internal/bitmap.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
-#include <utility>
+#include <vector>
+
+#include "talus/core/tile/internal/masks.h"
+#include "talus/core/tile/internal/tile_shape.h"
 
 namespace talus::internal {
 namespace {
 
-int rank(Solidity solidity) {
-  constexpr std::array kOrder = {Solidity::kNotSolid, Solidity::kLrbOnly, Solidity::kTopOnly,
-                                 Solidity::kFull};
-  return static_cast<int>(std::ranges::find(kOrder, solidity) - kOrder.begin());
-}
-
-/// The angle that its author gave a tile, where that differs from the one its pixels give.
-std::optional<ByteAngle> given_angle(const Tile& tile) {
-  if (tile.angle == Tile::from_rows(tile.rows).angle) return std::nullopt;
-  return tile.angle;
-}
-
-Tile overlay(const std::optional<Tile>& below, const Tile& above) {
-  if (!below || rank(below->solidity) < rank(above.solidity)) return above;
-  if (below->solidity != above.solidity) return *below;
+/// A tile in a cell, with an angle only if its author gave one. Otherwise the angle comes from all
+/// the cell's pixels of that solidity, which are one surface.
+struct Part {
   TileRows rows;
-  for (int y = 0; y < kTileSize; ++y) rows[y] = below->rows[y] | above.rows[y];
+  TileOptions options;
+};
 
-  // A given angle survives unless the other tile hides this one, or was given a different one.
-  const bool same = below->rows == above.rows;
-  const auto first = rows == above.rows && !same ? std::nullopt : given_angle(*below);
-  const auto second = rows == below->rows && !same ? std::nullopt : given_angle(above);
-  std::optional<ByteAngle> angle = second ? second : first;
-  if (first && first != angle && !same) angle.reset();
-  const bool hidden = rows == below->rows && !same;
-  return Tile::from_rows(rows, {angle, above.solidity, hidden ? below->material : above.material});
+std::optional<ByteAngle> given_angle(ByteAngle angle, const TileRows& surface) {
+  return angle == derive_angle(surface) ? std::nullopt : std::optional(angle);
+}
+
+/// When two tiles become one, a given angle survives unless the other hides its tile, or was given
+/// a different one.
+std::optional<ByteAngle> joined_angle(const Part& below, const Part& above) {
+  const TileRows rows = joined(below.rows, above.rows);
+  const std::optional<ByteAngle>& first = below.options.angle;
+  const std::optional<ByteAngle>& second = above.options.angle;
+  if (below.rows == above.rows) return second ? second : first;
+  if (rows == above.rows) return second;
+  if (rows == below.rows || !second) return first;
+  if (!first || *first == *second) return second;
+  return std::nullopt;
+}
+
+std::vector<Tile> overlay(const std::vector<Tile>& tiles, Part above) {
+  const Solidity solidity = above.options.solidity;
+  std::vector<Part> parts;
+  TileRows fuller = {};
+  for (const Tile& tile : tiles) {
+    const Part below = {
+        tile.rows,
+        {given_angle(tile.angle, rows_of(tiles, tile.solidity)), tile.solidity, tile.material}};
+    const bool overlaps = without(tile.rows, above.rows) != tile.rows;
+    if (tile.solidity == solidity && overlaps &&
+        (tile.material == above.options.material || tile.rows == above.rows)) {
+      above.options.angle = joined_angle(below, above);
+      above.rows = joined(below.rows, above.rows);
+      continue;
+    }
+    if (fullness(tile.solidity) > fullness(solidity)) fuller = joined(fuller, tile.rows);
+    parts.push_back(below);
+  }
+  above.rows = without(above.rows, fuller);
+  for (Part& part : parts) part.rows = without(part.rows, above.rows);
+  parts.push_back(above);
+
+  std::vector<Tile> result;
+  result.reserve(parts.size());
+  for (const Part& part : parts) {
+    result.push_back({part.rows, 0, part.options.solidity, part.options.material});
+  }
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::optional<ByteAngle> angle = parts[i].options.angle;
+    result[i].angle = angle ? *angle : derive_angle(rows_of(result, result[i].solidity));
+  }
+  return result;
 }
 
 }  // namespace
@@ -79,15 +111,16 @@ void stamp(TileMap& map, const Bitmap& bitmap, const Cell2& corner, const TileOp
     for (int x = cells.min.x; x < cells.max.x; ++x) {
       const TileRows rows = bitmap.rows_from(x * kTileSize - corner.x, y * kTileSize - corner.y);
       if (rows == TileRows{}) continue;
-      const Tile tile = Tile::from_rows(rows, options);
-      const std::optional<Tile> first = map.tile_at({x, y}, 0);
-      const std::optional<Tile> second = map.tile_at({x, y}, 1);
-      if (first == second) {
-        map.set({x, y}, overlay(first, tile), layers);
-        continue;
-      }
-      if (has(layers, Layers::kLayer0)) map.set({x, y}, overlay(first, tile), Layers::kLayer0);
-      if (has(layers, Layers::kLayer1)) map.set({x, y}, overlay(second, tile), Layers::kLayer1);
+      const std::vector<Tile> first = map.tiles_at({x, y}, 0);
+      const std::vector<Tile> second = map.tiles_at({x, y}, 1);
+      const auto add = [&](const std::vector<Tile>& tiles, Layers to) {
+        if (!has(layers, to)) return;
+        const Layers both = to == Layers::kAll ? layers : to;
+        tiles.empty() ? map.set({x, y}, Tile::from_rows(rows, options), both)
+                      : map.set_tiles({x, y}, overlay(tiles, {rows, options}), both);
+      };
+      add(first, first == second ? Layers::kAll : Layers::kLayer0);
+      if (first != second) add(second, Layers::kLayer1);
     }
   }
 }

@@ -66,8 +66,8 @@ inline CellBox2 cells_over(const CellBox2& pixels) {
           {(pixels.max.x + 15) >> 4, (pixels.max.y + 15) >> 4}};
 }
 
-/// Adds a bitmap to a map, with its top left at pixel `corner`. Where a cell is taken, masks of one
-/// solidity join. Of two solidities, the first of full, top only and left-right-bottom is kept.
+/// Adds a bitmap to a map, with its top left at pixel `corner`. A pixel that is taken keeps the
+/// first of full, top only and left-right-bottom. Of equal solidities, it gets the new material.
 void stamp(TileMap& map, const Bitmap& bitmap, const Cell2& corner, const TileOptions& options,
            Layers layers);
 

@@ -67,6 +67,31 @@ void add_ellipse_crossings(const std::vector<Vertex>& corners, double y,
   crossings.insert(crossings.end(), {middle - half, middle + half});
 }
 
+constexpr double kFarOutside = 1 << 28;
+
+int pixel_of(double coordinate) {
+  return static_cast<int>(std::clamp(std::floor(coordinate), -kFarOutside, kFarOutside));
+}
+
+/// Each row shares a column with the next. Through an exact corner, the line takes the lower pixel,
+/// so the top of a slope is the same as that of a polygon under it.
+void draw_segment(Vertex top, Vertex bottom, const CellBox2& box, Bitmap& bitmap,
+                  const Cell2& corner) {
+  if (bottom.y < top.y) std::swap(top, bottom);
+  const int first = pixel_of(top.y);
+  const int last = pixel_of(bottom.y);
+  const auto column_above = [&](int row) {
+    if (row == first || row > last) return pixel_of(row == first ? top.x : bottom.x);
+    const double x = Edge{top, bottom}.x_at(row);
+    return bottom.x > top.x ? std::max(-pixel_of(-x) - 1, pixel_of(top.x)) : pixel_of(x);
+  };
+  for (int row = std::max(first, box.min.y); row <= last && row < box.max.y; ++row) {
+    const auto [left, right] = std::minmax({column_above(row), column_above(row + 1)});
+    bitmap.set_run(row - corner.y, std::max(left, box.min.x) - corner.x,
+                   std::min(right + 1, box.max.x) - corner.x);
+  }
+}
+
 }  // namespace
 
 // Rounding makes quarter turns exact, and hides the last bits, in which math libraries differ.
@@ -86,7 +111,6 @@ Vertex Placement::to_local(const Vertex& world) const {
 }
 
 int first_pixel_from(double coordinate) {
-  constexpr double kFarOutside = 1 << 28;
   return static_cast<int>(std::clamp(std::ceil(coordinate - 0.5), -kFarOutside, kFarOutside));
 }
 
@@ -94,12 +118,22 @@ CellBox2 Outline::pixels() const {
   if (corners.empty()) return {};
   const auto [left, right] = std::ranges::minmax(corners, {}, &Vertex::x);
   const auto [top, bottom] = std::ranges::minmax(corners, {}, &Vertex::y);
+  if (kind == Kind::kLine) {
+    return {{pixel_of(left.x), pixel_of(top.y)}, {pixel_of(right.x) + 1, pixel_of(bottom.y) + 1}};
+  }
   return {{first_pixel_from(left.x), first_pixel_from(top.y)},
           {first_pixel_from(right.x), first_pixel_from(bottom.y)}};
 }
 
 std::uint64_t Outline::crossings(const CellBox2& box) const {
   std::uint64_t count = 0;
+  if (kind == Kind::kLine) {
+    for (std::size_t i = 1; i < corners.size(); ++i) {
+      const CellBox2 part = intersect(Outline{{corners[i - 1], corners[i]}, kind}.pixels(), box);
+      if (!part.empty()) count += part.height() + part.width() / kTileSize;
+    }
+    return count;
+  }
   for (const Edge& edge : edges_across(corners, box)) count += edge.bottom - edge.top;
   return count;
 }
@@ -108,6 +142,12 @@ void Outline::draw(Bitmap& bitmap, const Cell2& corner) const {
   const CellBox2 box =
       intersect(pixels(), {corner, {corner.x + bitmap.width(), corner.y + bitmap.height()}});
   if (box.empty()) return;
+  if (kind == Kind::kLine) {
+    for (std::size_t i = 1; i < corners.size(); ++i) {
+      draw_segment(corners[i - 1], corners[i], box, bitmap, corner);
+    }
+    return;
+  }
   const auto column = [&](double x) {
     return std::clamp(first_pixel_from(x), box.min.x, box.max.x) - corner.x;
   };
@@ -115,8 +155,8 @@ void Outline::draw(Bitmap& bitmap, const Cell2& corner) const {
   std::vector<double> crossings;
   for (int y = box.min.y; y < box.max.y; ++y) {
     crossings.clear();
-    ellipse ? add_ellipse_crossings(corners, y + 0.5, crossings)
-            : polygon.add_crossings(y, crossings);
+    kind == Kind::kEllipse ? add_ellipse_crossings(corners, y + 0.5, crossings)
+                           : polygon.add_crossings(y, crossings);
     std::ranges::sort(crossings);
     for (std::size_t i = 0; i + 1 < crossings.size(); i += 2) {
       bitmap.set_run(y - corner.y, column(crossings[i]), column(crossings[i + 1]));

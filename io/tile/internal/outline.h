@@ -1,4 +1,4 @@
-// The shapes that a level author draws. A pixel belongs to one if its centre is inside.
+// The shapes that a level author draws. A pixel belongs to a closed one if its centre is inside.
 #pragma once
 
 #include <cstdint>
@@ -29,10 +29,18 @@ class Placement {
   double sine_ = 0;
 };
 
-/// A polygon, filled by the even-odd rule; or the ellipse inside the parallelogram of 4 corners.
 struct Outline {
+  enum class Kind : std::uint8_t {
+    /// Filled by the even-odd rule.
+    kPolygon,
+    /// Inside the parallelogram of 4 corners.
+    kEllipse,
+    /// The pixels that it runs through, with no diagonal gaps.
+    kLine,
+  };
+
   std::vector<Vertex> corners;
-  bool ellipse = false;
+  Kind kind = Kind::kPolygon;
 
   /// A box around its pixels.
   CellBox2 pixels() const;

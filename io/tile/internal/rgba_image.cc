@@ -14,8 +14,8 @@ namespace {
 constexpr std::size_t kMaxFileBytes = std::size_t{1} << 29;
 
 /// Drops the chunks of compressed text and colour profiles. libpng would unpack and keep up to a
-/// thousand of them, of 8 MB each.
-void drop_packed_notes(std::string& bytes) {
+/// thousand of them, of 8 MB each. It would also apply a gamma, unless that is dropped too.
+void drop_notes(std::string& bytes, Colors colors) {
   constexpr std::size_t kSignatureBytes = 8;
   constexpr std::size_t kFrameBytes = 12;
   std::size_t kept = std::min(kSignatureBytes, bytes.size());
@@ -27,6 +27,7 @@ void drop_packed_notes(std::string& bytes) {
       size = std::min(size, kFrameBytes + png_get_uint_32(length));
       const std::string_view kind = rest.substr(4, 4);
       if (kind == "zTXt" || kind == "iTXt" || kind == "iCCP") continue;
+      if (kind == "gAMA" && colors == Colors::kAsStored) continue;
     }
     if (kept != at) std::copy_n(rest.begin(), size, &bytes[kept]);
     kept += size;
@@ -37,9 +38,9 @@ void drop_packed_notes(std::string& bytes) {
 /// A PNG whose header has been read, and found within the limits.
 class PngFile {
  public:
-  explicit PngFile(const std::filesystem::path& path)
+  PngFile(const std::filesystem::path& path, Colors colors)
       : path_(path), bytes_(read_file(path, kMaxFileBytes)) {
-    drop_packed_notes(bytes_);
+    drop_notes(bytes_, colors);
     require(png_image_begin_read_from_memory(&png_, bytes_.data(), bytes_.size()));
     if (std::max(png_.width, png_.height) > RgbaImage::kMaxEdge ||
         std::size_t{png_.width} * png_.height > RgbaImage::kMaxPixels) {
@@ -71,8 +72,8 @@ class PngFile {
 
 }  // namespace
 
-RgbaImage::RgbaImage(const std::filesystem::path& path) {
-  PngFile file(path);
+RgbaImage::RgbaImage(const std::filesystem::path& path, Colors colors) {
+  PngFile file(path, colors);
   width_ = file.size().x;
   height_ = file.size().y;
   // Left untouched until it is decoded into, so a false header costs no memory.
@@ -80,6 +81,8 @@ RgbaImage::RgbaImage(const std::filesystem::path& path) {
   file.decode(pixels_.get());
 }
 
-Cell2 RgbaImage::size_of(const std::filesystem::path& path) { return PngFile(path).size(); }
+Cell2 RgbaImage::size_of(const std::filesystem::path& path) {
+  return PngFile(path, Colors::kAsStored).size();
+}
 
 }  // namespace talus::internal

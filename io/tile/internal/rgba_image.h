@@ -23,6 +23,9 @@ struct Rgba {
   bool dark() const { return 299 * red + 587 * green + 114 * blue < 128 * 1000; }
 };
 
+/// Whether a picture's colours are converted to sRGB by the gamma that it declares.
+enum class Colors : std::uint8_t { kAsShown, kAsStored };
+
 /// The pixels of a PNG file of any colour type and depth.
 class RgbaImage {
  public:
@@ -30,7 +33,7 @@ class RgbaImage {
   static constexpr std::size_t kMaxPixels = work_limit(28);
 
   /// Both throw `Error`, naming the file and the cause. `size_of` decodes no pixel.
-  explicit RgbaImage(const std::filesystem::path& path);
+  explicit RgbaImage(const std::filesystem::path& path, Colors colors = Colors::kAsShown);
   static Cell2 size_of(const std::filesystem::path& path);
 
   int width() const { return width_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -33,10 +34,13 @@ struct Branch {
   bool is(std::string_view type) const { return node["type"].text() == type; }
   std::string place() const { return "layer " + in_quotes(node["name"].text()); }
 
-  const TiledProperties& properties() {
+  const TiledProperties& properties(TiledWarnings& warnings) {
     if (!known_properties) {
-      known_properties = read_properties(node["properties"])
-                             .within(group != nullptr ? group->properties() : TiledProperties());
+      TiledWarnings own;
+      known_properties =
+          read_properties(node["properties"], own)
+              .within(group != nullptr ? group->properties(warnings) : TiledProperties());
+      warnings.add(own, place());
     }
     return *known_properties;
   }
@@ -58,6 +62,16 @@ class LayerTree {
 
   bool collides(const Branch& layer) const {
     return by_name_ ? layer.chosen : layer.visible && layer.is("tilelayer");
+  }
+
+  std::string names() const {
+    constexpr std::size_t kMostBytes = 500;
+    std::string list;
+    for (const Branch* layer : layers_) {
+      if (list.size() > kMostBytes) return list + " and more";
+      list += (list.empty() ? "" : ", ") + in_quotes(layer->node["name"].text());
+    }
+    return list.empty() ? "none" : list;
   }
 
  private:
@@ -82,16 +96,6 @@ class LayerTree {
     return wanted_.contains(name);
   }
 
-  std::string names() const {
-    constexpr std::size_t kMostBytes = 500;
-    std::string list;
-    for (const Branch* layer : layers_) {
-      if (list.size() > kMostBytes) return list + " and more";
-      list += (list.empty() ? "" : ", ") + in_quotes(layer->node["name"].text());
-    }
-    return list.empty() ? "none" : list;
-  }
-
   std::set<std::string> wanted_;
   std::set<std::string> missing_;
   std::deque<Branch> branches_;
@@ -111,11 +115,15 @@ class MapReader {
       throw Error("the map is " + excerpt(orientation) + ", and only orthogonal maps are read");
     }
     infinite_ = map["infinite"].flag();
-    TiledDocument document = {
-        {map["tilewidth"].integer(1, kMaxTileEdge), map["tileheight"].integer(1, kMaxTileEdge)},
-        read_tilesets(map, folder_, files_)};
+    document_.tile_size = {map["tilewidth"].integer(1, kMaxTileEdge),
+                           map["tileheight"].integer(1, kMaxTileEdge)};
+    document_.tilesets.push_back(read_tilesets(map["tilesets"].items(), folder_, files_));
+    for (const TiledTileset& tileset : document_.tilesets.front()) {
+      if (!tileset.fault.empty()) document_.warnings.add(tileset.fault + "; nothing solid uses it");
+    }
 
     const LayerTree tree(map, options.layers);
+    document_.layer_names = tree.names();
     // The limits come first, so that no work is done for a map that passes one.
     for (const Branch* layer : tree.layers()) {
       in_context(layer->place(), [&] {
@@ -127,19 +135,25 @@ class MapReader {
     }
     for (Branch* layer : tree.layers()) {
       in_context(layer->place(), [&] {
-        if (tree.collides(*layer)) document.layers.push_back(read_layer(*layer));
-        objects_of(*layer).for_each(files_, [&](const TiledNode& object) {
-          if (const std::optional<SwitchLine> line = read_switch_line(object, layer->offset)) {
-            document.switch_lines.push_back(*line);
-          }
+        if (tree.collides(*layer)) document_.layers.push_back(read_layer(*layer));
+        for_each_object(*layer, [&](const TiledNode& object, TiledWarnings& warnings) {
+          const std::optional<SwitchLine> line = read_switch_line(object, layer->offset, warnings);
+          if (line) document_.switch_lines.push_back(*line);
         });
       });
     }
-    return document;
+    return std::move(document_);
   }
 
  private:
   TiledObjectGroup objects_of(const Branch& layer) const { return {layer.node, folder_}; }
+
+  void for_each_object(const Branch& layer,
+                       FunctionRef<void(const TiledNode&, TiledWarnings&)> visit) {
+    TiledWarnings warnings;
+    objects_of(layer).for_each(files_, warnings, visit);
+    document_.warnings.add(warnings, layer.place());
+  }
 
   /// A finite map's layer is one chunk.
   void for_each_chunk(const Branch& layer,
@@ -157,9 +171,9 @@ class MapReader {
     if (layer.is("tilelayer") && chunks.empty() && !infinite_) visit_at(layer.node, {});
   }
 
-  TiledLayer read_layer(Branch& branch) const {
+  TiledLayer read_layer(Branch& branch) {
     const TiledNode& node = branch.node;
-    TiledLayer layer = {branch.place(), branch.offset, branch.properties()};
+    TiledLayer layer = {branch.place(), branch.offset, branch.properties(document_.warnings)};
     const std::string encoding = node["encoding"].text();
     const std::string compression = node["compression"].text();
     for_each_chunk(branch, [&](const TiledNode& chunk, const CellBox2& box) {
@@ -176,14 +190,30 @@ class MapReader {
       }
       if (!box.empty()) layer.chunks.push_back({box, std::move(gids)});
     });
-    objects_of(branch).for_each(files_, [&](const TiledNode& object) {
-      layer.objects.push_back(read_object(object, branch.offset));
+    for_each_object(branch, [&](const TiledNode& object, TiledWarnings& warnings) {
+      layer.objects.push_back(read_object(object, branch.offset, warnings));
+      if (object["gid"].present() && !object.without_template()["gid"].present()) {
+        layer.objects.back().numbering = numbering_of(object["template"].path(folder_));
+      }
     });
     return layer;
   }
 
+  /// A template counts its tile in a tileset of its own.
+  std::uint32_t numbering_of(const Path& template_file) {
+    const auto [entry, is_new] = numberings_.try_emplace(template_file, document_.tilesets.size());
+    if (is_new) {
+      const TiledNode tileset = files_.root(template_file)["tileset"];
+      if (!tileset.present()) throw Error(template_file.string() + " has a tile, but no tileset");
+      document_.tilesets.push_back(read_tilesets({tileset}, template_file.parent_path(), files_));
+    }
+    return entry->second;
+  }
+
   Path folder_;
   TiledFiles& files_;
+  TiledDocument document_;
+  std::map<Path, std::uint32_t> numberings_;
   bool infinite_ = false;
   Budget cells_{"the colliding layers have", kMaxTiledCells, "cells"};
 };

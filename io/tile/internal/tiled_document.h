@@ -11,6 +11,7 @@
 #include "talus/core/tile/map.h"
 #include "talus/io/internal/budget.h"
 #include "talus/io/tile/internal/outline.h"
+#include "talus/io/tile/internal/tiled_warnings.h"
 #include "talus/io/tile/tiled.h"
 
 namespace talus::internal {
@@ -33,14 +34,25 @@ struct TiledProperties {
     return {angle ? angle : outer.angle, solidity ? solidity : outer.solidity,
             material ? material : outer.material, layers ? layers : outer.layers};
   }
+
+  friend bool operator==(const TiledProperties&, const TiledProperties&) = default;
+};
+
+/// Outlines that have the same properties.
+struct TiledShapes {
+  std::vector<Outline> outlines;
+  TiledProperties properties;
 };
 
 struct TiledTile {
-  std::vector<Outline> shapes;
+  std::vector<TiledShapes> shapes;
   TiledProperties properties;
   /// In a collection of images: its own, and the part of it that is used.
   std::filesystem::path image;
   CellBox2 region;
+  /// These count only if the map uses the tile. `fault` says why it could not be read.
+  std::string fault;
+  TiledWarnings warnings;
 };
 
 struct TiledTileset {
@@ -65,6 +77,8 @@ struct TiledTileset {
   int spacing = 0;
   /// 0xRRGGBB.
   std::optional<std::uint32_t> transparent_color;
+  /// Why it could not be read, which refuses the map only if that uses one of its tiles.
+  std::string fault;
 };
 
 struct TiledChunk {
@@ -75,9 +89,10 @@ struct TiledChunk {
 
 /// A shape, or if `gid` is not 0, a tile stretched to `size`.
 struct TiledObject {
-  Outline outline;
-  TiledProperties properties;
+  TiledShapes shapes;
   std::uint32_t gid = 0;
+  /// Which of the document's lists of tilesets numbers `gid`.
+  std::uint32_t numbering = 0;
   Placement placement;
   Vertex size;
 };
@@ -94,11 +109,14 @@ struct TiledLayer {
 
 struct TiledDocument {
   Cell2 tile_size;
-  /// By rising `first_gid`.
-  std::vector<TiledTileset> tilesets;
+  /// The map's, by rising `first_gid`. Then a list for each template that has a tile.
+  std::vector<std::vector<TiledTileset>> tilesets;
   /// Only those that collide.
   std::vector<TiledLayer> layers;
   std::vector<SwitchLine> switch_lines;
+  /// Of all the tile and object layers, for a message.
+  std::string layer_names;
+  TiledWarnings warnings;
 };
 
 /// Throws `Error`, naming the file and the cause.

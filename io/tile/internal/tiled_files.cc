@@ -124,8 +124,14 @@ void TiledFiles::count_use(const std::filesystem::path& path) {
     files_.emplace(path, parse(path));
     return;
   }
-  bytes_.spend(found->second.bytes);
-  parts_.spend(found->second.parts);
+  spend(bytes_, found->second.bytes);
+  spend(parts_, found->second.parts);
+}
+
+void TiledFiles::spend(Budget& budget, std::size_t amount) {
+  passed_limits_ = true;
+  budget.spend(amount);
+  passed_limits_ = false;
 }
 
 TiledNode TiledFiles::root(const std::filesystem::path& path) const {
@@ -137,12 +143,12 @@ TiledFiles::File TiledFiles::parse(const std::filesystem::path& path) {
   const std::string text = read_file(path, kMaxFileBytes);
   File file = {.bytes = text.size()};
   const auto count_parts = [&](std::size_t parts) {
-    parts_.spend(parts);
+    spend(parts_, parts);
     file.parts += parts;
   };
   const bool xml = is_xml(path);
   in_context(path, [&] {
-    bytes_.spend(file.bytes);
+    spend(bytes_, file.bytes);
     try {
       if (xml) {
         count_parts(std::ranges::count(text, '<') + std::ranges::count(text, '='));

@@ -22,6 +22,9 @@ class TiledFiles {
   /// Of a file that has been counted. It lives as long as this does.
   TiledNode root(const std::filesystem::path& path) const;
 
+  /// Whether a call has thrown for a limit on all the files together, rather than for one file.
+  bool passed_limits() const { return passed_limits_; }
+
  private:
   struct File {
     std::shared_ptr<const nlohmann::json> root;
@@ -29,6 +32,7 @@ class TiledFiles {
     std::size_t parts = 0;
   };
 
+  void spend(Budget& budget, std::size_t amount);
   File parse(const std::filesystem::path& path);
 
   static constexpr std::string_view kSubject =
@@ -37,6 +41,7 @@ class TiledFiles {
   std::map<std::string, File> files_;
   Budget bytes_{kSubject, work_limit(28), "bytes"};
   Budget parts_{kSubject, work_limit(23), "parts"};
+  bool passed_limits_ = false;
 };
 
 }  // namespace talus::internal

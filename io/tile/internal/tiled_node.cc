@@ -64,16 +64,17 @@ TiledNode TiledNode::operator[](std::string_view key) const {
   return key == "properties" ? TiledNode(&*found, key).over(inherited) : TiledNode(&*found, key);
 }
 
-TiledNode TiledNode::property(std::string_view name) const {
-  if (!present()) return TiledNode(nullptr, name);
+std::pair<TiledNode, std::string> TiledNode::property(std::string_view name) const {
+  if (!present()) return {TiledNode(nullptr, name), ""};
   // Up to Tiled 1.1, they are the members of one object.
   if (is_object()) {
     for (const auto& [key, value] : members()) {
-      if (lower_case(std::string(key)) == name) return TiledNode(value.value_, name);
+      if (lower_case(std::string(key)) == name) return {TiledNode(value.value_, name), ""};
     }
   } else {
     for (const TiledNode& entry : items()) {
-      if (lower_case(entry["name"].text()) == name) return TiledNode(entry["value"].value_, name);
+      if (lower_case(entry["name"].text()) != name) continue;
+      return {TiledNode(entry["value"].value_, name), entry["type"].text()};
     }
   }
   return TiledNode(base_, name_).property(name);

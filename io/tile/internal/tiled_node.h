@@ -35,8 +35,9 @@ class TiledNode {
   /// `key` must outlive the result.
   TiledNode operator[](std::string_view key) const;
 
-  /// One of a set of custom properties. Its name matches in any letter case.
-  TiledNode property(std::string_view name) const;
+  /// One of a set of custom properties, and its type if that is given. Its name matches in any
+  /// letter case.
+  std::pair<TiledNode, std::string> property(std::string_view name) const;
 
   /// Of a list, and of an object. None if it is missing.
   std::vector<TiledNode> items() const;

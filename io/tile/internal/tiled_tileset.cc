@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 #include <utility>
 
 #include "talus/io/internal/file.h"
@@ -34,14 +35,31 @@ std::optional<std::uint32_t> read_color(const TiledNode& node) {
   return color & 0xFFFFFF;
 }
 
-TiledTile read_tile(const TiledNode& node, const Path& folder, TiledFiles& files) {
-  TiledTile tile = {.properties = read_properties(node["properties"]),
-                    .image = node["image"].path(folder)};
-  const TiledObjectGroup shapes = {node["objectgroup"], folder};
-  shapes.count_templates(files);
-  shapes.for_each(files, [&](const TiledNode& object) {
-    Outline outline = read_outline(object, {});
-    if (!outline.corners.empty()) tile.shapes.push_back(std::move(outline));
+/// Runs `read`, and returns why it failed, if it did. A passed limit still refuses the map.
+std::string fault_of(const TiledFiles& files, FunctionRef<void()> read) {
+  try {
+    read();
+    return {};
+  } catch (const Error& error) {
+    if (files.passed_limits()) throw;
+    return error.what();
+  }
+}
+
+void read_tile(const TiledNode& node, const Path& folder, TiledFiles& files, TiledTile& tile) {
+  tile.properties = read_properties(node["properties"], tile.warnings);
+  tile.image = node["image"].path(folder);
+  const TiledObjectGroup objects = {node["objectgroup"], folder};
+  const TiledProperties shared = read_properties(objects.node["properties"], tile.warnings);
+  objects.count_templates(files);
+  objects.for_each(files, tile.warnings, [&](const TiledNode& object, TiledWarnings& warnings) {
+    TiledShapes shapes = read_object(object, {}, warnings).shapes;
+    if (shapes.outlines.empty()) return;
+    shapes.properties = shapes.properties.within(shared);
+    if (tile.shapes.empty() || tile.shapes.back().properties != shapes.properties) {
+      tile.shapes.push_back({{}, shapes.properties});
+    }
+    std::ranges::move(shapes.outlines, std::back_inserter(tile.shapes.back().outlines));
   });
   if (!tile.image.empty()) {
     const auto length = [&](std::string_view key, int fallback = 0) {
@@ -52,7 +70,6 @@ TiledTile read_tile(const TiledNode& node, const Path& folder, TiledFiles& files
                    {from.x + length("width", length("imagewidth")),
                     from.y + length("height", length("imageheight"))}};
   }
-  return tile;
 }
 
 /// Up to Tiled 1.1, JSON has the tiles in one object, and their properties in another, by id.
@@ -68,9 +85,11 @@ int parse_tile_id(std::string_view key) {
 void read_tiles(const TiledNode& node, const Path& folder, TiledFiles& files,
                 TiledTileset& tileset) {
   const auto add = [&](int id, const TiledNode& entry) {
-    const TiledTile& tile = tileset.tiles[id] =
-        in_context("tile " + std::to_string(id), [&] { return read_tile(entry, folder, files); });
-    tileset.has_shapes = tileset.has_shapes || !tile.shapes.empty();
+    TiledTile& tile = tileset.tiles[id] = {};
+    tile.fault = fault_of(files, [&] { read_tile(entry, folder, files, tile); });
+    const bool has_broken_shapes =
+        !tile.fault.empty() && entry.is_object() && entry["objectgroup"].present();
+    tileset.has_shapes = tileset.has_shapes || !tile.shapes.empty() || has_broken_shapes;
   };
   if (node["tiles"].is_object()) {
     for (const auto& [key, entry] : node["tiles"].members()) add(parse_tile_id(key), entry);
@@ -79,7 +98,8 @@ void read_tiles(const TiledNode& node, const Path& folder, TiledFiles& files,
       add(entry["id"].integer(0, kMaxGid), entry);
   }
   for (const auto& [key, properties] : node["tileproperties"].members()) {
-    tileset.tiles[parse_tile_id(key)].properties = read_properties(properties);
+    TiledTile& tile = tileset.tiles[parse_tile_id(key)];
+    tile.properties = read_properties(properties, tile.warnings);
   }
 }
 
@@ -117,17 +137,21 @@ TiledTileset read_entry(const TiledNode& entry, const Path& folder, TiledFiles& 
 
 }  // namespace
 
-std::vector<TiledTileset> read_tilesets(const TiledNode& map, const Path& folder,
+std::vector<TiledTileset> read_tilesets(const std::vector<TiledNode>& entries, const Path& folder,
                                         TiledFiles& files) {
-  const std::vector<TiledNode> entries = map["tilesets"].items();
-  for (const TiledNode& entry : entries) {
-    const Path path = entry["source"].path(folder);
-    if (!path.empty()) in_context("its tileset", [&] { files.count_use(path); });
+  std::vector<TiledTileset> tilesets(entries.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    tilesets[i].fault = fault_of(files, [&] {
+      const Path path = entries[i]["source"].path(folder);
+      if (!path.empty()) in_context("its tileset", [&] { files.count_use(path); });
+    });
   }
-  std::vector<TiledTileset> tilesets;
-  for (const TiledNode& entry : entries) {
-    tilesets.push_back(read_entry(entry, folder, files));
-    tilesets.back().first_gid = entry["firstgid"].integer(1, kMaxGid);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    TiledTileset& tileset = tilesets[i];
+    if (tileset.fault.empty()) {
+      tileset.fault = fault_of(files, [&] { tileset = read_entry(entries[i], folder, files); });
+    }
+    tileset.first_gid = entries[i]["firstgid"].integer(1, kMaxGid);
   }
   std::ranges::stable_sort(tilesets, {}, &TiledTileset::first_gid);
   return tilesets;

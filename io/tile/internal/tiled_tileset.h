@@ -8,8 +8,8 @@
 
 namespace talus::internal {
 
-/// The tilesets of a map in `folder`, embedded or external, by rising `first_gid`.
-std::vector<TiledTileset> read_tilesets(const TiledNode& map, const std::filesystem::path& folder,
-                                        TiledFiles& files);
+/// The tilesets that a file in `folder` lists, embedded or external, by rising `first_gid`.
+std::vector<TiledTileset> read_tilesets(const std::vector<TiledNode>& entries,
+                                        const std::filesystem::path& folder, TiledFiles& files);
 
 }  // namespace talus::internal

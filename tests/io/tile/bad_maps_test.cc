@@ -40,8 +40,8 @@ TEST(BadMaps, ErrorsNameTheFileAndTheCause) {
       {"<html/>", "not a Tiled map"},
       {"<map orientation='isometric'/>", "the map is isometric"},
       {"<map orientation='orthogonal' tilewidth='0'/>", "tilewidth must be a whole number from 1"},
-      {map_xml("<tileset firstgid='1' source='gone.tsx'/>"), "gone.tsx: No such file"},
-      {map_xml("<tileset firstgid='1' source='bad.tmx'/>"), "not a tileset"},
+      {map_xml("<tileset firstgid='1' source='gone.tsx'/>" + layer("1")), "gone.tsx: No such file"},
+      {map_xml("<tileset firstgid='1' source='bad.tmx'/>" + layer("1")), "not a tileset"},
       {map_xml(layer("7", "name='L'")), "layer 'L': tile 7 is in no tileset"},
       {map_xml(square_layer("encoding='csv'", "1,1,1")), "has 3 cells, but its size needs 4"},
       {map_xml(square_layer("encoding='csv'", "1,-1,1,1")), "'-1' in its data"},
@@ -56,10 +56,6 @@ TEST(BadMaps, ErrorsNameTheFileAndTheCause) {
       {map_xml(square_layer(zlib, "", 100'000)), "more than 67108864 cells"},
       {map_xml(tileset() + layer("1", "offsetx='70000'")), "more than 65536 pixels"},
       {map_xml(tileset() + layer("1", "offsetx='nan'")), "offsetx must be a number"},
-      {map_xml(tileset() + layer("1", "", property("path", "2"))), "path must be"},
-      {map_xml(tileset() + layer("1", "", property("solidity", "soft"))),
-       "'soft' is not a solidity"},
-      {map_xml(tileset(tile(3, "", property("angle", "300")))), "tile 3: angle must be"},
       {map_xml("<objectgroup><object id='4' type='switch'><polyline points='0,0 9,9'/></object>"
                "</objectgroup>"),
        "object 4: a switch line must be horizontal or vertical"},
@@ -104,7 +100,7 @@ TEST(BadMaps, OnlyRegularFilesAreOpened) {
   ASSERT_EQ(mkfifo(temporary_path("pipe.tsx").c_str(), 0600), 0);
   for (const string name : {"pipe.tsx", ".", "/dev/zero"}) {
     const auto refused = HasSubstr(name + ": not a regular file");
-    EXPECT_THAT(refusal_of("<tileset firstgid='1' source='" + name + "'/>"), refused);
+    EXPECT_THAT(refusal_of("<tileset firstgid='1' source='" + name + "'/>" + layer("1")), refused);
     EXPECT_THAT(refusal_of(objects("<object template='" + name + "'/>")), refused);
     EXPECT_THAT(
         refusal_of(tileset("<image source='" + name + "'/>") + layer("1"), {.opaque_pixels = true}),

@@ -194,9 +194,8 @@ TEST(Tiled, APixelIsSolidIfItsCentreIsInsideAShape) {
         return in_ellipse(0.8 * (x + 0.5) + 0.6 * (y + 0.5), 0.8 * (y + 0.5) - 0.6 * (x + 0.5));
       });
   expect_pixels(
-      read_objects(
-          "<object><polygon points='0,0 9,0 9,20 20,20 20,0 30,0 30,30 0,30'/></object>"
-          "<object><polyline points='0,0 -40,0 0,-40'/></object><object><point/></object>"),
+      read_objects("<object><polygon points='0,0 9,0 9,20 20,20 20,0 30,0 30,30 0,30'/></object>"
+                   "<object><point/></object>"),
       {{0, 0}, {30, 30}}, [](int x, int y) { return x < 9 || x >= 20 || y >= 20; });
 }
 
