@@ -4,10 +4,18 @@ _QUERIES = [
     "lines",
     "operation",
     "query",
+    "tile/fields",
     "tile/operations",
     "voxel/operations",
     "voxel/sample",
 ]
+
+_QUERY_SOURCES = [name + ".cc" for name in _QUERIES] + [
+    "tile/bodies.cc",
+    "tile/boxes.cc",
+]
+
+_QUERY_HEADERS = [name + ".h" for name in _QUERIES] + ["tile/movers.h"]
 
 # Parsing and printing compile much faster at -O1, and run about as fast.
 _COPTS = ["-O1"]
@@ -15,8 +23,8 @@ _COPTS = ["-O1"]
 # The protocol of `talus query`, and its operations.
 talus_library(
     name = "queries",
-    srcs = [name + ".cc" for name in _QUERIES],
-    hdrs = [name + ".h" for name in _QUERIES],
+    srcs = _QUERY_SOURCES,
+    hdrs = _QUERY_HEADERS,
     copts = _COPTS,
     visibility = ["//tests:__subpackages__"],
     deps = [
@@ -32,11 +40,11 @@ talus_library(
     name = "commands",
     srcs = glob(
         ["**/*.cc"],
-        exclude = ["*main.cc"] + [name + ".cc" for name in _QUERIES],
+        exclude = ["*main.cc"] + _QUERY_SOURCES,
     ),
     hdrs = glob(
         ["**/*.h"],
-        exclude = [name + ".h" for name in _QUERIES],
+        exclude = _QUERY_HEADERS,
     ),
     copts = _COPTS,
     deps = [

@@ -1,6 +1,7 @@
 #include "talus/cli/tile/world.h"
 
 #include <algorithm>
+#include <iostream>
 #include <optional>
 #include <utility>
 
@@ -141,7 +142,12 @@ std::unique_ptr<World> open_empty_tiles(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> open_tiled(const WorldOptions& options) {
-  return std::make_unique<TileWorld>(read_tiled(options.name, options.tiled), options);
+  std::vector<std::string> warnings;
+  TiledOptions tiled = options.tiled;
+  tiled.warnings = &warnings;
+  TileMap map = read_tiled(options.name, tiled);
+  for (const std::string& warning : warnings) std::cerr << "talus: warning: " + warning + '\n';
+  return std::make_unique<TileWorld>(std::move(map), options);
 }
 
 std::unique_ptr<World> open_png_mask(const WorldOptions& options) {

@@ -129,13 +129,14 @@ Picture read_pixels(Tiles& self, const Pair& corner, std::uint32_t width, std::u
     if (pixels.empty()) return;
     std::uint8_t* next = pixels.data();
     for (std::int64_t y = corner[1]; y < std::int64_t{corner[1]} + height; ++y) {
-      std::optional<Tile> tile;
+      std::vector<Tile> tiles;
       for (std::int64_t x = corner[0]; x < std::int64_t{corner[0]} + width; ++x, ++next) {
         if (x == corner[0] || x % kTileSize == 0) {
-          tile = map.tile_at({static_cast<int>(x >> 4), static_cast<int>(y >> 4)}, layer);
+          tiles = map.tiles_at({static_cast<int>(x >> 4), static_cast<int>(y >> 4)}, layer);
         }
-        if (tile && tile->has_pixel(x & 15, y & 15)) {
-          *next = static_cast<std::uint8_t>(sees(tile->solidity));
+        for (const Tile& tile : tiles) {
+          if (tile.has_pixel(x & 15, y & 15))
+            *next = static_cast<std::uint8_t>(sees(tile.solidity));
         }
       }
     }
@@ -164,7 +165,13 @@ void bind_makers(nb::class_<Tiles>& tiles) {
   tiles.def_static(
       "read_tiled",
       [](const path& file, const std::vector<std::string>& layers, bool opaque_pixels) {
-        return make([&] { return read_tiled(file, {layers, opaque_pixels}); });
+        std::vector<std::string> warnings;
+        auto made = make([&] { return read_tiled(file, {layers, opaque_pixels, &warnings}); });
+        // A file's names need not be UTF-8.
+        std::vector<nb::bytes> lines;
+        lines.reserve(warnings.size());
+        for (const std::string& line : warnings) lines.emplace_back(line.data(), line.size());
+        return std::pair(std::move(made), std::move(lines));
       },
       "path"_a, "layers"_a, "opaque_pixels"_a);
   tiles.def_static(
@@ -227,6 +234,17 @@ void bind_contents(nb::class_<Tiles>& tiles) {
         return tile ? std::optional(to_fields(*tile)) : std::nullopt;
       },
       "cell"_a, "layer"_a);
+  tiles.def(
+      "tiles_at",
+      [](Tiles& self, const Pair& cell, int layer) {
+        std::vector<TileFields> fields;
+        for (const Tile& tile :
+             self.read([&](const TileMap& map) { return map.tiles_at(to_cell(cell), layer); })) {
+          fields.push_back(to_fields(tile));
+        }
+        return fields;
+      },
+      "cell"_a, "layer"_a);
   tiles.def("switch_lines", fact([](const TileMap& map) {
               std::vector<LineFields> lines;
               for (const auto& [from, to, before, after, grounded_only] : map.switch_lines()) {
@@ -260,6 +278,7 @@ void bind_tiles(nb::module_& module) {
   bind_makers(tiles);
   bind_edits(tiles);
   bind_contents(tiles);
+  bind_tile_boxes(module, tiles);
   bind_tile_queries(module, tiles);
 }
 

@@ -71,11 +71,9 @@ TileBodyBatch bodies_of(Block& block) {
           block.column<std::uint8_t>("control_lock"),
           block.column<const Buttons>("buttons"),
           block.column<TileEvents>("events"),
-          block.column<Material>("ground_material")};
-}
-
-void query(Tiles& self, const Batch& batch, FunctionRef<void(const TileMap&, Block&)> work) {
-  self.read([&](const TileMap& map) { batch.in_blocks([&](Block& block) { work(map, block); }); });
+          block.column<Material>("ground_material"),
+          block.column<Material>("wall_material"),
+          block.column<std::int32_t>("platform")};
 }
 
 void cast_sensors(Tiles& self, const Batch& batch, std::uint8_t sees) {
@@ -96,22 +94,29 @@ void cast_rays(Tiles& self, const Batch& batch, std::uint8_t sees) {
                          static_cast<Sees>(sees), block.column<const std::uint8_t>("layer")},
                         {block.column<HitStatus>("status"), block.column<float>("distance"),
                          block.pairs<std::int32_t>("cell"), block.column<ByteAngle>("tile_angle"),
-                         block.column<Material>("material")});
+                         block.column<Material>("material"), block.pairs<float>("normal")});
   });
 }
 
-void resolve_collisions(Tiles& self, const Batch& batch, const PhysicsOptions& physics) {
+void resolve_collisions(Tiles& self, const Batch& batch, PhysicsOptions physics,
+                        const TilePlatforms* platforms) {
+  physics.platforms = platforms;
   query(self, batch, [&](const TileMap& map, Block& block) {
     parallel::resolve_collisions(map, bodies_of(block), physics);
   });
 }
 
-void step(Tiles& self, const Batch& batch, const PhysicsOptions& physics) {
+void step(Tiles& self, const Batch& batch, PhysicsOptions physics, const TilePlatforms* platforms) {
+  physics.platforms = platforms;
   query(self, batch,
         [&](const TileMap& map, Block& block) { parallel::step(map, bodies_of(block), physics); });
 }
 
 }  // namespace
+
+void query(Tiles& self, const Batch& batch, FunctionRef<void(const TileMap&, Block&)> work) {
+  self.read([&](const TileMap& map) { batch.in_blocks([&](Block& block) { work(map, block); }); });
+}
 
 void bind_tile_queries(nb::module_& module, nb::class_<Tiles>& tiles) {
   const nb::class_<PhysicsOptions> physics(module, "PhysicsOptions");
@@ -120,8 +125,8 @@ void bind_tile_queries(nb::module_& module, nb::class_<Tiles>& tiles) {
 
   tiles.def("cast_sensors", cast_sensors, "batch"_a, "sees"_a);
   tiles.def("cast_rays", cast_rays, "batch"_a, "sees"_a);
-  tiles.def("resolve_collisions", resolve_collisions, "batch"_a, "physics"_a);
-  tiles.def("step", step, "batch"_a, "physics"_a);
+  tiles.def("resolve_collisions", resolve_collisions, "batch"_a, "physics"_a, "platforms"_a.none());
+  tiles.def("step", step, "batch"_a, "physics"_a, "platforms"_a.none());
 }
 
 }  // namespace talus::python

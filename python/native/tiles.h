@@ -6,6 +6,7 @@
 #include <nanobind/nanobind.h>
 
 #include "talus/core/tile/map.h"
+#include "talus/python/native/batch.h"
 #include "talus/python/native/turns.h"
 
 namespace talus::python {
@@ -25,6 +26,10 @@ struct Tiles {
   }
 };
 
+/// Calls `work` on each block of the batch, during a turn to read.
+void query(Tiles& self, const Batch& batch, FunctionRef<void(const TileMap&, Block&)> work);
+
+void bind_tile_boxes(nb::module_& module, nb::class_<Tiles>& tiles);
 void bind_tile_queries(nb::module_& module, nb::class_<Tiles>& tiles);
 
 }  // namespace talus::python

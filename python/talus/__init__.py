@@ -19,11 +19,22 @@ from talus._enums import (
     Stance,
     TileEvents,
 )
-from talus._error import Error
+from talus._error import Error, MapWarning
 from talus._functions import get_threads, instruction_set, load, set_threads, write_png
 from talus._native import CHUNK_SIZE, TILE_SIZE
 from talus._physics import PhysicsOptions
-from talus._results import Contacts, Hits, Moves, MoveSurfaces, Parts, SensorResults, TileHits
+from talus._platforms import NO_PLATFORM, TilePlatforms
+from talus._results import (
+    Contacts,
+    Hits,
+    Moves,
+    MoveSurfaces,
+    Parts,
+    SensorResults,
+    TileBoxHits,
+    TileBoxMoves,
+    TileHits,
+)
 from talus._shapes import Box, Capsule, Shape, Sphere
 from talus._tile import SwitchLine, Tile
 from talus._tile_map import TileMap
@@ -38,6 +49,7 @@ AIR = 0
 __all__ = [
     "AIR",
     "CHUNK_SIZE",
+    "NO_PLATFORM",
     "TILE_SIZE",
     "Box",
     "Buttons",
@@ -48,6 +60,7 @@ __all__ = [
     "HitStatus",
     "Hits",
     "ListStatus",
+    "MapWarning",
     "MoveFlags",
     "MoveSurfaces",
     "Moves",
@@ -64,9 +77,12 @@ __all__ = [
     "SwitchLine",
     "Tile",
     "TileBodies",
+    "TileBoxHits",
+    "TileBoxMoves",
     "TileEvents",
     "TileHits",
     "TileMap",
+    "TilePlatforms",
     "VoxelBodies",
     "VoxelTerrain",
     "WorldOptions",

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from talus import _native
 from talus._arrays import Array, fitted, instance, integers, reals, with_axes
 from talus._enums import MoveFlags, Stance
+from talus._platforms import NO_PLATFORM
 from talus._shapes import Shape
 
 _Number = TypeVar("_Number", bound=np.generic)
@@ -154,12 +155,15 @@ class TileBodies(_Bodies):
     buttons = _Column(np.uint8, "The `Buttons` that it holds, until you change them.")
     events = _Column(np.uint8, "The `TileEvents` of the last step.")
     ground_material = _Column(np.uint8, "What each body stands on, or `AIR`.")
+    wall_material = _Column(np.uint8, "What pushed each body back in the last step, or `AIR`.")
+    platform = _Column(np.int32, "The index of the platform that it stands on, or `NO_PLATFORM`.")
 
     def __init__(
         self, position: ArrayLike, velocity: ArrayLike | None = None, *, copy: bool = True
     ) -> None:
         """Bodies in the air. With `copy=False`, your two float32 arrays become the state."""
         super().__init__(2, position, velocity, copy)
+        self.platform = NO_PLATFORM
 
     @property
     def grounded(self) -> NDArray[np.bool_]:
@@ -174,6 +178,17 @@ class TileBodies(_Bodies):
         for column in self._columns.values():
             column[which] = 0
         self.position[which] = places
+        self.platform[which] = NO_PLATFORM
+
+    def launch(self, which: Any, velocity: ArrayLike) -> None:  # noqa: ANN401
+        """Throws the bodies at an index or under a mask into the air, upright, as a spring does."""
+        speeds = fitted("velocity", reals("velocity", velocity, 2), self.velocity[which].shape)
+        self.velocity[which] = speeds
+        self.ground_speed[which] = self.angle[which] = 0
+        # It ends a jump, and with that the curl of a jump. A roll goes on.
+        stance = self.stance[which]
+        kept = np.where(stance & Stance.JUMPING, 0, int(Stance.ROLLING)) | int(Stance.JUMP_HELD)
+        self.stance[which] = stance & kept
 
     def _batch(self) -> _native.Batch:
         return _native.Batch(len(self), {}, self._columns)

@@ -52,7 +52,7 @@ class ListStatus(enum.IntEnum):
 
 
 class MoveFlags(_Flags):
-    """What happened in a move through voxels. A `STUCK` or `INVALID` body has not moved."""
+    """What happened in a move of a shape or a box. A `STUCK` or `INVALID` body has not moved."""
 
     NONE = 0
     GROUNDED = 1
@@ -61,6 +61,7 @@ class MoveFlags(_Flags):
     STUCK = 8
     INVALID = 16
     NOT_LOADED = 32
+    CRUSHED = 64
 
 
 class Solidity(enum.IntEnum):
@@ -131,3 +132,4 @@ class TileEvents(_Flags):
     STUCK = 16
     LEFT_MAP = 32
     INVALID = 64
+    CRUSHED = 128

@@ -1,6 +1,6 @@
 """What batches answer with. Each array starts with the shape of the query's items."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -129,6 +129,41 @@ class TileHits(_Casts):
     cell: NDArray[np.int32]
     tile_angle: NDArray[np.uint8]
     material: NDArray[np.uint8]
+    #: A unit vector out of the surface, or zero from a start in solid.
+    normal: NDArray[np.float32] = field(default_factory=lambda: np.empty((0, 2), np.float32))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TileBoxHits(_Casts):
+    """Where boxes met tiles. An item with no hit has `t` 1, and zeros in the rest."""
+
+    #: How far along the motion, from 0 to 1.
+    t: NDArray[np.float32]
+    #: A unit vector out of the surface, or zero from a start in solid.
+    normal: NDArray[np.float32]
+    #: The pixel that is touched.
+    pixel: NDArray[np.int32]
+    material: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TileBoxMoves:
+    """Where boxes ended up on tiles."""
+
+    position: NDArray[np.float32]
+    #: `MoveFlags` for each item.
+    flags: NDArray[np.uint8]
+    #: The collision layer, after any switch line.
+    layer: NDArray[np.uint8]
+    #: `AIR` unless grounded, and unless a wall stopped it.
+    ground_material: NDArray[np.uint8]
+    wall_material: NDArray[np.uint8]
+    #: The index of the platform that it stands on, or `NO_PLATFORM`.
+    platform: NDArray[np.int32]
+
+    @property
+    def grounded(self) -> NDArray[np.bool_]:
+        return (self.flags & MoveFlags.GROUNDED).astype(np.bool_)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

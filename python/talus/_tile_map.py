@@ -1,5 +1,6 @@
 """Tile terrain."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Self
 
@@ -16,15 +17,14 @@ from talus._arrays import (
     integer,
     integers,
     point,
-    reals,
     with_axes,
 )
 from talus._bodies import TileBodies
-from talus._enums import Direction, HitStatus, Sees, Solidity
+from talus._enums import Solidity
+from talus._error import MapWarning
 from talus._files import TILE_FORMATS, File, load_bytes, saved_bytes, to_read, to_write
-from talus._physics import DEFAULT_PHYSICS, PhysicsOptions, native_physics
-from talus._results import SensorResults, TileHits
 from talus._tile import SwitchLine, Tile, columns_of, mask_of, solidity_of
+from talus._tile_queries import TileQueries
 
 _WORLD_PIXELS = 8193 * _native.TILE_SIZE
 
@@ -33,20 +33,7 @@ def _layers(layer: int | None) -> int | None:
     return None if layer is None else integer("layer", layer, 0, 1)
 
 
-def _sees(sees: Sees) -> int:
-    if isinstance(sees, Solidity):  # Its numbers are those of other solidities' flags.
-        raise TypeError(f"sees must be talus.Sees flags, such as Sees.{sees.name}, not a Solidity")
-    return integer("sees", sees, 0, ~Sees.NONE)
-
-
-def _rays(start: ArrayLike, motion: ArrayLike, layer: ArrayLike) -> Items:
-    return Items(
-        {"start": reals("start", start, 2), "motion": reals("motion", motion, 2)},
-        {"layer": integers("layer", layer, np.uint8)},
-    )
-
-
-class TileMap:
+class TileMap(TileQueries):
     """2D terrain of 16-pixel tiles on two collision layers, with slopes, loops and platforms.
 
     Y points down. Points are (x, y), and arrays of tiles or pixels are indexed [y, x], as pictures
@@ -76,12 +63,16 @@ class TileMap:
         """A Tiled map (.tmx, .tmj or .json), a PNG mask or a .talus file.
 
         For Tiled, `layers` names those that collide, and with `opaque_pixels` a tile that has no
-        collision shapes is its image's opaque pixels rather than a block.
+        collision shapes is its image's opaque pixels rather than a block. What is passed over,
+        or a map that comes out empty, gives a `MapWarning`.
         """
         path, suffix = to_read(path, TILE_FORMATS)
         names = [layers] if isinstance(layers, str) else list(layers)
         if suffix not in (".png", ".talus"):
-            return cls._wrap(_native.Tiles.read_tiled(path, names, bool(opaque_pixels)))
+            native, lines = _native.Tiles.read_tiled(path, names, bool(opaque_pixels))
+            for line in lines:
+                warnings.warn(line.decode(errors="replace"), MapWarning, stacklevel=2)
+            return cls._wrap(native)
         if names or opaque_pixels:
             raise TypeError(f"layers and opaque_pixels are for Tiled maps, not {suffix} files")
         read = _native.Tiles.read_png if suffix == ".png" else _native.Tiles.read_talus
@@ -166,7 +157,7 @@ class TileMap:
     ) -> None:
         """Adds the true pixels of a mask indexed [y, x], whose top left is the pixel `origin`.
 
-        They join a tile of the same solidity. Of two solidities in a cell, the fuller is kept.
+        Each keeps its solidity and material, unless the pixel has a fuller solidity already.
         """
         self._native.add_pixels(
             mask_of("mask", mask),
@@ -207,9 +198,14 @@ class TileMap:
         )
 
     def tile_at(self, at: ArrayLike, *, layer: int = 0) -> Tile | None:
-        """The tile in the cell (x, y), or None."""
+        """The tile in the cell (x, y), or None. Of several, the fullest solidity as one."""
         fields = self._native.tile_at(cell("at", at, 2), integer("layer", layer, 0, 1))
         return None if fields is None else Tile._from_fields(fields)
+
+    def tiles_at(self, at: ArrayLike, *, layer: int = 0) -> tuple[Tile, ...]:
+        """The tiles in the cell (x, y): one for each solidity, material and angle that it has."""
+        tiles = self._native.tiles_at(cell("at", at, 2), integer("layer", layer, 0, 1))
+        return tuple(map(Tile._from_fields, tiles))
 
     def pixels(self, low: ArrayLike, high: ArrayLike, *, layer: int = 0) -> NDArray[np.uint8]:
         """The pixels from `low` up to `high`, indexed [y, x]: a `Sees` flag each, or 0 for air."""
@@ -229,68 +225,6 @@ class TileMap:
     @property
     def nbytes(self) -> int:
         return self._native.memory_bytes()
-
-    def cast_rays(
-        self, start: ArrayLike, motion: ArrayLike, *, sees: Sees = Sees.FULL, layer: ArrayLike = 0
-    ) -> TileHits:
-        """The first solid pixel from each `start` to `start + motion`. Arguments broadcast."""
-        items = _rays(start, motion, layer)
-        hits = TileHits(
-            status=items.answer("status", np.uint8),
-            distance=items.answer("distance", np.float32),
-            cell=items.answer("cell", np.int32, width=2),
-            tile_angle=items.answer("tile_angle", np.uint8),
-            material=items.answer("material", np.uint8),
-        )
-        self._native.cast_rays(items.batch(), _sees(sees))
-        return hits
-
-    def line_of_sight(
-        self, start: ArrayLike, motion: ArrayLike, *, sees: Sees = Sees.FULL, layer: ArrayLike = 0
-    ) -> NDArray[np.bool_]:
-        """Which rays `cast_rays` would find to miss. An invalid ray gives False."""
-        items = _rays(start, motion, layer)
-        status = items.answer("status", np.uint8)
-        self._native.cast_rays(items.batch(), _sees(sees))
-        return np.equal(status, int(HitStatus.MISS))
-
-    def cast_sensors(
-        self,
-        at: ArrayLike,
-        direction: ArrayLike = Direction.DOWN,
-        *,
-        sees: Sees = Sees.FULL,
-        layer: ArrayLike = 0,
-    ) -> SensorResults:
-        """The surface along a `Direction` from each point, within two tiles."""
-        items = Items(
-            {"at": reals("at", at, 2)},
-            {
-                "direction": integers("direction", direction, np.uint8),
-                "layer": integers("layer", layer, np.uint8),
-            },
-        )
-        results = SensorResults(
-            status=items.answer("status", np.uint8),
-            distance=items.answer("distance", np.float32),
-            tile_angle=items.answer("tile_angle", np.uint8),
-        )
-        self._native.cast_sensors(items.batch(), _sees(sees))
-        return results
-
-    def step(self, bodies: TileBodies, physics: PhysicsOptions = DEFAULT_PHYSICS) -> None:
-        """Advances bodies one frame, by the buttons that they hold."""
-        batch = instance("bodies", bodies, TileBodies)._batch()
-        self._native.step(batch, native_physics(instance("physics", physics, PhysicsOptions)))
-
-    def resolve_collisions(
-        self, bodies: TileBodies, physics: PhysicsOptions = DEFAULT_PHYSICS
-    ) -> None:
-        """Settles bodies that you have moved, by up to 16 pixels, against the terrain."""
-        batch = instance("bodies", bodies, TileBodies)._batch()
-        self._native.resolve_collisions(
-            batch, native_physics(instance("physics", physics, PhysicsOptions))
-        )
 
     def render(
         self, bodies: TileBodies | None = None, *, max_width: int = 3200, max_height: int = 1800

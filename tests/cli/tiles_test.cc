@@ -88,6 +88,54 @@ TEST(TileQueries, EachBadLineGetsItsOwnError) {
   EXPECT_EQ(error(5), "none");
 }
 
+TEST(TileQueries, BoxesMoveCastAndOverlapEachWithItsOwnOptions) {
+  const std::vector<Json> answers = ask(R"(
+      {"op": "tile", "at": [4, 1], "heights": [5,5,5,5,5,5,5,5,5,5,5,5,5,5,5,5], "material": 6}
+      {"op": "move", "half": [6, 8], "from": [40, 24], "motion": [30, 0]}
+      {"op": "move", "half": [6, 8], "from": [40, 24], "motion": [30, 0], "step_height": 5}
+      {"op": "move", "half": [600, 8], "from": [40, 24], "motion": [30, 0]}
+      {"op": "move", "half": [6, 8], "from": [40, 24], "motion": [30, 0], "snap_distance": 2000}
+      {"op": "cast", "half": [6, 8], "from": [0, 4], "motion": [0, 40]}
+      {"op": "overlap", "half": [6, 8], "at": [0, 24]}
+      {"op": "overlap", "half": [6, 8], "at": [0, 24.5]})",
+                                        1);
+  ASSERT_EQ(answers.size(), 8);
+  EXPECT_EQ(answers[1], R"({"position": [58, 24], "grounded": true, "wall": true, "ceiling": false,
+      "stuck": false, "crushed": false, "layer": 0, "ground_material": 4, "wall_material": 6,
+      "platform": null})"_json);
+  EXPECT_EQ(answers[2]["position"], "[70, 19]"_json);
+  EXPECT_THAT(answers[3]["error"], HasSubstr("half must be"));
+  EXPECT_THAT(answers[4]["error"], HasSubstr("snap_distance must be"));
+  EXPECT_EQ(answers[5], R"({"hit": true, "t": 0.5, "inside": false, "normal": [0, -1],
+      "pixel": [-6, 32], "material": 4})"_json);
+  EXPECT_EQ(answers[6]["overlaps"], false);
+  EXPECT_EQ(answers[7]["overlaps"], true);
+}
+
+TEST(TileQueries, PlatformsCarryBoxesAndBodiesAndABodyIsLaunched) {
+  const std::vector<Json> answers = ask(R"(
+      {"op": "platforms", "list": [{"half": [16, 2], "from": [0, 2], "motion": [0.1, -1], "one_way": true}]}
+      {"op": "move", "half": [4, 4], "from": [0, -4], "motion": [0, 1]}
+      {"op": "step", "body": {"y": -20, "on_ground": true}, "frames": 50}
+      {"op": "step", "body": {"x": 99, "y": 12, "on_ground": true}, "launch": [0, -10]})");
+  ASSERT_EQ(answers.size(), 4);
+  EXPECT_EQ(answers[1]["position"], "[0, -5]"_json);
+  EXPECT_EQ(answers[1]["platform"], 0);
+  EXPECT_EQ(answers[2]["body"]["x"], 5);
+  EXPECT_EQ(answers[2]["body"]["y"], -70);
+  EXPECT_EQ(answers[2]["platform"], 0);
+  EXPECT_EQ(answers[3]["body"]["y"], 2);
+}
+
+TEST(TileCommand, WarnsOfAnEmptyMapAndGoesOn) {
+  test::make_file("bare.tmx",
+                  "<map orientation='orthogonal' tilewidth='8' tileheight='8'>"
+                  "<objectgroup name='ground'/></map>");
+  const Outcome outcome = run_talus("info bare.tmx");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.errors, StartsWith("talus: warning: bare.tmx: the map is empty"));
+}
+
 TEST(TileCommand, SimulatesLoopsWithOneChecksumAndWritesItsFiles) {
   const std::string command = "simulate loops --bodies 200 --steps 50 --json ";
   const Json plain = run_talus(command + "--isa scalar --threads 1").answers().at(0);
