@@ -37,6 +37,16 @@ void bodies(benchmark::State& state, TileMap& map, const BatchOptions& batch) {
   });
 }
 
+void boxes(benchmark::State& state, TileMap& map, const BatchOptions& batch) {
+  static const BoxFrames frames(map, kRunners);
+  TileBoxMoves moves(kRunners);
+  measure(state, kRunners * kFramesARound, [&] {
+    for (int frame = 0; frame < kFramesARound; ++frame) {
+      simd::move_boxes(map, frames.in_frame(frame), moves, BoxFrames::kOptions, batch);
+    }
+  });
+}
+
 void add(const std::string& workload,
          void (*kernel)(benchmark::State&, TileMap&, const BatchOptions&)) {
   for (const Isa isa : supported_isas()) {
@@ -53,6 +63,7 @@ void add_all() {
   add("tile_rays", rays);
   add("tile_resolve", bodies<simd::resolve_collisions, 1>);
   add("tile_step", bodies<simd::step, kFramesARound>);
+  add("tile_boxes", boxes);
 }
 
 [[maybe_unused]] const bool kAdded = (add_all(), true);

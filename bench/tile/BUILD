@@ -10,6 +10,7 @@ talus_library(
     deps = [
         "//io/tile",
         "//scenes/tile",
+        "//simd/tile",
         "//simulation/tile",
     ],
 )

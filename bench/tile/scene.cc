@@ -8,6 +8,7 @@
 #include "talus/io/tile/png_mask.h"
 #include "talus/io/tile/tiled.h"
 #include "talus/scenes/tile/worlds.h"
+#include "talus/simd/tile/queries.h"
 #include "talus/simulation/tile/crowd.h"
 
 namespace talus::bench {
@@ -61,6 +62,41 @@ TileBodies runners(TileMap& map, std::size_t count) {
   internal::TileCrowd crowd(map, {.bodies = count});
   for (int frame = 0; frame < 120; ++frame) crowd.step();
   return crowd.bodies();
+}
+
+BoxFrames::BoxFrames(TileMap& map, std::size_t count) : half(count) {
+  constexpr int kWarmFrames = 120;
+  constexpr int kFramesAChoice = 32;
+  const internal::TileCrowd crowd(map, {.bodies = count});
+  const auto chance = [](auto... keys) { return unit_fraction(hash_of(keys...)); };
+  TileBoxMoves moves(count);
+  Array2<float> velocity(count);
+  const auto drop = [&](std::size_t i, int frame) {
+    const Vec2 size = {std::floor(4 + 61 * chance(i, frame, 0)),
+                       std::floor(4 + 61 * chance(i, frame, 1))};
+    const Vec2 place = crowd.bodies().position[i];
+    half.set(i, size * 0.5F);
+    moves.position.set(i, {place.x, place.y + PhysicsOptions().run.radii.height - size.y / 2});
+    velocity.set(i,
+                 {(chance(i, frame, 2) < 0.5F ? -1.0F : 1.0F) * (1 + 2 * chance(i, frame, 3)), 0});
+  };
+  for (int frame = 0; frame < kWarmFrames + kFramesARound; ++frame) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const MoveFlags flags = moves.flags[i];
+      if (frame == 0 || (frame < kWarmFrames && has(flags, MoveFlags::kStuck))) drop(i, frame);
+      if (has(flags, MoveFlags::kGrounded | MoveFlags::kCeiling)) velocity.y[i] = 0;
+      velocity.y[i] += 0.25F;
+      if ((i + frame) % kFramesAChoice != 0) continue;
+      const bool blocked = has(flags, MoveFlags::kWall);
+      if (chance(i, frame, 4) < (blocked ? 0.5F : 0.0625F)) velocity.x[i] = -velocity.x[i];
+      if (has(flags, MoveFlags::kGrounded) && chance(i, frame, 5) < 0.25F) velocity.y[i] = -6;
+    }
+    if (frame >= kWarmFrames) {
+      from.push_back(moves.position);
+      motion.push_back(velocity);
+    }
+    simd::move_boxes(map, {half, moves.position, velocity}, moves, kOptions);
+  }
 }
 
 }  // namespace talus::bench

@@ -32,4 +32,18 @@ inline constexpr int kFramesARound = 8;
 /// A crowd that has been running, rolling and jumping for two seconds, in random order.
 TileBodies runners(TileMap& map, std::size_t count);
 
+/// The moves of boxes 4 to 64 pixels an edge that have been walking and jumping for two seconds.
+struct BoxFrames {
+  static constexpr TileMoveOptions kOptions = {.step_height = 8, .snap_distance = 8};
+
+  Array2<float> half;
+  /// For each of `kFramesARound` frames.
+  std::vector<Array2<float>> from;
+  std::vector<Array2<float>> motion;
+
+  BoxFrames(TileMap& map, std::size_t count);
+
+  TileBoxBatch in_frame(int frame) const { return {half, from[frame], motion[frame]}; }
+};
+
 }  // namespace talus::bench

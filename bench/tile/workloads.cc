@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t kSensors = 1'000'000;
 constexpr std::size_t kRays = 200'000;
 constexpr std::size_t kRunners = 100'000;
+constexpr std::size_t kBoxes = 100'000;
 
 constexpr const char* kScalarPath = "Talus's scalar path";
 constexpr BatchOptions kScalar = {.isa = Isa::kScalar};
@@ -61,6 +62,23 @@ void race_bodies(Comparison& comparison, TileMap& map, const std::string& scene)
   }
 }
 
+void race_boxes(Comparison& comparison, TileMap& map, const std::string& scene) {
+  if (!comparison.wants("tile_boxes")) return;
+  const BoxFrames boxes(map, kBoxes);
+  const auto moving = [&](TileBoxMoves& moves, const BatchOptions& batch) {
+    return Contender{[&, batch] {
+      for (int frame = 0; frame < kFramesARound; ++frame) {
+        parallel::move_boxes(map, boxes.in_frame(frame), moves, BoxFrames::kOptions, batch);
+      }
+    }};
+  };
+  TileBoxMoves ours(kBoxes);
+  TileBoxMoves theirs(kBoxes);
+  comparison.race({"tile_boxes", scene, kScalarPath, kBoxes * kFramesARound},
+                  moving(ours, comparison.batch()), {moving(theirs, kScalar)});
+  require_equal(comparison, ours, theirs);
+}
+
 /// The same number of body steps, as a million bodies and as a tenth of that.
 void race_crowd_sizes(Comparison& comparison, TileMap& map, const std::string& scene) {
   constexpr std::size_t kTimes = 10;
@@ -97,6 +115,7 @@ bool compare_tiles(Comparison& comparison, const std::string& world) {
                           parallel::cast_rays(*map, rays.rays(), hits, batch);
                         });
   race_bodies(comparison, *map, scene);
+  race_boxes(comparison, *map, scene);
   if (scene == "loops" && comparison.wants("tile_million"))
     race_crowd_sizes(comparison, *map, scene);
   return true;
