@@ -56,23 +56,23 @@ Json body_answer(const PhysicsState& body, const TileMoveResult& result) {
   for (std::size_t bit = 0; bit < kEvents.size(); ++bit) {
     if (has(result.events, static_cast<TileEvents>(1U << bit))) events.push_back(kEvents[bit]);
   }
-  return {{"body",
-           {{"x", body.x},
-            {"y", body.y},
-            {"x_vel", body.x_vel},
-            {"y_vel", body.y_vel},
-            {"ground_speed", body.ground_speed},
-            {"angle", body.angle},
-            {"on_ground", body.on_ground},
-            {"rolling", body.rolling},
-            {"jumping", body.jumping},
-            {"jump_held", body.jump_held},
-            {"layer", body.layer},
-            {"control_lock", body.control_lock}}},
-          {"events", std::move(events)},
-          {"ground_material", result.ground_material},
-          {"wall_material", result.wall_material},
-          {"platform", platform_answer(result.platform)}};
+  Json answer = {{"body",
+                  {{"x", body.x},
+                   {"y", body.y},
+                   {"x_vel", body.x_vel},
+                   {"y_vel", body.y_vel},
+                   {"ground_speed", body.ground_speed},
+                   {"angle", body.angle},
+                   {"on_ground", body.on_ground},
+                   {"rolling", body.rolling},
+                   {"jumping", body.jumping},
+                   {"jump_held", body.jump_held},
+                   {"layer", body.layer},
+                   {"control_lock", body.control_lock}}},
+                 {"events", std::move(events)},
+                 {"ground_material", result.ground_material},
+                 {"wall_material", result.wall_material}};
+  return with_platform(result.platform, std::move(answer));
 }
 
 /// A `step` query, and what has happened so far.

@@ -56,16 +56,16 @@ BoxQuery read_path(const Field& query) {
 
 Json move_answer(const TileBoxMove& move) {
   if (has(move.flags, MoveFlags::kInvalid)) return error_answer(kBadBox);
-  return {{"position", {move.position.x, move.position.y}},
-          {"grounded", has(move.flags, MoveFlags::kGrounded)},
-          {"wall", has(move.flags, MoveFlags::kWall)},
-          {"ceiling", has(move.flags, MoveFlags::kCeiling)},
-          {"stuck", has(move.flags, MoveFlags::kStuck)},
-          {"crushed", has(move.flags, MoveFlags::kCrushed)},
-          {"layer", move.layer},
-          {"ground_material", move.ground_material},
-          {"wall_material", move.wall_material},
-          {"platform", platform_answer(move.platform)}};
+  Json answer = {{"position", {move.position.x, move.position.y}},
+                 {"grounded", has(move.flags, MoveFlags::kGrounded)},
+                 {"wall", has(move.flags, MoveFlags::kWall)},
+                 {"ceiling", has(move.flags, MoveFlags::kCeiling)},
+                 {"stuck", has(move.flags, MoveFlags::kStuck)},
+                 {"crushed", has(move.flags, MoveFlags::kCrushed)},
+                 {"layer", move.layer},
+                 {"ground_material", move.ground_material},
+                 {"wall_material", move.wall_material}};
+  return with_platform(move.platform, std::move(answer));
 }
 
 Json cast_answer(const TileBoxHits& hits, std::size_t index) {
@@ -129,8 +129,9 @@ const TilePlatforms* Platforms::in_frame(int frame) {
   return &placed_;
 }
 
-Json platform_answer(std::int32_t platform) {
-  return platform == kNoPlatform ? Json() : Json(platform);
+Json with_platform(std::int32_t platform, Json answer) {
+  if (platform != kNoPlatform) answer["platform"] = platform;
+  return answer;
 }
 
 Operation platforms_operation(const SharedPlatforms& platforms) {

@@ -36,8 +36,8 @@ class Platforms {
 
 using SharedPlatforms = std::shared_ptr<Platforms>;
 
-/// Its place in the list, or null.
-Json platform_answer(std::int32_t platform);
+/// The answer, with the index of the platform that was stood on, if there is one.
+Json with_platform(std::int32_t platform, Json answer);
 
 Operation platforms_operation(const SharedPlatforms& platforms);
 

@@ -101,8 +101,7 @@ TEST(TileQueries, BoxesMoveCastAndOverlapEachWithItsOwnOptions) {
                                         1);
   ASSERT_EQ(answers.size(), 8);
   EXPECT_EQ(answers[1], R"({"position": [58, 24], "grounded": true, "wall": true, "ceiling": false,
-      "stuck": false, "crushed": false, "layer": 0, "ground_material": 4, "wall_material": 6,
-      "platform": null})"_json);
+      "stuck": false, "crushed": false, "layer": 0, "ground_material": 4, "wall_material": 6})"_json);
   EXPECT_EQ(answers[2]["position"], "[70, 19]"_json);
   EXPECT_THAT(answers[3]["error"], HasSubstr("half must be"));
   EXPECT_THAT(answers[4]["error"], HasSubstr("snap_distance must be"));

@@ -68,6 +68,8 @@ std::vector<string> tiled_seeds() {
       "<objectgroup name='collision' offsetx='3.5'>"
       "<object gid='1' x='5' y='50' width='48' height='32' rotation='90'/>"
       "<object template='object.tx' y='3'/><object template='object.tj' x='70'/>"
+      "<object width='9' height='20'><capsule/></object>"
+      "<object><polyline points='0,0 9,3 9,-20'/></object>"
       "<object><polygon points='0,0 9,0 9,20 20,20 0,30'/></object></objectgroup>";
   const string set_json = R"({"type": "tileset", "tilewidth": 16, "tileheight": 16, "tiles": [
       {"id": 0, "properties": [{"name": "material", "value": 5}], "objectgroup": {"objects":
@@ -175,6 +177,10 @@ std::vector<string> query_seeds() {
           R"({"op":"switch","from":[50,-99],"to":[50,99],"before":1,"after":0,"grounded":true})",
           R"({"op":"sensor","at":[0.5,20],"direction":"down","sees":["full","lrb_only"]})",
           R"({"op":"ray","from":[20,-8],"motion":[60,80],"layer":1})",
+          R"({"op":"move","half":[4,5.5],"from":[0,9],"motion":[30,40],"step_height":2,"snap_distance":2,"drop":true})",
+          R"({"op":"cast","half":[4,5.5],"from":[0,9],"motion":[30,40]})",
+          R"({"op":"overlap","half":[4,5.5],"at":[0,30],"sees":["top_only"]})",
+          R"({"op":"platforms","list":[{"half":[9,2],"from":[0,20],"motion":[1,-2],"one_way":true}]})",
           R"({"op":"resolve","body":{"y":14,"x_vel":3,"y_vel":2,"angle":9,"rolling":true}})",
           R"({"op":"step","body":{"x":1,"y":12,"on_ground":true,"ground_speed":6},"hold":["right","jump"],"frames":9})",
           R"({"op":"info"})",
