@@ -99,7 +99,10 @@ std::optional<TileBoxHit> cast_box(TileTerrainRef terrain, const TileBox& box) {
     const auto end = internal::end_cast(tiles, lanes);
     const auto status = static_cast<HitStatus>(end.status);
     if (status == HitStatus::kMiss) return std::nullopt;
-    return TileBoxHit{end.t, status == HitStatus::kInside, end.normal, end.pixel,
+    return TileBoxHit{end.t,
+                      status == HitStatus::kInside,
+                      {end.normal.x, end.normal.y},
+                      {end.pixel.x, end.pixel.y},
                       static_cast<Material>(end.material)};
   });
 }

@@ -60,12 +60,13 @@ std::optional<TileHit> cast_ray(TileTerrainRef terrain, const TileRay& ray) {
     }
     if (status == HitStatus::kMiss) return std::nullopt;
     const internal::RayEnd<L> end = internal::end_of_ray(tiles, lanes);
+    const auto normal = internal::ray_normal(tiles, ray.sees, lanes);
     return TileHit{end.distance,
                    status == HitStatus::kInside,
                    Cell2{end.cell_x, end.cell_y},
                    static_cast<ByteAngle>(end.tile_angle),
                    static_cast<Material>(end.material),
-                   internal::ray_normal(tiles, ray.sees, lanes)};
+                   {normal.x, normal.y}};
   });
 }
 

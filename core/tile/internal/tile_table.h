@@ -53,9 +53,11 @@ class TileTable {
   std::size_t memory_bytes() const;
 
  private:
-  std::int32_t head_of(std::int32_t cell) const { return links_[2 * std::size_t(number_of(cell))]; }
+  std::int32_t head_of(std::int32_t cell) const {
+    return gather(links_.data(), 2 * number_of(cell));
+  }
   std::int32_t rest_of(std::int32_t cell) const {
-    return links_[2 * std::size_t(number_of(cell)) + 1];
+    return gather(links_.data(), 2 * number_of(cell) + 1);
   }
 
   std::int32_t acquire_tile(const Tile& tile);

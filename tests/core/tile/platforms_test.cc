@@ -16,46 +16,45 @@ namespace {
 class Platforms : public testing::TestWithParam<bool> {
  protected:
   void add(const Vec2& half, const Vec2& centre, const Vec2& motion, bool one_way = false) {
-    list_.push_back({half, centre, centre, one_way, static_cast<Material>(10 + list_.size())});
-    motions_.push_back(motion);
+    list.push_back({half, centre, centre, one_way, static_cast<Material>(10 + list.size())});
+    motions.push_back(motion);
   }
 
   void run(int frames, bool drop = false) {
     for (; frames > 0; --frames) {
-      for (std::size_t i = 0; i < list_.size(); ++i) {
-        list_[i].from = std::exchange(list_[i].to, list_[i].to + motions_[i]);
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        list[i].from = std::exchange(list[i].to, list[i].to + motions[i]);
       }
-      platforms_.assign(list_);
+      platforms_.assign(list);
       GetParam() ? move_the_box(drop) : step_the_body(drop);
     }
   }
 
-  TileMap map_ = test::flat_ground();
-  PhysicsState body_;
-  std::vector<TilePlatform> list_;
-  std::vector<Vec2> motions_;
-  int platform_ = kNoPlatform;
-  Material ground_ = kAir;
-  Material wall_ = kAir;
-  bool crushed_ = false;
+  TileMap map = test::flat_ground();
+  PhysicsState body;
+  std::vector<TilePlatform> list;
+  std::vector<Vec2> motions;
+  int platform = kNoPlatform;
+  Material ground = kAir;
+  Material wall = kAir;
+  bool crushed = false;
 
  private:
   void step_the_body(bool drop) {
     const Buttons buttons = drop ? Buttons::kDown | Buttons::kJump : Buttons::kNone;
-    const TileMoveResult result = step(map_, body_, buttons, {.platforms = &platforms_});
-    crushed_ = crushed_ || has(result.events, TileEvents::kCrushed);
-    std::tie(platform_, ground_, wall_) =
+    const TileMoveResult result = step(map, body, buttons, {.platforms = &platforms_});
+    crushed = crushed || has(result.events, TileEvents::kCrushed);
+    std::tie(platform, ground, wall) =
         std::tie(result.platform, result.ground_material, result.wall_material);
   }
 
   void move_the_box(bool drop) {
-    const TileBoxMove move =
-        move_box(map_, {{9, 20}, {body_.x, body_.y}, {0, body_.y_vel}, 0, drop},
-                 {.step_height = 8, .platforms = &platforms_});
-    body_ = {move.position.x, move.position.y, 0,
-             has(move.flags, MoveFlags::kGrounded) ? 0.25F : body_.y_vel + 0.25F};
-    crushed_ = crushed_ || has(move.flags, MoveFlags::kCrushed);
-    std::tie(platform_, ground_, wall_) =
+    const TileBoxMove move = move_box(map, {{9, 20}, {body.x, body.y}, {0, body.y_vel}, 0, drop},
+                                      {.step_height = 8, .platforms = &platforms_});
+    body = {move.position.x, move.position.y, 0,
+            has(move.flags, MoveFlags::kGrounded) ? 0.25F : body.y_vel + 0.25F};
+    crushed = crushed || has(move.flags, MoveFlags::kCrushed);
+    std::tie(platform, ground, wall) =
         std::tie(move.platform, move.ground_material, move.wall_material);
   }
 
@@ -67,119 +66,119 @@ INSTANTIATE_TEST_SUITE_P(BodyAndBox, Platforms, testing::Bool());
 TEST_P(Platforms, AreLandedOnAndRiddenInAnyDirectionWithoutSlipping) {
   for (const bool one_way : {false, true}) {
     for (const Vec2 motion : {Vec2{0.3F, -0.1F}, Vec2{-2, 0.7F}, Vec2{40, -30}, Vec2{-25, 20}}) {
-      list_.clear();
-      motions_.clear();
+      list.clear();
+      motions.clear();
       add({5, 5}, {900, -900}, {});
       add({16, 2}, {0, -2000}, {}, one_way);
-      body_ = {.x = 3, .y = -2060};
+      body = {.x = 3, .y = -2060};
       run(30);
-      motions_[1] = motion;
+      motions[1] = motion;
       for (int frame = 0; frame < 60; ++frame) {
         run(1);
-        ASSERT_EQ(body_.x, std::floor(list_[1].to.x + 0.5F) + 3);
-        ASSERT_EQ(body_.y, std::floor(list_[1].to.y + 0.5F) - 22);
-        ASSERT_EQ(platform_, 1);
-        ASSERT_EQ(ground_, 11);
+        ASSERT_EQ(body.x, std::floor(list[1].to.x + 0.5F) + 3);
+        ASSERT_EQ(body.y, std::floor(list[1].to.y + 0.5F) - 22);
+        ASSERT_EQ(platform, 1);
+        ASSERT_EQ(ground, 11);
       }
     }
   }
-  EXPECT_FALSE(crushed_);
+  EXPECT_FALSE(crushed);
 }
 
 TEST_P(Platforms, ALiftPicksUpWhatIsOverItAndSetsItDownAgain) {
   for (const float speed : {1.0F, 60.0F}) {
-    list_.clear();
-    motions_.clear();
+    list.clear();
+    motions.clear();
     add({16, 2}, {0, 62}, {0, -speed}, true);
-    body_ = {.y = 12, .on_ground = true};
+    body = {.y = 12, .on_ground = true};
     run(static_cast<int>(120 / speed));
-    EXPECT_EQ(body_.y, -80);
-    motions_[0].y = speed;
+    EXPECT_EQ(body.y, -80);
+    motions[0].y = speed;
     run(static_cast<int>(120 / speed));
-    EXPECT_EQ(body_.y, 12);
-    EXPECT_EQ(platform_, kNoPlatform);
+    EXPECT_EQ(body.y, 12);
+    EXPECT_EQ(platform, kNoPlatform);
   }
-  EXPECT_FALSE(crushed_);
+  EXPECT_FALSE(crushed);
 }
 
 TEST_P(Platforms, AOneWayOneIsDroppedThroughAndNeverPushesSidewaysOrCrushes) {
   add({16, 2}, {0, -50}, {0, -0.5F}, true);
-  body_ = {.y = -72, .on_ground = true};
+  body = {.y = -72, .on_ground = true};
   run(3);
-  EXPECT_EQ(platform_, 0);
+  EXPECT_EQ(platform, 0);
   run(3, /*drop=*/true);
   run(60);
   add({4, 10}, {-50, 12}, {2, 0}, true);
   run(60);
-  EXPECT_EQ(body_.x, 0);
-  EXPECT_EQ(body_.y, 12);
+  EXPECT_EQ(body.x, 0);
+  EXPECT_EQ(body.y, 12);
 
-  map_.fill_box({{-4, -3}, {4, -2}}, Tile::full());
+  map.fill_box({{-4, -3}, {4, -2}}, Tile::full());
   add({16, 2}, {0, 40}, {0, -1}, true);
   run(90);
-  EXPECT_EQ(body_.y, 12);
-  EXPECT_FALSE(crushed_);
+  EXPECT_EQ(body.y, 12);
+  EXPECT_FALSE(crushed);
 }
 
 TEST_P(Platforms, ASolidOnePushesUpASlopeAndThenCrushesAgainstAThinWall) {
-  map_.set({2, 1}, test::ramp());
-  map_.fill_box({{3, 1}, {20, 2}}, Tile::full());
-  map_.fill_box({{8, -9}, {9, 1}}, Tile::from_heights({16}));
+  map.set({2, 1}, test::ramp());
+  map.fill_box({{3, 1}, {20, 2}}, Tile::full());
+  map.fill_box({{8, -9}, {9, 1}}, Tile::from_heights({16}));
   add({8, 30}, {-40, -10}, {3, 0});
-  body_ = {.y = 12, .on_ground = true};
+  body = {.y = 12, .on_ground = true};
   run(40);
-  EXPECT_NEAR(body_.x, 80 + 8 + 9, 1);
-  EXPECT_EQ(body_.y, -4);
-  EXPECT_EQ(wall_, 10);
-  EXPECT_FALSE(crushed_);
+  EXPECT_NEAR(body.x, 80 + 8 + 9, 1);
+  EXPECT_EQ(body.y, -4);
+  EXPECT_EQ(wall, 10);
+  EXPECT_FALSE(crushed);
   run(9);
-  EXPECT_TRUE(crushed_);
-  EXPECT_EQ(body_.x, 119);
+  EXPECT_TRUE(crushed);
+  EXPECT_EQ(body.x, 119);
 }
 
 TEST_P(Platforms, ASolidOneCrushesAgainstTheFloorTheRoofOrAnotherAtAnySpeed) {
-  map_.fill_box({{-4, -7}, {4, -6}}, test::slab(1));
+  map.fill_box({{-4, -7}, {4, -6}}, test::slab(1));
   for (const float speed : {-200.0F, -1.0F, 1.0F, 200.0F}) {
-    list_.clear();
-    motions_.clear();
+    list.clear();
+    motions.clear();
     add({16, 2}, {0, speed < 0 ? 40.0F : -30.0F}, {0, speed});
-    body_ = {.y = 12, .on_ground = true};
-    crushed_ = false;
-    for (int frame = 0; frame < 120 && !crushed_; ++frame) run(1);
-    EXPECT_TRUE(crushed_) << speed;
-    EXPECT_NEAR(body_.y, speed < 0 ? -76 : 12, 4) << speed;
+    body = {.y = 12, .on_ground = true};
+    crushed = false;
+    for (int frame = 0; frame < 120 && !crushed; ++frame) run(1);
+    EXPECT_TRUE(crushed) << speed;
+    EXPECT_NEAR(body.y, speed < 0 ? -76 : 12, 4) << speed;
   }
-  list_.clear();
-  motions_.clear();
+  list.clear();
+  motions.clear();
   add({4, 30}, {-30, 0}, {1, 0});
   add({4, 30}, {30, 0}, {});
-  body_ = {.y = 12, .on_ground = true};
-  crushed_ = false;
+  body = {.y = 12, .on_ground = true};
+  crushed = false;
   run(32);
-  EXPECT_FALSE(crushed_);
+  EXPECT_FALSE(crushed);
   run(4);
-  EXPECT_TRUE(crushed_);
+  EXPECT_TRUE(crushed);
 }
 
 TEST_P(Platforms, ThoseThatMoveTogetherAreOneVehicle) {
   add({30, 2}, {0, -500}, {});
   add({1, 30}, {-11, -530}, {});
   add({1, 30}, {11, -530}, {});
-  body_ = {.y = -522, .on_ground = true};
-  motions_.assign(3, {50, -70});
+  body = {.y = -522, .on_ground = true};
+  motions.assign(3, {50, -70});
   run(10);
-  EXPECT_EQ((Vec2{body_.x, body_.y}), (Vec2{500, -1222}));
-  EXPECT_FALSE(crushed_);
+  EXPECT_EQ((Vec2{body.x, body.y}), (Vec2{500, -1222}));
+  EXPECT_FALSE(crushed);
 }
 
 TEST_P(Platforms, AWallScrapesARiderOff) {
-  map_.fill_box({{4, -9}, {5, -4}}, Tile::from_heights({16}));
+  map.fill_box({{4, -9}, {5, -4}}, Tile::from_heights({16}));
   add({16, 2}, {0, -50}, {30, 0});
-  body_ = {.y = -72, .on_ground = true};
+  body = {.y = -72, .on_ground = true};
   run(60);
-  EXPECT_NEAR(body_.x, 55, 1);
-  EXPECT_EQ(body_.y, 12);
-  EXPECT_FALSE(crushed_);
+  EXPECT_NEAR(body.x, 55, 1);
+  EXPECT_EQ(body.y, 12);
+  EXPECT_FALSE(crushed);
 }
 
 TEST_P(Platforms, NeverMoveAnythingThroughTheThinWallsOfARoom) {
@@ -187,11 +186,11 @@ TEST_P(Platforms, NeverMoveAnythingThroughTheThinWallsOfARoom) {
   test::PixelLevel level;
   level.fill({{-71, -71}, {71, 71}});
   level.fill({{-70, -70}, {70, 70}}, {});
-  map_ = level.map();
+  map = level.map();
   for (int round = 0; round < 300; ++round) {
-    list_.clear();
-    motions_.clear();
-    body_ = {};
+    list.clear();
+    motions.clear();
+    body = {};
     for (int i = 0; i < 6; ++i) {
       const Vec2 from = test::random_point(random);
       add({static_cast<float>(random.real(0.5, 40)), static_cast<float>(random.real(0.5, 40))},
@@ -201,7 +200,7 @@ TEST_P(Platforms, NeverMoveAnythingThroughTheThinWallsOfARoom) {
     }
     for (int frame = 0; frame < 60; ++frame) {
       run(1);
-      ASSERT_LT(std::max(std::abs(body_.x), std::abs(body_.y)), 70) << round << " " << frame;
+      ASSERT_LT(std::max(std::abs(body.x), std::abs(body.y)), 70) << round << " " << frame;
     }
   }
 }

@@ -33,8 +33,8 @@ template <class L>
 struct CastEnd {
   L::Int status;
   L::Float t;
-  Vector2<typename L::Float> normal;
-  Vector2<typename L::Int> pixel;
+  LanePair<typename L::Float> normal;
+  LanePair<typename L::Int> pixel;
   L::Int material;
 };
 

@@ -4,12 +4,19 @@
 
 namespace talus::internal {
 
+/// `Vector2` holds plain numbers only.
+template <class T>
+struct LanePair {
+  T x;
+  T y;
+};
+
 /// The unit normal of the surface at a pixel, which was entered along `probe` and is in the tile
 /// `cell`. It is zero outside `hit`.
 template <class L, class Terrain>
-TALUS_INLINE Vector2<typename L::Float> hit_normal(const Terrain& terrain,
-                                                   const SensorProbe<L>& probe,
-                                                   typename L::Int cell, typename L::Mask hit) {
+TALUS_INLINE LanePair<typename L::Float> hit_normal(const Terrain& terrain,
+                                                    const SensorProbe<L>& probe,
+                                                    typename L::Int cell, typename L::Mask hit) {
   using Int = L::Int;
   const Int direction = probe.heading.direction();
   Int angle = facing_angle(cell, direction);

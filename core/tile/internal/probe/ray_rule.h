@@ -157,8 +157,8 @@ TALUS_INLINE RayEnd<L> end_of_ray(const Terrain& terrain, const RayLanes<L>& ray
 }
 
 template <class L, class Terrain>
-TALUS_INLINE Vector2<typename L::Float> ray_normal(const Terrain& terrain, Sees filter,
-                                                   const RayLanes<L>& ray) {
+TALUS_INLINE LanePair<typename L::Float> ray_normal(const Terrain& terrain, Sees filter,
+                                                    const RayLanes<L>& ray) {
   const auto heading = Heading<L>::of(ray.direction);
   const typename L::Mask across = ray.came_across != 0;
   const SensorProbe<L> probe = {
