@@ -15,6 +15,10 @@ dependencies:
   - pugixml=1.15
   - zlib=1.3.2
   - zstd=1.5.7
+  # Meshes, OctoMaps and elevation
+  - assimp=6.0
+  - libtiff=4.7
+  - octomap=1.10
   # Tests, benchmarks and the engines they run
   - benchmark=1.9.5
   - bullet-cpp=3.25
