@@ -19,7 +19,7 @@
 namespace talus::internal {
 
 /// What random bits are drawn for. Each purpose has a stream of its own.
-enum class Choice : std::uint8_t { kSpawn, kSteering, kCrater };
+enum class Choice : std::uint8_t { kSpawn, kSteering, kCrater, kFloor };
 
 /// The random bits of this step for a body, given its id.
 template <class State>

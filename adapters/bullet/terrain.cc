@@ -66,6 +66,7 @@ BulletTerrain::BulletTerrain(VoxelTerrainCollider& terrain, btCollisionWorld& wo
   internal::register_terrain_algorithm(*dispatcher);
   btCollisionObject& ground = object();
   ground.setCollisionShape(&state_->shape);
+  ground.getWorldTransform().setOrigin(internal::to_bullet(terrain.origin()));
   ground.setCollisionFlags(btCollisionObject::CF_STATIC_OBJECT);
   ground.setFriction(options.friction);
   ground.setRestitution(options.restitution);
@@ -109,7 +110,8 @@ std::optional<Voxel> BulletTerrain::voxel_at(const btCollisionObject* object, in
   if (object != &state_->object || part < 0 || triangle < 0) return std::nullopt;
   const internal::BulletPart named = internal::BulletPart::from_ids(part, triangle);
   const internal::Surface& surface = state_->shape.surface();
-  const Cell cell = surface.cell_under(named.cell, named.direction, internal::from_bullet(point));
+  const Cell cell = surface.cell_under(named.cell, named.direction,
+                                       internal::from_bullet(point) - surface.origin());
   return Voxel{cell, surface.material_at(cell)};
 }
 

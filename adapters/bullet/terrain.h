@@ -64,7 +64,7 @@ class BulletTerrain {
                                 const btVector3& point) const;
 
   /// The terrain's object, which this owns. Set its user pointer, flags or friction, but leave it
-  /// in the world, static and at the origin.
+  /// in the world, static and where it is: at the terrain's origin.
   btCollisionObject& object();
   const btCollisionObject& object() const;
 

@@ -33,21 +33,31 @@ void Upkeep::require_in_range(const CellBox& cells) const {
   constexpr double kUnits = 8192;
   constexpr double kVoxels = 65536;
   const int reach = static_cast<int>(std::min(kUnits / terrain_.voxel_size(), kVoxels));
-  const CellBox range = grow(CellBox{}, reach);
-  if (join(range, cells) == range) return;
+  // The engine's floats count from its own zero, and within a shape from the terrain's origin.
+  const Point shift = terrain_.origin() * (1 / terrain_.voxel_size());
+  const auto fits = [&](const CellBox& solid) {
+    const auto is_near = [&](const Point& corner) {
+      return is_within(corner, to_float(reach)) && is_within(corner + shift, to_float(reach));
+    };
+    return solid.empty() || (is_near(to_aabb(solid).min) && is_near(to_aabb(solid).max));
+  };
+  if (fits(cells)) return;
   const bool is_streamed = terrain_.streamed_bounds().has_value();
-  if (!is_streamed && join(range, terrain_.octree().solid_bounds()) == range) return;
+  if (!is_streamed && fits(terrain_.octree().solid_bounds())) return;
   const std::string name = engine_.name;
+  const char* const advice = terrain_.origin() != Point{}
+                                 ? "give it a nearer ColliderOptions::origin"
+                             : is_streamed ? "give it nearer bounds"
+                                           : "move it nearer";
   throw Error("the terrain reaches past " + std::to_string(reach) +
-              " voxels from the origin, too far for " + name +
-              "'s floats: " + (is_streamed ? "give it nearer bounds" : "move it nearer") +
+              " voxels from the origin, too far for " + name + "'s floats: " + advice +
               ", or build " + name + " with double precision");
 }
 
 Aabb Upkeep::disturbed_by(const CellBox& changed) const {
   constexpr double kContactSpan = 0.1;  // World units: more than either engine's contacts span.
-  const Aabb cells = to_aabb(grow(changed, 1));
-  return grow({cells.min * terrain_.voxel_size(), cells.max * terrain_.voxel_size()}, kContactSpan);
+  return grow(shifted(box_in_world(grow(changed, 1), surface_.scale()), terrain_.origin()),
+              kContactSpan);
 }
 
 void require_friction_and_restitution(double friction, double restitution) {

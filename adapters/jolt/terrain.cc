@@ -24,9 +24,10 @@ namespace {
 bool for_each_window(const Surface& surface, const CellBox& cells,
                      FunctionRef<bool(const CellBox& window)> visit) {
   if (!surface.may_have_solid(cells)) return true;
-  const CellBox first = JoltShape::window_of(cells.min);
+  const CellBox first = JoltShape::window_of(cells.min, surface.scale().up);
   const CellBox middle = JoltShape::window_of(
-      vector_cast<std::int32_t>(vector_cast<double>(cells.min + cells.max) * 0.5));
+      vector_cast<std::int32_t>(vector_cast<double>(cells.min + cells.max) * 0.5),
+      surface.scale().up);
   int axis = 0;
   while (axis < 3 && cells.max[axis] <= first.max[axis]) ++axis;
   if (axis == 3) return visit(first);
@@ -168,8 +169,9 @@ std::optional<Voxel> JoltTerrain::voxel_at(const JPH::BodyID& body, const JPH::S
   const internal::JoltShape* const shape = state_->shape_of(body);
   if (shape == nullptr || part.IsEmpty()) return std::nullopt;
   const internal::JoltShape::Part named = shape->part_of(part);
-  const Cell cell = shape->surface().cell_under(named.cell, named.direction,
-                                                {point.GetX(), point.GetY(), point.GetZ()});
+  const Cell cell = shape->surface().cell_under(
+      named.cell, named.direction,
+      Point{point.GetX(), point.GetY(), point.GetZ()} - shape->surface().origin());
   return Voxel{cell, shape->surface().material_at(cell)};
 }
 

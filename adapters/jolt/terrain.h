@@ -43,8 +43,9 @@ struct JoltTerrainOptions {
 /// Adds terrain to a physics system, for as long as it lives. Jolt's coordinates are the terrain's
 /// world units, and triangles are made on demand.
 ///
-/// Jolt's ids have room for 1024 by 256 by 1024 voxels, so there is one body for each such window
-/// that has held solid, or that a streamed world's bounds reach. Shapes cross them with no seam.
+/// Jolt's ids have room for 1024 by 1024 voxels, 256 high, so there is one body for each such
+/// window that has held solid, or that a streamed world's bounds reach. Shapes cross them with no
+/// seam.
 ///
 /// Jolt, and the `const` calls here, may read the terrain on any number of threads at once. Make
 /// and destroy this, make its other calls, and change the terrain only while nothing does.

@@ -44,7 +44,8 @@ struct DomainStats {
 };
 
 /// Divides the ground plane into a rectangular subdomain for each rank of a communicator, and
-/// carries bodies and edits between them. The plane is x and z for voxels, and x and y for tiles.
+/// carries bodies and edits between them. The plane is x and z for voxels with Y up. For those with
+/// Z up, and for tiles, it is x and y: give y wherever a call says `z`.
 ///
 /// The constructor, the destructor and every call that is not `const` are collective: all ranks
 /// make them, in the same order. If one throws `Error`, it does so on every rank. Ranks that make

@@ -315,7 +315,9 @@ Json describe_voxels(VoxelTerrainCollider& terrain) {
                {"exposed_area", counted.exposed_area()},
                {"min", to_json(bounds.empty() ? Cell{} : bounds.min)},
                {"max", to_json(bounds.empty() ? Cell{} : bounds.max)},
-               {"voxel_size", terrain.voxel_size()}};
+               {"voxel_size", terrain.voxel_size()},
+               {"origin", to_json(terrain.origin())},
+               {"up", terrain.up() == UpAxis::kY ? "y" : "z"}};
   if (!sample) return info;
   std::size_t edited = 0;
   terrain.visit_edited_chunks([&](const CellBox&, std::span<const Material>) { ++edited; });

@@ -19,7 +19,9 @@ std::optional<VoxelTerrainCollider> sample_of(VoxelTerrainCollider& terrain) {
     octree.fill_box(before, kAir);
     octree.fill_box(after, kAir);
   }
-  return VoxelTerrainCollider(std::move(octree), {.world_size = terrain.world_size()});
+  return VoxelTerrainCollider(
+      std::move(octree),
+      {.world_size = terrain.world_size(), .up = terrain.up(), .origin = terrain.origin()});
 }
 
 }  // namespace talus::cli

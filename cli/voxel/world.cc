@@ -114,7 +114,7 @@ class VoxelWorld : public World {
     if (!job.is_root()) return;
     PictureOptions with_bodies = picture;
     with_bodies.voxels.bodies = centres;
-    with_bodies.voxels.body_shape = crowd_->state().options.shape;
+    with_bodies.voxels.body_shape = crowd_->state().bodies.shape;
     write_png(picture.file, render(with_bodies));
   }
 

@@ -16,7 +16,8 @@ struct Sphere {
   float radius = 0;
 };
 
-/// An upright capsule. `half_height` is half the distance between the centres of its two ends.
+/// An upright capsule, whichever axis is up. `half_height` is half the distance between the centres
+/// of its two ends.
 struct Capsule {
   float radius = 0;
   float half_height = 0;
@@ -24,6 +25,7 @@ struct Capsule {
 
 /// Any of the three, as a box grown by a radius. Sizes are in world units, from zero to 262,144
 /// voxels. Casts and moves grow one under 3e-5 voxel to that. A shape is positioned by its centre.
+/// One with a radius, and a half extent along y alone, is a capsule: it stands along the up axis.
 struct Shape {
   Vec3 half_extents;
   float radius = 0;

@@ -36,14 +36,14 @@ struct Vector3 {
   }
 };
 
-/// A position in world units, Y up. Doubles keep the edge of the world as exact as its centre.
+/// A position in world units. Doubles keep the edge of the world as exact as its centre.
 using Point = Vector3<double>;
 
 /// A motion, size or normal.
 using Vec3 = Vector3<float>;
 
 /// A voxel's index. Cells are signed and centred like the world: with unit voxels, cell (i, j, k)
-/// covers [i, i + 1) on each axis.
+/// covers [i, i + 1) on each axis, counted from the world's origin.
 using Cell = Vector3<std::int32_t>;
 
 /// The same in the plane of tiles, where Y points down.

@@ -37,7 +37,8 @@ struct MoveOptions {
 struct StepOptions {
   /// Seconds: finite, and not negative.
   float dt = 1.0F / 60;
-  /// World units a second squared. Any finite vector, though ground is always what faces +Y.
+  /// World units a second squared. Any finite vector, though ground is always what faces up. This
+  /// default means down, so where Z is up it is (0, 0, -9.81).
   Vec3 gravity = {0, -9.81F, 0};
   MoveOptions move = {};
   /// A displacement that is added to the step's motion, and not to the velocity: a conveyor's, say.

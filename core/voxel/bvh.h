@@ -40,6 +40,8 @@ struct BvhView {
 
   /// The length, in world units, of one unit of the boxes.
   double unit = 1;
+  /// Where the boxes count from, in world units.
+  Point origin = {};
 };
 
 /// Owns a hierarchy of one level.

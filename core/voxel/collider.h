@@ -11,6 +11,7 @@
 #include "talus/core/voxel/octree.h"
 #include "talus/core/voxel/region_data.h"
 #include "talus/core/voxel/stream.h"
+#include "talus/core/voxel/up_axis.h"
 
 namespace talus {
 
@@ -32,6 +33,12 @@ struct ColliderOptions {
   /// Past this many bytes, the cache drops the regions that have been inactive longest. On a
   /// streamed world it has at most a quarter of the `memory_budget`.
   std::size_t cache_budget = std::size_t{64} << 20;
+
+  /// Ground faces this way, and capsules and pictures stand along it. It turns no voxel.
+  UpAxis up = UpAxis::kY;
+
+  /// Where cell (0, 0, 0) starts, in world units: within 1e9 voxels of zero on each axis.
+  Point origin = {};
 };
 
 /// Voxel terrain, ready for queries. An edit is seen by the very next one.
@@ -150,6 +157,8 @@ class VoxelTerrainCollider {
   double world_size() const;
   double voxel_size() const;
   int region_depth() const;
+  UpAxis up() const;
+  Point origin() const;
 
   /// The bytes held, caches included.
   std::size_t memory_bytes() const;

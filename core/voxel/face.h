@@ -29,7 +29,7 @@ struct FaceInfo {
   /// Its extents along the two axes that follow its own, in the cycle x, y, z, x, y.
   std::array<double, 2> size = {};
 
-  /// Its halves, in world units, for a world of edge `world_size`.
+  /// Its halves, in world units from the world's origin, for a world of edge `world_size`.
   std::array<Triangle, 2> triangles(double world_size) const;
 
   friend bool operator==(const FaceInfo&, const FaceInfo&) = default;

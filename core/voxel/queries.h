@@ -3,7 +3,8 @@
 // or not loaded. `VoxelTerrainRef` says when threads may share terrain.
 //
 // Touching is not overlapping: shapes that overlap by less than 1e-5 voxel only touch. A path
-// through an exact edge or corner crosses one axis at a time: x, then z, then y.
+// through an exact edge or corner crosses one axis at a time: x, then z, then y. Where Z is up,
+// a shape's takes x, then y, then z.
 #pragma once
 
 #include <optional>

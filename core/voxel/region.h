@@ -33,7 +33,7 @@ struct RegionId {
   /// In local coordinates, which run from 0 to 1 across the world.
   Aabb local_aabb() const;
 
-  /// In world units, for a world of edge `world_size`.
+  /// In world units from the world's origin, for a world of edge `world_size`.
   Aabb world_aabb(double world_size) const;
 
   constexpr RegionBounds bounds() const { return {pos, depth}; }
@@ -41,9 +41,9 @@ struct RegionId {
   friend constexpr bool operator==(const RegionId&, const RegionId&) = default;
 };
 
-/// The regions of one depth under a box in world units. Like a region, the box leaves out its
-/// maximum sides, unless it is flat. Throws `Error` for a bad box, size or depth, and for more than
-/// 2^24 regions.
+/// The regions of one depth under a box in world units from the world's origin. Like a region, the
+/// box leaves out its maximum sides, unless it is flat. Throws `Error` for a bad box, size or
+/// depth, and for more than 2^24 regions.
 std::vector<RegionId> regions_under(const Aabb& box, double world_size, int depth);
 
 /// Names one triangle of the terrain, until its region is rebuilt. From the top, its bits are the

@@ -36,12 +36,12 @@ class RegionCollisionData {
   /// Nothing if the region has more than `kMaxRegionTriangles`. Throws `Error` if it is outside the
   /// world or smaller than a voxel, or if `world_size` is not positive and finite.
   static std::optional<RegionCollisionData> extract(const VoxelOctree& octree, const RegionId& id,
-                                                    double world_size);
+                                                    double world_size, const Point& origin = {});
 
   const RegionId& id() const { return id_; }
 
   /// The region's cube, in world units.
-  Aabb aabb() const { return id_.world_aabb(world_size_); }
+  Aabb aabb() const;
 
   int face_count() const { return static_cast<int>(tags_.size()); }
   int triangle_count() const { return 2 * face_count(); }
@@ -66,6 +66,7 @@ class RegionCollisionData {
   std::vector<std::uint32_t> tags_;
   RegionId id_;
   double world_size_ = 0;
+  Point origin_;
   int octree_depth_ = 0;
 };
 

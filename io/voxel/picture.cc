@@ -7,6 +7,7 @@
 
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/base/voxel_scale.h"
 #include "talus/io/internal/hash.h"
 #include "talus/io/voxel/internal/camera.h"
 #include "talus/io/voxel/internal/stage.h"
@@ -73,7 +74,7 @@ class Painter {
       : stage_(stage),
         options_(options),
         camera_(stage.subject(), options),
-        sun_(direction_at(options.yaw + kSunYaw, kSunPitch)),
+        sun_(direction_at(options.yaw + kSunYaw, kSunPitch, stage.up())),
         sky_reach_(std::clamp(stage.extent() / 5, 6 * stage.voxel_size(), 40 * stage.voxel_size())),
         // The framing never puts the eye further from the terrain than this.
         view_reach_(4 * stage.extent()) {}
@@ -132,7 +133,7 @@ class Painter {
       return sky * ((sees_sun ? 1.0F : 0.5F) * (sees_sky ? 1.0F : 0.45F));
     }
     const auto facing = static_cast<float>(std::max(dot_product(surface.normal, sun_), 0.0));
-    const auto upward = static_cast<float>(0.8 + 0.2 * surface.normal.y);
+    const auto upward = static_cast<float>(0.8 + 0.2 * surface.normal[axis_of(stage_.up())]);
     return product(surface.albedo,
                    kSunlight * (sees_sun ? facing : 0) + (sees_sky ? kSkylight * upward : kBounce));
   }
@@ -166,7 +167,9 @@ Image render(const VoxelTerrainCollider& terrain, const Palette& palette,
              const VoxelPictureOptions& options, const BatchOptions& batch) {
   if (terrain.streamed_bounds()) {
     // In a copy, rays cross what is not loaded.
-    const VoxelTerrainCollider loaded(terrain.octree(), {.world_size = terrain.world_size()});
+    const VoxelTerrainCollider loaded(
+        terrain.octree(),
+        {.world_size = terrain.world_size(), .up = terrain.up(), .origin = terrain.origin()});
     return render(loaded, palette, options, batch);
   }
   const internal::DefaultFloatMode float_mode;

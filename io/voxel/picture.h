@@ -15,8 +15,8 @@ struct VoxelPictureOptions {
   int height = 720;
   /// Light paths a pixel, from 1 to 1,024. More give smoother edges and shade.
   int samples = 16;
-  /// Where the camera stands, in degrees: around the Y axis from +Z towards +X, and above level
-  /// (from -89 to 89).
+  /// Where the camera stands, in degrees: around the up axis towards +X, from +Z if Y is up and
+  /// from -Y if Z is; and above level (from -89 to 89).
   float yaw = 35;
   float pitch = 27;
   /// 1 frames all of the terrain, and more moves in on the middle of its top. From 0.01 to 10,000.

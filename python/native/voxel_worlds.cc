@@ -41,9 +41,12 @@ struct WorldOptions {
 WorldOptions make_options(int depth, double voxel_size, std::vector<Material> non_solid_materials,
                           std::optional<std::size_t> memory_limit,
                           std::optional<std::size_t> cache_budget,
-                          std::optional<std::size_t> memory_budget) {
+                          std::optional<std::size_t> memory_budget, bool z_up,
+                          const std::array<double, 3>& origin) {
   WorldOptions options = {
-      {depth, std::move(non_solid_materials)}, {.voxel_size = voxel_size}, memory_budget};
+      {depth, std::move(non_solid_materials)},
+      {.voxel_size = voxel_size, .up = z_up ? UpAxis::kZ : UpAxis::kY, .origin = to_vector(origin)},
+      memory_budget};
   if (!(voxel_size >= 1e-6 && voxel_size <= 1e6))
     throw Error("voxel_size must be from 1e-6 to 1e6");
   if (memory_limit) options.voxels.memory_limit = *memory_limit;
@@ -239,7 +242,8 @@ Picture render_voxels(Voxels& self, const Colors& colors, const Batch& bodies, i
 void bind_voxels(nb::module_& module) {
   const nb::class_<WorldOptions> options(module, "WorldOptions");
   module.def("world_options", make_options, "depth"_a, "voxel_size"_a, "non_solid_materials"_a,
-             "memory_limit"_a.none(), "cache_budget"_a.none(), "memory_budget"_a.none());
+             "memory_limit"_a.none(), "cache_budget"_a.none(), "memory_budget"_a.none(), "z_up"_a,
+             "origin"_a);
   module.def("scene_palette", [] { return from_palette(scene_palette()); });
   module.attr("CHUNK_SIZE") = kChunkSize;
   module.attr("MAX_DEPTH") = kMaxOctreeDepth;
@@ -247,6 +251,12 @@ void bind_voxels(nb::module_& module) {
   nb::class_<Voxels> voxels(module, "Voxels");
   bind_makers(voxels);
   bind_files(voxels);
+  // The frame never changes, so it needs no turn.
+  voxels.def_prop_ro("z_up", [](const Voxels& self) { return self.terrain->up() == UpAxis::kZ; });
+  voxels.def_prop_ro("origin", [](const Voxels& self) {
+    const Point origin = self.terrain->origin();
+    return std::array{origin.x, origin.y, origin.z};
+  });
   bind_voxel_edits(voxels);
   bind_voxel_queries(voxels);
   voxels.def("render", render_voxels, "palette"_a, "bodies"_a, "width"_a, "height"_a, "samples"_a,

@@ -186,6 +186,7 @@ class VoxelQueries:
     ) -> MoveSurfaces | None:
         """Adds gravity, moves bodies for `dt` seconds, and removes velocity into what they meet.
 
+        The default `gravity` is down, whichever axis is up.
         `carry` is a displacement that is added to the motion and not to the velocity, as a
         conveyor's is. It and `gravity` may have a row for each body. The other options are those of
         `move_shapes`. With `surfaces`, it returns the ground and the wall that each body has met.

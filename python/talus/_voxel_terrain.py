@@ -1,6 +1,6 @@
 """Making, changing and saving voxel terrain."""
 
-from typing import Any, Self, SupportsIndex, Unpack
+from typing import Any, Literal, Self, SupportsIndex, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,10 +55,11 @@ def _sliced(key: Key) -> tuple[list[int], list[int], tuple[int, ...]]:
 
 
 class VoxelTerrain(VoxelQueries):
-    """Editable 3D terrain, Y up. A voxel's material is a byte, and 0 is air.
+    """Editable 3D terrain. A voxel's material is a byte, and 0 is air.
 
-    Cells are signed: with unit voxels, cell (i, j, k) covers [i, i + 1) on each axis. Arrays of
-    voxels are indexed [x, y, z], and so is the terrain: `terrain[-8:8, 0, -8:8] = 1`.
+    Cells are signed: with unit voxels, cell (i, j, k) covers [i, i + 1) on each axis, counted from
+    `world_origin`. Arrays of voxels are indexed [x, y, z], and so is the terrain:
+    `terrain[-8:8, 0, -8:8] = 1`.
 
     An edit returns a box (low, high) around the cells that it changed, or None, and the next query
     sees it. One that is refused raises `Error` and changes nothing. Threads may share a terrain.
@@ -102,6 +103,8 @@ class VoxelTerrain(VoxelQueries):
     @classmethod
     def endless(cls, **options: Unpack[WorldOptions]) -> Self:
         """The hills over the whole world, streamed."""
+        if options.get("up") == "z":
+            raise ValueError("the endless hills have Y up")
         native = _native.Voxels.streamed("endless", native_options(options), None, None)
         return cls._wrap(native, options)
 
@@ -193,7 +196,13 @@ class VoxelTerrain(VoxelQueries):
         source = Source(fill, store)
         if suffix == ".vox":
             native, palette = _native.Voxels.read_vox(path, native_options(options))
-        elif fixed := options.keys() & {"depth", "non_solid_materials", "voxel_size"}:
+        elif fixed := options.keys() & {
+            "depth",
+            "non_solid_materials",
+            "up",
+            "voxel_size",
+            "world_origin",
+        }:
             raise TypeError(f"a .talus file has its own {min(fixed)}")
         else:
             functions = source.functions()
@@ -317,6 +326,15 @@ class VoxelTerrain(VoxelQueries):
         return self._native.voxel_size
 
     @property
+    def up(self) -> Literal["y", "z"]:
+        return "z" if self._native.z_up else "y"
+
+    @property
+    def world_origin(self) -> NDArray[np.float64]:
+        """Where cell (0, 0, 0) starts, in world units."""
+        return np.array(self._native.origin)
+
+    @property
     def depth(self) -> int:
         """The world has 2**depth voxels an edge. What an edit puts outside it is dropped."""
         return self._native.depth()
@@ -339,8 +357,8 @@ class VoxelTerrain(VoxelQueries):
     ) -> NDArray[np.uint8]:
         """A ray-cast RGB picture of the loaded voxels, with shape (height, width, 3).
 
-        The camera stands `yaw` degrees from +Z toward +X, and `pitch` above level. A `zoom` of 1
-        frames everything. Bodies are all drawn in the shape of the first.
+        The camera stands `yaw` degrees toward +X from +Z, or from -Y where Z is up, and `pitch`
+        above level. A `zoom` of 1 frames everything. Bodies are drawn in the shape of the first.
         """
         drawn = (
             VoxelBodies(Sphere(0), [])

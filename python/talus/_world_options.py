@@ -1,10 +1,12 @@
 """How a voxel world is set up."""
 
 from collections.abc import Iterable
-from typing import TypedDict
+from typing import Literal, TypedDict
+
+from numpy.typing import ArrayLike
 
 from talus import _native
-from talus._arrays import integer, real
+from talus._arrays import integer, real, reals
 
 
 class WorldOptions(TypedDict, total=False):
@@ -12,6 +14,10 @@ class WorldOptions(TypedDict, total=False):
 
     #: The edge of a voxel in world units; 1 by default.
     voxel_size: float
+    #: The axis that ground faces and capsules stand along; "y" by default. It turns no voxel.
+    up: Literal["y", "z"]
+    #: Where cell (0, 0, 0) starts, in world units; zero by default.
+    world_origin: ArrayLike
     #: The world has 2**depth voxels an edge, centred on the origin. From 1 to the default, 18.
     depth: int
     #: Materials that are stored, but count as air for collision: water, say.
@@ -36,6 +42,11 @@ def native_options(options: WorldOptions) -> _native.WorldOptions:
     options["non_solid_materials"] = [
         integer("non_solid_materials", m, 0, 255) for m in options.get("non_solid_materials", ())
     ]
+    if (up := options.get("up", "y")) not in ("y", "z"):
+        raise ValueError(f"up must be 'y' or 'z', not {up!r}")
+    origin = reals("world_origin", options.get("world_origin", (0, 0, 0)), 3)
+    if origin.ndim != 1:
+        raise ValueError(f"world_origin must be one point, not shape {origin.shape}")
     return _native.world_options(
         integer("depth", options.get("depth", _native.MAX_DEPTH), 1, _native.MAX_DEPTH),
         real("voxel_size", options.get("voxel_size", 1.0)),
@@ -43,4 +54,6 @@ def native_options(options: WorldOptions) -> _native.WorldOptions:
         _bytes("memory_limit", options.get("memory_limit")),
         _bytes("cache_budget", options.get("cache_budget")),
         _bytes("memory_budget", options.get("memory_budget")),
+        up == "z",
+        origin.tolist(),
     )

@@ -13,7 +13,9 @@ mpi::BodyColumns columns_of(auto& state) {
 }
 
 /// The ground plane's second axis. Its first is x.
-const auto& second_axis(const VoxelCrowdState& state) { return state.bodies.position.z; }
+const auto& second_axis(const VoxelCrowdState& state) {
+  return state.up == UpAxis::kY ? state.bodies.position.z : state.bodies.position.y;
+}
 const auto& second_axis(const TileCrowdState& state) { return state.bodies.position.y; }
 
 }  // namespace

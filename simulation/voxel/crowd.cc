@@ -8,9 +8,11 @@
 #include <optional>
 #include <utility>
 
+#include "talus/core/voxel/internal/world/collider_state.h"
 #include "talus/parallel/voxel/edits.h"
 #include "talus/parallel/voxel/queries.h"
 #include "talus/simulation/crowd_rules.h"
+#include "talus/simulation/voxel/floors.h"
 #include "talus/simulation/voxel/footprint.h"
 
 namespace talus::internal {
@@ -53,14 +55,14 @@ float half_height_of(const Shape& shape) { return shape.half_extents.y + shape.r
 
 /// Where steps are like stairs, a body snaps down them, and does not walk up cliffs. Off a higher
 /// step it falls.
-StepOptions walking_on(double voxel_size) {
-  const auto voxel = static_cast<float>(voxel_size);
+StepOptions walking_on(const VoxelTerrainCollider& terrain) {
+  const auto voxel = static_cast<float>(terrain.voxel_size());
   MoveOptions move = {.step_height = std::clamp(1.1F * voxel, kStairHeight, kMaxStepHeight)};
   if (voxel < kStairHeight) {
     move.snap_distance = kStairHeight;
     move.max_climb = move.max_slope;
   }
-  return {.gravity = {0, -kGravity, 0}, .move = move};
+  return {.gravity = upright(terrain.up(), Vec3{0, -kGravity, 0}), .move = move};
 }
 
 void require_valid_spawns(const VoxelCrowdState& state) {
@@ -79,12 +81,15 @@ void require_valid_spawns(const VoxelCrowdState& state) {
 
 VoxelCrowd::VoxelCrowd(const BatchOptions& batch, Terrain& terrain, State state)
     : terrain_(&terrain), batch_(batch), state_(std::move(state)) {
+  state_.up = terrain.up();
   state_.bodies.shape = state_.options.shape;
-  if (half_height_of(state_.bodies.shape) > (1 << kMaxOctreeDepth) * terrain.voxel_size()) {
+  state_.bodies.shape.half_extents = upright(state_.up, state_.options.shape.half_extents);
+  if (half_height_of(state_.options.shape) > (1 << kMaxOctreeDepth) * terrain.voxel_size()) {
     throw Error("the voxels are too small for a crowd: a body would be larger than any world");
   }
   // A cast refuses a shape that is out of range. This one is far from any voxel.
-  cast_shape(terrain, state_.bodies.shape, {{0, 1e8 * terrain.voxel_size(), 0}, {}});
+  cast_shape(terrain, state_.bodies.shape,
+             {scale_of(terrain).position_in_world(Point{0, 1e8, 0}), {}});
 }
 
 VoxelCrowd::VoxelCrowd(Terrain& terrain, const Options& options, const BatchOptions& batch)
@@ -139,7 +144,7 @@ void VoxelCrowd::step(std::span<const Crater> craters) {
     spawn(std::span(lost_).subspan(first, std::min(kBodiesPerSpawn, lost_.size() - first)));
   }
 
-  parallel::step(*terrain_, state_.bodies, walking_on(terrain_->voxel_size()), batch_);
+  parallel::step(*terrain_, state_.bodies, walking_on(*terrain_), batch_);
 }
 
 std::uint64_t VoxelCrowd::checksum() const {
@@ -164,8 +169,9 @@ void VoxelCrowd::find_spawns() {
     if (terrain_->voxel_size() < kMinStreamedVoxelSize) {
       throw Error("the voxels are too small for a crowd: a streamed world's must be 0.001 or more");
     }
-    state_.bounds = intersect(*world, {{-kStreamedReach, world->min.y, -kStreamedReach},
-                                       {kStreamedReach, world->max.y, kStreamedReach}});
+    const CellBox cells = upright(state_.up, *world);
+    state_.bounds = intersect(cells, {{-kStreamedReach, cells.min.y, -kStreamedReach},
+                                      {kStreamedReach, cells.max.y, kStreamedReach}});
     if (state_.bounds.empty()) {
       throw Error(
           "the streamed world has no column within 2048 voxels of the origin for a crowd to start "
@@ -173,7 +179,7 @@ void VoxelCrowd::find_spawns() {
     }
     return;
   }
-  state_.bounds = terrain_->octree().solid_bounds();
+  state_.bounds = upright(state_.up, terrain_->octree().solid_bounds());
   if (state_.bounds.empty()) throw Error("the terrain has no solid voxel for a crowd to stand on");
   state_.spawns = solid_columns(*terrain_, state_.bounds, batch_);
 }
@@ -191,9 +197,10 @@ Path VoxelCrowd::fall_of(std::uint64_t choice) const {
   const std::uint64_t within = scramble(choice);
   const Point cells = {column.x + double{unit_fraction(within)}, static_cast<double>(bounds.max.y),
                        column.z + double{unit_fraction(within << 32)}};
-  const Point half_body = {0, half_height_of(bodies().shape), 0};
+  const Point half_body = {0, half_height_of(state_.options.shape), 0};
   const Point from = cells * terrain_->voxel_size() + Point{0, kSpawnHeight, 0} + half_body;
-  return {from, {0, -static_cast<float>(from.y - bounds.min.y * terrain_->voxel_size()), 0}};
+  const Vec3 motion = {0, -static_cast<float>(from.y - bounds.min.y * terrain_->voxel_size()), 0};
+  return {upright(state_.up, from) + terrain_->origin(), upright(state_.up, motion)};
 }
 
 Path VoxelCrowd::fall_of_body(std::size_t index) const {
@@ -211,7 +218,7 @@ Path VoxelCrowd::fall_of_body(std::size_t index) const {
   std::vector<float> radii;
   for_each_crater(state_, [&](std::uint64_t choice) {
     const Path fall = fall_of(choice);
-    if (!is_mine(fall.from.x, fall.from.z)) return;
+    if (!is_mine(fall.from.x, upright(state_.up, fall.from).z)) return;
     from.push_back(fall.from);
     motion.push_back(fall.motion);
     radii.push_back((2 + 2 * unit_fraction(choice)) * static_cast<float>(terrain_->voxel_size()));
@@ -236,18 +243,34 @@ Path VoxelCrowd::fall_of_body(std::size_t index) const {
     motion.set(i, fall.motion);
   }
   parallel::cast_shapes(*terrain_, {bodies().shape}, {from, motion}, {status, t}, batch_);
+  const int up = axis_of(state_.up);
   for (std::size_t i = 0; i < indices.size(); ++i) {
     const std::size_t index = indices[i];
     Point at = from[i];
     // Craters may have emptied the column. Then the body falls through it, and tries another.
-    if (status[i] != HitStatus::kMiss) at.y += kSpawnHeight + double{t[i]} * motion.y[i];
+    if (status[i] != HitStatus::kMiss) at[up] += kSpawnHeight + double{t[i]} * motion[i][up];
     turn(index);
     state_.bodies.position.set(index, at);
     state_.bodies.flags[index] = MoveFlags::kNone;
     // It is at rest until its first step, which may be the one under way.
-    state_.bodies.velocity.set(
-        index, state_.steps == 0 ? Vec3{} : Vec3{state_.wish_x[index], 0, state_.wish_z[index]});
+    const Vec3 wish = upright(state_.up, Vec3{state_.wish_x[index], 0, state_.wish_z[index]});
+    state_.bodies.velocity.set(index, state_.steps == 0 ? Vec3{} : wish);
   }
+  if (state_.options.on_floors) move_to_floors(indices);
+}
+
+/// A body whose column has no floor with room for it stays over the top.
+void VoxelCrowd::move_to_floors(std::span<const std::size_t> indices) {
+  constexpr std::size_t kBodiesPerTask = 256;
+  for_each_range(indices.size(), kBodiesPerTask, [&](Range range) {
+    const DefaultFloatMode float_mode;
+    for (std::size_t i = range.begin; i < range.end; ++i) {
+      const std::uint64_t choice = choose(state_, Choice::kFloor, state_.ids[indices[i]]);
+      const Path fall = {falls_.from[i], falls_.motion[i]};
+      if (const auto place = choose_floor(*terrain_, bodies().shape, fall, kStairHeight, choice))
+        state_.bodies.position.set(indices[i], *place);
+    }
+  });
 }
 
 void VoxelCrowd::turn(std::size_t index) {
@@ -266,20 +289,25 @@ void VoxelCrowd::turn(std::size_t index) {
 
 [[gnu::noinline]] void VoxelCrowd::steer(std::size_t begin, std::size_t end,
                                          FunctionRef<void(std::size_t)> on_lost) {
-  const double lost_below = state_.bounds.min.y * terrain_->voxel_size() - kLostDepth;
+  const bool y_up = state_.up == UpAxis::kY;
+  const double lost_below =
+      scale_of(*terrain_).position_in_world(to_double(state_.bounds.min.y), axis_of(state_.up)) -
+      kLostDepth;
   constexpr MoveFlags kBlocked = MoveFlags::kGrounded | MoveFlags::kWall;
-  const double* height = bodies().position.y.data();
+  const double* height = (y_up ? bodies().position.y : bodies().position.z).data();
   const MoveFlags* flags = bodies().flags.data();
   Array3<float>& velocity = state_.bodies.velocity;
+  float* const rise = (y_up ? velocity.y : velocity.z).data();
+  float* const across = (y_up ? velocity.z : velocity.y).data();
   for (std::size_t i = begin; i < end; ++i) {
     if (height[i] < lost_below) on_lost(i);
   }
   for_each_rare(
       {begin, end}, [=](std::size_t i) { return (flags[i] | kBlocked) == flags[i]; },
-      [&](std::size_t i) { velocity.y[i] = kJumpSpeed; });
+      [&](std::size_t i) { rise[i] = kJumpSpeed; });
   for_each_due<kStepsPerTurn>(state_, {begin, end}, [&](std::size_t i) { turn(i); });
   std::copy_n(state_.wish_x.data() + begin, end - begin, velocity.x.data() + begin);
-  std::copy_n(state_.wish_z.data() + begin, end - begin, velocity.z.data() + begin);
+  std::copy_n(state_.wish_z.data() + begin, end - begin, across + begin);
 }
 
 }  // namespace talus::internal

@@ -18,10 +18,13 @@ namespace talus::internal {
 struct VoxelCrowdOptions {
   /// The size of the whole crowd, however many processes hold it.
   std::size_t bodies = 100'000;
+  /// In upright axes, where y is up.
   Shape shape = Box{{0.3F, 0.9F, 0.3F}};
   std::uint64_t seed = 1;
   /// Spheres, of radius 2 to 4 voxels, blown out of the surface before each step.
   int craters = 0;
+  /// Bodies start on any floor of their column that has room for them, and not only on its top.
+  bool on_floors = false;
 };
 
 /// All that a `VoxelCrowd` carries from step to step. With the terrain, it decides what follows.
@@ -29,6 +32,8 @@ struct VoxelCrowdState {
   VoxelCrowdOptions options;
   /// The steps taken so far.
   std::uint64_t steps = 0;
+  /// That of the terrain. The cells and wishes below are in upright axes, and the bodies are not.
+  UpAxis up = UpAxis::kY;
   /// Bodies and craters fall from above this box, and a body that passes below it is lost.
   CellBox bounds;
   /// The x and z of the columns that they fall in: those that were solid at the start. If there
@@ -37,7 +42,7 @@ struct VoxelCrowdState {
 
   /// The rest has a value for each body held. The ids are distinct, and in any order.
   std::vector<BodyId> ids;
-  /// Their shape is that of the options.
+  /// Their shape is that of the options, in the terrain's axes.
   VoxelBodies bodies{0, {}};
   /// The level velocity that each body wants.
   std::vector<float> wish_x;
@@ -85,8 +90,8 @@ class VoxelCrowd {
   void step();
 
   /// A step in two halves, for a crowd in shards. The first changes no voxel: it aims those of the
-  /// next step's craters whose x and z, in world units, `is_mine` accepts. The second takes the
-  /// craters of all the shards, in any order.
+  /// next step's craters whose level coordinates, in world units, `is_mine` accepts. The second
+  /// takes the craters of all the shards, in any order.
   std::vector<Crater> aim_craters(FunctionRef<bool(double, double)> is_mine);
   void step(std::span<const Crater> craters);
 
@@ -119,6 +124,7 @@ class VoxelCrowd {
   Path fall_of_body(std::size_t index) const;
   void place_aloft(std::size_t begin, std::size_t end);
   void spawn(std::span<const std::size_t> indices);
+  void move_to_floors(std::span<const std::size_t> indices);
   void turn(std::size_t index);
   void steer(std::size_t begin, std::size_t end, FunctionRef<void(std::size_t)> on_lost);
   std::vector<Crater> aim(FunctionRef<bool(double, double)> is_mine);

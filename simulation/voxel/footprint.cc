@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "talus/core/voxel/internal/world/collider_state.h"
 #include "talus/io/internal/hash.h"
 #include "talus/parallel/voxel/queries.h"
 
@@ -14,21 +15,23 @@ constexpr std::size_t kMaxSquares = std::size_t{1} << 20;
 std::vector<Cell> keep_solid(const VoxelTerrainCollider& terrain, const CellBox& bounds,
                              const std::vector<Cell>& squares, int edge,
                              const BatchOptions& batch) {
-  const double unit = terrain.voxel_size();
+  const VoxelScale& scale = scale_of(terrain);
+  const double unit = scale.size;
   const auto fall = static_cast<float>((bounds.max.y - bounds.min.y + 1) * unit);
   Array3<double> from;
   Array3<float> motion;
   for (const Cell& corner : squares) {
-    from.push_back(Point{corner.x + edge / 2.0, bounds.max.y + 1.0, corner.z + edge / 2.0} * unit);
-    motion.push_back({0, -fall, 0});
+    const Point above = {corner.x + edge / 2.0, bounds.max.y + 1.0, corner.z + edge / 2.0};
+    from.push_back(scale.position_in_world(upright(scale.up, above)));
+    motion.push_back(upright(scale.up, Vec3{0, -fall, 0}));
   }
   std::vector<HitStatus> status(squares.size());
   if (edge == 1) {
     parallel::cast_rays(terrain, {from, motion}, {.status = status}, batch);
   } else {
     const auto half = static_cast<float>((edge / 2.0 - 0.25) * unit);
-    parallel::cast_shapes(terrain, {Box{{half, 0, half}}}, {from, motion}, {.status = status},
-                          batch);
+    parallel::cast_shapes(terrain, {Box{upright(scale.up, Vec3{half, 0, half})}}, {from, motion},
+                          {.status = status}, batch);
   }
   std::vector<Cell> solid;
   for (std::size_t i = 0; i < squares.size(); ++i) {

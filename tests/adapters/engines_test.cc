@@ -68,6 +68,23 @@ TEST_P(Engine, ABallAndABoxCrossAHundredVoxelsOfSeamsWithNoBump) {
   EXPECT_GT(std::min(world->position(0).x, world->position(1).x), 555);
 }
 
+TEST_P(Engine, BodiesRestOnTerrainWhereItsOriginPutsIt) {
+  // The engines' gravity is along y here, whichever axis the terrain calls up.
+  for (const UpAxis up : {UpAxis::kY, UpAxis::kZ}) {
+    world.reset();
+    terrain = VoxelTerrainCollider(VoxelOctree(), {.up = up, .origin = {1000.25, 20.5, -300}});
+    terrain.fill_box({{-9, -4, -9}, {9, 0, 9}}, 1);
+    start({{.position = {1000, 22, -300}, .size = 0.5F},
+           {.kind = RigidKind::kCrate, .position = {1004, 20.2F, -300}, .size = 0.5F}});
+    run(400);
+    for (const std::size_t body : {0, 1}) EXPECT_NEAR(world->position(body).y, 21, 0.03) << body;
+    ASSERT_TRUE(world->is_asleep(0));
+    world->on_edit(terrain.fill_box({{-9, -1, -9}, {9, 0, 9}}, kAir));
+    run(120);
+    EXPECT_NEAR(world->position(0).y, 20, 0.03);
+  }
+}
+
 TEST_P(Engine, ABallRollsAcrossAStreamedWorldThatKeepsOnlyItsGround) {
   const auto fill = [](const CellBox& /*chunk*/, std::span<Material> voxels) {
     std::ranges::fill(voxels, 1);

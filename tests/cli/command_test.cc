@@ -228,7 +228,7 @@ TEST(Query, FindsTrianglesAndDescribesTheWorld) {
   }
   EXPECT_EQ(ask(R"({"op":"info"})"), Json::parse(R"({"solid_voxels":6400,"exposed_area":13120,
                                                      "min":[-40,-1,-40],"max":[40,0,40],
-                                                     "voxel_size":1})"));
+                                                     "voxel_size":1,"origin":[0,0,0],"up":"y"})"));
 }
 
 TEST(Query, NumbersReadBackExactly) {

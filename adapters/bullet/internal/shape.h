@@ -29,7 +29,7 @@ struct BulletPart {
   static BulletPart from_ids(int part, int triangle);
 };
 
-/// The whole terrain. Its local coordinates are the terrain's world units.
+/// The whole terrain. Its local coordinates are world units from the terrain's origin.
 class BulletShape final : public btConcaveShape {
  public:
   /// Bullet treats `CUSTOM_CONCAVE_SHAPE_TYPE` as its own distance field.

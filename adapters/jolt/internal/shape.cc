@@ -24,7 +24,7 @@ namespace {
 
 /// From the bottom, an id holds a cell's x, y and z in its window, the half (1 bit) and the
 /// direction (3). No direction is 7, so no id is Jolt's empty one.
-constexpr Cell kCellBits = {10, 8, 10};
+Cell cell_bits(UpAxis up) { return upright(up, Cell{10, 8, 10}); }
 
 /// Jolt rounds a ray's start differently for each window. So that none slips between two, each
 /// also answers for this far past a seam, in world units.
@@ -78,10 +78,10 @@ JoltShape::JoltShape(const Surface& surface, const JoltTerrainOptions& options)
       origin_(vector_cast<double>(centre_) * surface_.voxel_size()),
       materials_(options.materials) {}
 
-CellBox JoltShape::window_of(const Cell& cell) {
+CellBox JoltShape::window_of(const Cell& cell, UpAxis up) {
   CellBox window;
   for (int axis = 0; axis < 3; ++axis) {
-    const int half = 1 << (kCellBits[axis] - 1);
+    const int half = 1 << (cell_bits(up)[axis] - 1);
     window.min[axis] = ((cell[axis] + half) & -(2 * half)) - half;
     window.max[axis] = window.min[axis] + 2 * half;
   }
@@ -93,7 +93,7 @@ void JoltShape::SaveBinaryState(JPH::StreamOut& /*stream*/) const {
 }
 
 JPH::RVec3 JoltShape::position() const {
-  const auto origin = vector_cast<JPH::Real>(origin_);
+  const auto origin = vector_cast<JPH::Real>(surface_.origin() + origin_);
   return {origin.x, origin.y, origin.z};
 }
 
@@ -113,18 +113,20 @@ void JoltShape::add_corners(const Face& face, JPH::Vec3Arg scale, JPH::Mat44Arg 
 }
 
 JPH::SubShapeID JoltShape::id_of(const JPH::SubShapeIDCreator& parent, const Part& part) const {
+  const Cell widths = cell_bits(surface_.scale().up);
   const Cell place = part.cell - surface_.window().min;
   JPH::uint bits = static_cast<JPH::uint>(part.direction) << 1 | to_bits(part.half);
-  for (int axis = 2; axis >= 0; --axis) bits = bits << kCellBits[axis] | to_bits(place[axis]);
+  for (int axis = 2; axis >= 0; --axis) bits = bits << widths[axis] | to_bits(place[axis]);
   return parent.PushID(bits, JPH::SubShapeID::MaxBits).GetID();
 }
 
 JoltShape::Part JoltShape::part_of(const JPH::SubShapeID& id) const {
+  const Cell widths = cell_bits(surface_.scale().up);
   JPH::uint bits = id.GetValue();
   Part part = {.cell = surface_.window().min};
   for (int axis = 0; axis < 3; ++axis) {
-    part.cell[axis] += to_int(bits & ((1U << kCellBits[axis]) - 1));
-    bits >>= kCellBits[axis];
+    part.cell[axis] += to_int(bits & ((1U << widths[axis]) - 1));
+    bits >>= widths[axis];
   }
   part.half = to_int(bits & 1);
   part.direction = static_cast<FaceDirection>(std::min(bits >> 1, 5U));

@@ -39,7 +39,7 @@ class JoltShape final : public JPH::Shape {
   JoltShape(const Surface& surface, const JoltTerrainOptions& options);
 
   /// One window is centred on the origin, so that a small world is one body.
-  static CellBox window_of(const Cell& cell);
+  static CellBox window_of(const Cell& cell, UpAxis up);
 
   /// Tells Jolt how each convex shape collides with this one, and is cast against it. Only the
   /// first call for a subtype writes to Jolt's tables, which other systems may be reading.
@@ -48,6 +48,7 @@ class JoltShape final : public JPH::Shape {
   const Surface& surface() const { return surface_; }
   JPH::RVec3 position() const;
 
+  /// Between local coordinates and those of `surface`.
   Point to_world(JPH::Vec3Arg local) const { return origin_ + from_jolt(local); }
   Aabb to_world(const JPH::AABox& local) const {
     return {to_world(local.mMin), to_world(local.mMax)};

@@ -36,16 +36,19 @@ Fit fit(std::span<const Point> subject, const Point& axis, const Point& forward,
 
 }  // namespace
 
-Point direction_at(double yaw, double pitch) {
+Point direction_at(double yaw, double pitch, UpAxis up) {
   const double around = yaw * std::numbers::pi / 180;
   const double above = pitch * std::numbers::pi / 180;
-  return {std::sin(around) * std::cos(above), std::sin(above), std::cos(around) * std::cos(above)};
+  const double across = std::sin(around) * std::cos(above);
+  const double front = std::cos(around) * std::cos(above);
+  return up == UpAxis::kY ? Point{across, std::sin(above), front}
+                          : Point{across, -front, std::sin(above)};
 }
 
 Camera::Camera(const Subject& subject, const VoxelPictureOptions& options)
-    : forward_(-direction_at(options.yaw, options.pitch)),
-      right_(direction_at(options.yaw + 90.0, 0)),
-      up_(direction_at(options.yaw, options.pitch + 90.0)),
+    : forward_(-direction_at(options.yaw, options.pitch, subject.up)),
+      right_(direction_at(options.yaw + 90.0, 0, subject.up)),
+      up_(direction_at(options.yaw, options.pitch + 90.0, subject.up)),
       centre_x_(options.width / 2.0),
       centre_y_(options.height / 2.0),
       pixel_(kHalfView / std::min(centre_x_, centre_y_)) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "talus/core/geometry/vector.h"
+#include "talus/core/voxel/up_axis.h"
 #include "talus/io/voxel/picture.h"
 
 namespace talus::internal {
@@ -24,6 +25,7 @@ struct Subject {
   std::vector<Point> outline;
   /// The point that zooming moves towards.
   Point focus;
+  UpAxis up = UpAxis::kY;
 };
 
 /// A perspective view.
@@ -52,6 +54,6 @@ class Camera {
 };
 
 /// The unit vector at a yaw and a pitch in degrees, as `VoxelPictureOptions` measures them.
-Point direction_at(double yaw, double pitch);
+Point direction_at(double yaw, double pitch, UpAxis up);
 
 }  // namespace talus::internal

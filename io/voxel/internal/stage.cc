@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "talus/core/internal/columns.h"
+#include "talus/core/voxel/internal/world/collider_state.h"
 #include "talus/io/internal/hash.h"
 #include "talus/simd/voxel/queries.h"
 
@@ -30,45 +31,55 @@ float grain(const Cell& cell) {
 Aabb bounds_of(const VoxelTerrainCollider& terrain) {
   CellBox cells = terrain.octree().solid_bounds();
   if (cells.empty()) cells = {{0, 0, 0}, {1, 1, 1}};
-  return {vector_cast<double>(cells.min) * terrain.voxel_size(),
-          vector_cast<double>(cells.max) * terrain.voxel_size()};
+  return box_in_world(cells, scale_of(terrain));
 }
 
 /// Draws a body as its box if it has no radius, and else as a column of spheres.
 void draw_body(VoxelTerrainCollider& canvas, const Shape& shape, const Point& centre,
                Material material) {
   const Point half = vector_cast<double>(shape.half_extents);
+  const int up = axis_of(canvas.up());
   if (shape.radius == 0) {
     const auto nearest = [&](const Point& point) {
       const Point cells = point * (1 / canvas.voxel_size());
       return vector_cast<std::int32_t>(
           Point{std::round(cells.x), std::round(cells.y), std::round(cells.z)});
     };
-    const Cell corner = nearest(centre - half);
+    const Cell corner = nearest(centre - half - canvas.origin());
     canvas.fill_box({corner, corner + nearest(half * 2)}, material);
     return;
   }
-  const int gaps = static_cast<int>(std::min(std::ceil(4 * half.y / shape.radius), 64.0));
+  const int gaps = static_cast<int>(std::min(std::ceil(4 * half[up] / shape.radius), 64.0));
   for (int i = 0; i <= gaps; ++i) {
-    const double rise = gaps == 0 ? 0 : half.y * (2.0 * i / gaps - 1);
-    canvas.fill_sphere(centre + Point{0, rise, 0}, shape.radius, material);
+    Point rise;
+    rise[up] = gaps == 0 ? 0 : half[up] * (2.0 * i / gaps - 1);
+    canvas.fill_sphere(centre + rise, shape.radius, material);
   }
 }
 
-VoxelTerrainCollider draw_bodies(const VoxelPictureOptions& options, const Aabb& terrain) {
+VoxelTerrainCollider draw_bodies(const VoxelPictureOptions& options, const Aabb& terrain,
+                                 const VoxelScale& scale) {
   require_column("bodies", options.bodies, options.bodies.size());
-  const Shape& shape = options.body_shape;
-  const double half_width = std::max(shape.half_extents.x, shape.half_extents.z) + shape.radius;
+  Shape shape = options.body_shape;
+  shape.half_extents = standing(scale.up, shape.half_extents, shape.radius);
+  const Vec3 half = upright(scale.up, shape.half_extents);
+  const double half_width = std::max(half.x, half.z) + shape.radius;
   double reach = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    reach = std::max({reach, -terrain.min[axis], terrain.max[axis]});
+    reach = std::max(
+        {reach, scale.origin[axis] - terrain.min[axis], terrain.max[axis] - scale.origin[axis]});
   }
   // Four voxels across a body, unless so fine a world would end short of the terrain.
-  const double world_size = std::max(half_width / 2 * (1 << kMaxOctreeDepth), 2.1 * reach);
-  VoxelTerrainCollider canvas(VoxelOctree(), {.world_size = world_size});
+  const double finest =
+      2 * std::sqrt(dot_product(scale.origin, scale.origin)) / VoxelScale::kFarthestOrigin;
+  const double world_size =
+      std::max(std::max(half_width / 2, finest) * (1 << kMaxOctreeDepth), 2.1 * reach);
+  VoxelTerrainCollider canvas(VoxelOctree(),
+                              {.world_size = world_size, .up = scale.up, .origin = scale.origin});
   for (std::size_t i = 0; i < options.bodies.size(); ++i) {
     const Point centre = options.bodies[i];
-    if (!(dot_product(centre, centre) < world_size * world_size)) continue;
+    const Point offset = centre - scale.origin;
+    if (!(dot_product(offset, offset) < world_size * world_size)) continue;
     draw_body(canvas, shape, centre, static_cast<Material>(1 + i % kBodyColors.size()));
   }
   return canvas;
@@ -80,7 +91,7 @@ Stage::Stage(const VoxelTerrainCollider& terrain, const Palette& palette,
              const VoxelPictureOptions& options, const BatchOptions& batch)
     : terrain_(terrain), batch_(batch), bounds_(bounds_of(terrain)) {
   std::ranges::transform(palette, albedos_.begin(), to_linear);
-  if (!options.bodies.empty()) bodies_ = draw_bodies(options, bounds_);
+  if (!options.bodies.empty()) bodies_ = draw_bodies(options, bounds_, scale_of(terrain));
 }
 
 double Stage::extent() const {
@@ -116,7 +127,7 @@ Subject Stage::subject() const {
   for (std::size_t i = 0; i < hits.size(); ++i) {
     if (!hits[i]) continue;
     points.push_back(hits.point[i]);
-    if (rays.motion.y[i] < 0) {
+    if (rays.motion[i][axis_of(up())] < 0) {
       top_sum = top_sum + points.back();
       ++top_count;
     }
@@ -133,7 +144,7 @@ Subject Stage::subject() const {
                                            size.z * (corner >> 2)});
     }
   }
-  return {points, top_count > 0 ? top_sum * (1 / top_count) : bounds_.min + size * 0.5};
+  return {points, top_count > 0 ? top_sum * (1 / top_count) : bounds_.min + size * 0.5, up()};
 }
 
 std::vector<Surface> Stage::trace(const Rays& rays) const {
@@ -159,12 +170,14 @@ std::vector<Surface> Stage::trace(const Rays& rays) const {
     add_layer(*bodies_, [&](std::size_t i) { return albedos[hits.material[i] - 1]; });
   }
 
+  const int axis = axis_of(up());
   for (std::size_t i = 0; i < count; ++i) {
-    const double height = rays.from.y[i] - bounds_.min.y;
-    if (surfaces[i].kind != Surface::Kind::kSky || height <= 0 || rays.motion.y[i] >= 0) continue;
-    Point point = rays.from[i] + vector_cast<double>(rays.motion[i]) * (height / -rays.motion.y[i]);
-    point.y = bounds_.min.y + kLift * voxel_size();
-    surfaces[i] = {Surface::Kind::kFloor, point, {0, 1, 0}};
+    const double height = rays.from[i][axis] - bounds_.min[axis];
+    const float rise = rays.motion[i][axis];
+    if (surfaces[i].kind != Surface::Kind::kSky || height <= 0 || rise >= 0) continue;
+    Point point = rays.from[i] + vector_cast<double>(rays.motion[i]) * (height / -rise);
+    point[axis] = bounds_.min[axis] + kLift * voxel_size();
+    surfaces[i] = {Surface::Kind::kFloor, point, upright(up(), Point{0, 1, 0})};
   }
   return surfaces;
 }

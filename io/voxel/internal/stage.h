@@ -46,6 +46,8 @@ class Stage {
   double extent() const;
   double voxel_size() const { return terrain_.voxel_size(); }
 
+  UpAxis up() const { return terrain_.up(); }
+
   /// The first surface that each ray meets.
   std::vector<Surface> trace(const Rays& rays) const;
 

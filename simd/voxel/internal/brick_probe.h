@@ -15,7 +15,7 @@ class BrickProbe {
   using Mask = typename L::Mask;
   using Int = typename L::Int;
 
-  TALUS_INLINE explicit BrickProbe(const Occupancy& voxels) : voxels_(voxels) {}
+  TALUS_INLINE BrickProbe(const Occupancy& voxels, UpAxis up) : voxels_(voxels), up_(up) {}
 
   TALUS_INLINE void focus(const CellRange<L>& /*range*/, const Masks<L>& /*backward*/) const {}
 
@@ -30,7 +30,8 @@ class BrickProbe {
     return active && contents(range, active) == static_cast<int>(Content::kClear);
   }
 
-  [[gnu::noinline]] Mask is_known_solid(const Ints<L>& cell, Mask active) const {
+  [[gnu::noinline]] Mask is_known_solid(const Ints<L>& asked, Mask active) const {
+    const Ints<L> cell = upright(up_, asked);
     return active && voxels_.is_solid(voxels_.brick_entry(cell), cell);
   }
 
@@ -41,9 +42,10 @@ class BrickProbe {
   [[gnu::noinline]] Int contents(const CellRange<L>& range, Mask active) const {
     std::int32_t min[3][L::kWidth];
     std::int32_t max[3][L::kWidth];
+    const Cell host = upright(up_, Cell{kX, kY, kZ});
     for_each_axis(TALUS_AXIS(axis) {
-      L::store(min[axis], range.first[axis]);
-      L::store(max[axis], range.last[axis] + 1);
+      L::store(min[host[axis]], range.first[axis]);
+      L::store(max[host[axis]], range.last[axis] + 1);
     });
     Int found = static_cast<int>(Content::kClear);
     for (std::uint32_t lanes = lane_bits(active); lanes != 0; lanes &= lanes - 1) {
@@ -57,6 +59,7 @@ class BrickProbe {
   }
 
   const Occupancy& voxels_;
+  UpAxis up_;
   Mask met_gap_ = false;
 };
 

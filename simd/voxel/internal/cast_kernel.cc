@@ -30,10 +30,11 @@ TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const Shape
   const auto local = items.present() && input.is_local(kLocalCastSize);
   input.keep_only(local);
   if (!any(local)) return true;
-  WindowProbe<L> probe(terrain.voxels);
+  WindowProbe<L> probe(terrain.voxels, terrain.scale.up);
   HitLanes<L> hit;
   if (any(local && !input.round)) cast_box(probe, input, local && !input.round, hit);
   if (any(local && input.round)) cast_round<L>(probe, input, local && input.round, hit);
+  hit.to_host(terrain.scale.up);
   if (!hits.point.x.empty()) hit.point = point_of(terrain.scale, path.from, path.motion, hit);
   store(hits, materials, items, hit);
   return !local || probe.met_gap();

@@ -65,11 +65,11 @@ constexpr float kLargestBoxInWindows = 2.5F;
 /// As `move_box`, but it sets `left` to those that are buried or meet a gap. It works on copies, so
 /// that small bodies keep theirs in registers.
 template <class L>
-[[gnu::noinline]] MoveLanes<L> move_large_boxes(const Occupancy& voxels, ShapeInput<L> input,
+[[gnu::noinline]] MoveLanes<L> move_large_boxes(const TerrainView& terrain, ShapeInput<L> input,
                                                 StepLimits<L> steps, const MoveLimits& limits,
                                                 typename L::Mask active, MoveLanes<L> result,
                                                 typename L::Mask& left) {
-  BrickProbe<L> probe(voxels);
+  BrickProbe<L> probe(terrain.voxels, terrain.scale.up);
   left = move_box(probe, input, steps, limits, active, result);
   left = left || probe.met_gap();
   return result;
@@ -88,13 +88,14 @@ TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJ
   if (job.limits.finds_ground_normal) local = local && width_of(input) < kNarrowestOnSlope;
   if (!any(local)) return true;
   input.keep_only(local);
-  WindowProbe<L> probe(terrain.voxels);
-  MoveLanes<L> result = {.position = input.centre, .velocity = bodies.velocity};
+  WindowProbe<L> probe(terrain.voxels, terrain.scale.up);
+  MoveLanes<L> result = {.position = input.centre,
+                         .velocity = upright(terrain.scale.up, bodies.velocity)};
   Mask others = !local;
   const Mask large = local && !input.round && input.extent > kLargestBoxInWindows;
   if (any(large)) {
     Mask left = false;
-    result = move_large_boxes(terrain.voxels, input, bodies.steps, job.limits, large, result, left);
+    result = move_large_boxes(terrain, input, bodies.steps, job.limits, large, result, left);
     others = others || left;
   }
   if (const Mask boxes = local && !input.round && !large; any(boxes)) {
@@ -105,7 +106,7 @@ TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJ
   }
   others = others || probe.met_gap();
   if (job.limits.side_step > 0) others = others || result.has(MoveFlags::kWall);
-  result.position = result.position * terrain.scale.size;
+  result.to_host(terrain.scale);
   if (any(others)) {
     result.position = select(others, bodies.path.from, result.position);
     result.velocity = select(others, bodies.velocity_before, result.velocity);

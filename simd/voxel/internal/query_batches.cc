@@ -108,18 +108,19 @@ void run_step(RunRanges run, VoxelTerrainRef terrain, const VoxelBodyBatch& bodi
   allow_column("gravity", bodies.gravity, bodies.size());
   allow_column("carry", bodies.carry, bodies.size());
   check_options(options);
-  const MoveJob job = {.moves = {bodies.shapes,
-                                 bodies.position,
-                                 {},
-                                 bodies.flags,
-                                 bodies.ground_material,
-                                 bodies.surfaces,
-                                 bodies.step_height,
-                                 bodies.snap_distance},
-                       .options = options,
-                       .velocity = bodies.velocity,
-                       .gravity = bodies.gravity,
-                       .carry = bodies.carry};
+  MoveJob job = {.moves = {bodies.shapes,
+                           bodies.position,
+                           {},
+                           bodies.flags,
+                           bodies.ground_material,
+                           bodies.surfaces,
+                           bodies.step_height,
+                           bodies.snap_distance},
+                 .options = options,
+                 .velocity = bodies.velocity,
+                 .gravity = bodies.gravity,
+                 .carry = bodies.carry};
+  job.options.gravity = gravity_of(options, scale_of(terrain.get()).up);
   run_job(run, terrain, job, isa);
 }
 

@@ -262,6 +262,7 @@ class Wave {
     const std::span cells = column(hits.cell);
     if (points.empty() && normals.empty() && cells.empty()) return;
     const double voxel_size = terrain_.scale.size;
+    const double origin = terrain_.scale.origin[axis];
     for_each_register(range, [&](const Items<L>& items, int slot) TALUS_INLINE_LAMBDA {
       const Int how = ends_.tag.load(slot);
       const Int cell = ends_.cell.axes[axis].load(slot);
@@ -270,8 +271,8 @@ class Wave {
       items.store(cells, cell);
       items.store(normals, normal);
       if (points.empty()) return;
-      items.store(points, coordinate_of<L>(voxel_size, items.load(from), motion, ends_.t.load(slot),
-                                           cell, normal, how <= kStartedThere));
+      items.store(points, coordinate_of<L>(voxel_size, origin, items.load(from), motion,
+                                           ends_.t.load(slot), cell, normal, how <= kStartedThere));
     });
   }
 

@@ -17,7 +17,7 @@ class WindowProbe {
   using Int = typename L::Int;
   using Bits = typename L::Bits;
 
-  TALUS_INLINE explicit WindowProbe(const Occupancy& voxels) : voxels_(voxels) {}
+  TALUS_INLINE WindowProbe(const Occupancy& voxels, UpAxis up) : voxels_(voxels), up_(up) {}
 
   /// Comes before any question.
   TALUS_INLINE void focus(const CellRange<L>& range, const Masks<L>& backward) {
@@ -86,12 +86,29 @@ class WindowProbe {
     });
   }
 
-  [[gnu::noinline]] void load(const Ints<L>& origin) {
+  /// Where Z is up: the half of a brick at the host's `y`, with its bits in upright order.
+  TALUS_INLINE static Bits upright_half(const Occupancy& voxels, Entries<Bits> brick, Int y) {
+    const auto rows = [&](int z) TALUS_INLINE_LAMBDA {
+      const Bits half = voxels.half_mask(brick, Int(z));
+      return select((y & 2) == 0, half, half >> 2) & 0x33333333U;
+    };
+    // In a bit's index, what is left is to swap the lowest bit of y with that of z.
+    const Bits both = rows(0) | rows(2) << 2;
+    const Bits differ = (both ^ both >> 15) & 0xAAAAU;
+    return both ^ differ ^ differ << 15;
+  }
+
+  TALUS_INLINE void load(const Ints<L>& origin) {
+    up_ == UpAxis::kY ? gather_words<UpAxis::kY>(origin) : gather_words<UpAxis::kZ>(origin);
+  }
+
+  template <UpAxis kUp>
+  [[gnu::noinline]] void gather_words(const Ints<L>& origin) {
     origin_ = origin;
     const Occupancy voxels = voxels_;
     const auto corner = [&](int word) TALUS_INLINE_LAMBDA {
-      return Ints<L>{origin.x + (word & 2) * 2, origin.y + (word & 1) * 4,
-                     origin.z + (word & 4) / 2};
+      return upright(kUp, Ints<L>{origin.x + (word & 2) * 2, origin.y + (word & 1) * 4,
+                                  origin.z + (word & 4) / 2});
     };
     // Level by level, so that the cache misses overlap.
     Entries<Bits> entries[kWords];
@@ -109,8 +126,10 @@ class WindowProbe {
     for (int word = 0; word < kWords; ++word)
       entries[word] = voxels.brick_entry(entries[word], corner(word));
 #pragma GCC unroll 8
-    for (int word = 0; word < kWords; ++word)
-      halves[word] = voxels.half_mask(entries[word], corner(word).z);
+    for (int word = 0; word < kWords; ++word) {
+      halves[word] = kUp == UpAxis::kY ? voxels.half_mask(entries[word], corner(word).z)
+                                       : upright_half(voxels, entries[word], corner(word).y);
+    }
 #pragma GCC unroll 4
     for (const int word : {0, 1, 4, 5}) {
       const Bits left = halves[word];
@@ -221,6 +240,7 @@ class WindowProbe {
   }
 
   const Occupancy& voxels_;
+  UpAxis up_;
   Masks<L> backward_;
   Ints<L> origin_;
   Bits words_[kWords] = {};

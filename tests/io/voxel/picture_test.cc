@@ -41,6 +41,25 @@ CellBox extent_of(const Image& image, bool (*matches)(const Color&)) {
   return box;
 }
 
+TEST(Picture, ShowsAWorldWithZUpAndAFarOriginUpright) {
+  const auto outline = [](UpAxis up, const CellBox& slab, const Point& origin, const Point& body) {
+    VoxelOctree octree;
+    octree.fill_box(slab, 1);
+    Array3<double> centres;
+    centres.push_back(origin + body);
+    VoxelPictureOptions options = kSmall;
+    options.bodies = centres;
+    options.body_shape = Capsule{0.5F, 1};
+    const VoxelTerrainCollider terrain(std::move(octree), {.up = up, .origin = origin});
+    const Image image = render(terrain, all_green(), options);
+    return std::pair(extent_of(image, is_green), extent_of(image, is_red));
+  };
+  const auto wanted = outline(UpAxis::kY, {{0, -1, 0}, {16, 0, 8}}, {}, {3, 1.5, 6});
+  EXPECT_FALSE(wanted.second.empty());
+  EXPECT_EQ(outline(UpAxis::kZ, {{0, -8, -1}, {16, 0, 0}}, {476'800, 4'206'250, 90}, {3, -6, 1.5}),
+            wanted);
+}
+
 TEST(Picture, FramesAnyModelWholeAndLarge) {
   const std::vector<CellBox> models = {{{0, 0, 0}, {1, 1, 1}},
                                        {{-500, 0, -400}, {500, 30, 400}},

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "talus/core/geometry/bounds.h"
+#include "talus/core/geometry/triangle.h"
 
 namespace talus::internal {
 
@@ -13,6 +14,13 @@ constexpr CellBox grow(const CellBox& box, int cells) {
 
 constexpr Aabb grow(const Aabb& box, double length) {
   return {box.min - Point{length, length, length}, box.max + Point{length, length, length}};
+}
+
+constexpr Aabb shifted(const Aabb& box, const Point& by) { return {box.min + by, box.max + by}; }
+
+constexpr Triangle shifted(const Triangle& triangle, const Point& by) {
+  const auto& [a, b, c] = triangle.vertices;
+  return {{a + by, b + by, c + by}};
 }
 
 constexpr bool overlap(const CellBox& a, const CellBox& b) { return !intersect(a, b).empty(); }

@@ -85,8 +85,8 @@ struct BvhRules {
         valid = valid && to_float(from) >= -kBvhLimit && to_float(to) <= kBvhLimit &&
                 to_float(to - from) >= 0.0F;
         // A float is at least `from` exactly when it is at least `from` rounded up.
-        L::store(wave.first[axis] + i, round_up(scale.position_in_voxels(from)));
-        L::store(wave.second[axis] + i, round_down(scale.position_in_voxels(to)));
+        L::store(wave.first[axis] + i, round_up(scale.position_in_voxels(from, axis)));
+        L::store(wave.second[axis] + i, round_down(scale.position_in_voxels(to, axis)));
       };
       load(0, low.x, high.x);
       load(1, low.y, high.y);
@@ -102,7 +102,7 @@ struct BvhRules {
       Mask valid = true;
       const auto load = [&](int axis, const double* starts,
                             const float* steps) TALUS_INLINE_LAMBDA {
-        const auto start = scale.position_in_voxels(L::load(starts + i, lanes));
+        const auto start = scale.position_in_voxels(L::load(starts + i, lanes), axis);
         const Float step = scale.length_in_voxels(L::load(steps + i, lanes));
         const Float rounded = to_float(start);
         valid = valid && abs(rounded) <= kBvhLimit && abs(step) <= kBvhLimit;

@@ -86,7 +86,7 @@ void find_in_range(const BvhKernels& kernels, const BvhView& bvh, const Batch& b
   if (range.begin == range.end) return;
   const DefaultFloatMode float_mode;
   Scratch& scratch = thread_scratch();
-  const VoxelScale scale = VoxelScale::of(bvh.unit);
+  const VoxelScale scale = VoxelScale::of(bvh.unit, bvh.origin);
   const std::size_t capacity = parts.ids.size() / batch.size();
   for (std::size_t first = range.begin; first < range.end; first += QueryWave::kSize) {
     const int count = static_cast<int>(std::min<std::size_t>(QueryWave::kSize, range.end - first));
@@ -123,7 +123,7 @@ std::vector<std::uint64_t> find_all(const BvhView& bvh, const Batch& item, const
   check_view(bvh);
   Scratch& scratch = thread_scratch();
   const VisitNodes visit_nodes =
-      load(plain_bvh_kernels(), item, 0, 1, VoxelScale::of(bvh.unit), scratch.wave);
+      load(plain_bvh_kernels(), item, 0, 1, VoxelScale::of(bvh.unit, bvh.origin), scratch.wave);
   if (scratch.wave.valid[0] == 0) throw Error(if_invalid);
   std::vector<std::uint64_t> ids;
   search_wave(bvh, visit_nodes, 1, scratch, [&](int, std::uint64_t id, std::uint32_t in_leaf) {
@@ -168,6 +168,7 @@ void check_view(const BvhView& bvh) {
   if (!(bvh.unit >= 1 / kBvhLimit && bvh.unit <= kBvhLimit) || bvh.parts_per_leaf < 1) {
     throw Error("a BVH needs a unit from 1e-30 to 1e30, and at least one part in a leaf");
   }
+  if (!is_within(bvh.origin, kBvhLimit)) throw Error("a BVH needs an origin within 1e30");
   allow_column("subtrees", bvh.subtrees, bvh.ids.size());
 }
 

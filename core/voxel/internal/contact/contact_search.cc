@@ -21,12 +21,12 @@ constexpr std::size_t kMostPenetrationsKept = 4096;
 bool place(const ContactQuery& query, const VoxelScale& scale, std::size_t item,
            PlacedShape& shape) {
   const ShapeBatch& shapes = query.shapes;
-  const Vec3 half =
-      shapes.half_extents.empty() ? shapes.all.half_extents : shapes.half_extents[item];
-  const Point given = query.at[item];
-  const Point at = per_axis(TALUS_AXIS(axis) { return scale.position_in_voxels(given[axis]); });
-  shape.radius =
-      scale.length_in_voxels(shapes.radius.empty() ? shapes.all.radius : shapes.radius[item]);
+  const float radius = shapes.radius.empty() ? shapes.all.radius : shapes.radius[item];
+  const Vec3 half = standing(
+      scale.up, shapes.half_extents.empty() ? shapes.all.half_extents : shapes.half_extents[item],
+      radius);
+  const Point at = scale.position_in_voxels(query.at[item]);
+  shape.radius = scale.length_in_voxels(radius);
   shape.half = per_axis(TALUS_AXIS(axis) { return scale.length_in_voxels(half[axis]); });
   const bool valid = is_valid_shape(at, shape.half, shape.radius);
   shape.cell = per_axis(TALUS_AXIS(axis) { return valid ? floor_to_int(at[axis]) : 0; });
@@ -75,7 +75,7 @@ class PenetrationSearch {
     for (int index = 0; index < count; ++index) {
       CellBox& wanted = wanted_[index];
       if (valid_[index] && buried_[index] && wanted.empty()) {
-        const Penetration way_out = find_way_out(faces.view.voxels, shapes_[index], wanted);
+        const Penetration way_out = find_way_out(faces.view, shapes_[index], wanted);
         if (way_out.depth > columns_.least_depth) penetrations_[index].push_back(way_out);
       }
       ListStatus status = valid_[index] ? ListStatus::kComplete : ListStatus::kInvalid;

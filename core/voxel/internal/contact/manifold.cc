@@ -98,7 +98,7 @@ Corner furthest_corner(const PlacedShape& shape, std::span<const Penetration> pl
 TALUS_INLINE Contact contact_at(const PlacedShape& shape, const VoxelScale& scale,
                                 const Penetration& penetration, const Corner& corner) {
   const Point point = vector_cast<double>(shape.cell) + vector_cast<double>(corner.point);
-  return {.point = point * scale.size,
+  return {.point = scale.position_in_world(point),
           .normal = penetration.normal,
           .depth = to_float(penetration.depth * scale.size),
           .cell = corner.cell,

@@ -28,7 +28,7 @@ struct Penetration {
 /// The shortest way along an axis for a shape whose centre is in solid: until its centre is in air,
 /// or all of it if all is buried. Of equal ways, up comes first. A gap in a streamed world counts
 /// as air, and `wanted` is set to the cells of the first that is met.
-Penetration find_way_out(const Occupancy& voxels, const PlacedShape& shape, CellBox& wanted);
+Penetration find_way_out(const TerrainView& terrain, const PlacedShape& shape, CellBox& wanted);
 
 /// Adds the contacts of `penetrations`, which it reorders and thins. The order that they
 /// came in makes no difference.

@@ -78,7 +78,8 @@ std::optional<Penetration> slide_out(const Occupancy& voxels, const PlacedShape&
 
 }  // namespace
 
-Penetration find_way_out(const Occupancy& voxels, const PlacedShape& shape, CellBox& wanted) {
+Penetration find_way_out(const TerrainView& terrain, const PlacedShape& shape, CellBox& wanted) {
+  const Occupancy& voxels = terrain.voxels;
   CellBox cells;
   Cell lengths;
   for (int axis = 0; axis < 3; ++axis) {
@@ -91,9 +92,12 @@ Penetration find_way_out(const Occupancy& voxels, const PlacedShape& shape, Cell
     cells = cube_at(shape.cell, 0);
     lengths = {1, 1, 1};
   }
-  using enum FaceDirection;
+  const int up = axis_of(terrain.scale.up);
+  const int across = kY + kZ - up;
   Penetration best = {.depth = std::numeric_limits<float>::infinity()};
-  for (const FaceDirection way : {kTop, kRight, kLeft, kFront, kBack, kBottom}) {
+  for (const FaceDirection way :
+       {direction_of(up, true), direction_of(kX, true), direction_of(kX, false),
+        direction_of(across, true), direction_of(across, false), direction_of(up, false)}) {
     best = slide_out(voxels, shape, cells, lengths[axis_of(way)], way, best.depth, wanted)
                .value_or(best);
   }

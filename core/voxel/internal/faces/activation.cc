@@ -36,7 +36,8 @@ void build_missing(TerrainFaces& faces, std::span<const Wanted> wanted, RunRange
   run(missing.size(), kRegionGrain, [&](Range range) {
     for (std::size_t i = range.begin; i < range.end; ++i) {
       auto& data = built[i].data;
-      data = RegionCollisionData::extract(faces.octree, missing[i].region(), faces.world_size);
+      data = RegionCollisionData::extract(faces.octree, missing[i].region(), faces.world_size,
+                                          faces.view.scale.origin);
       if (data && data->face_count() > 0) built[i].bounds = root_box(nodes_of(*data));
     }
   });

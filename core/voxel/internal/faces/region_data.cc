@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "talus/core/voxel/internal/base/bounds_math.h"
 #include "talus/core/voxel/internal/bvh/bvh_tree.h"
 #include "talus/core/voxel/internal/edit/store.h"
 #include "talus/core/voxel/internal/faces/faces.h"
@@ -13,10 +14,12 @@ namespace talus {
 
 std::optional<RegionCollisionData> RegionCollisionData::extract(const VoxelOctree& octree,
                                                                 const RegionId& id,
-                                                                double world_size) {
+                                                                double world_size,
+                                                                const Point& origin) {
   RegionCollisionData region;
   region.id_ = id;
   region.world_size_ = world_size;
+  region.origin_ = origin;
   region.octree_depth_ = octree.depth();
   internal::require_in_world(id.bounds(), region.octree_depth_);
   internal::require_world_size(world_size);
@@ -50,8 +53,12 @@ FaceInfo RegionCollisionData::face(int index) const {
   return internal::info_of(internal::cell_face(*this, index), octree_depth_);
 }
 
+Aabb RegionCollisionData::aabb() const {
+  return internal::shifted(id_.world_aabb(world_size_), origin_);
+}
+
 Triangle RegionCollisionData::triangle(int index) const {
-  return face(index / 2).triangles(world_size_)[index % 2];
+  return internal::shifted(face(index / 2).triangles(world_size_)[index % 2], origin_);
 }
 
 std::uint64_t RegionCollisionData::area() const {

@@ -64,7 +64,8 @@ void visit_data(const TerrainFaces& faces, const RegionId& id, const CachedRegio
                 const CellBox& cells, DataVisitor visit, CubeFilter wanted) {
   std::optional<RegionCollisionData> extracted;
   if (cached == nullptr)
-    extracted = RegionCollisionData::extract(faces.octree, id, faces.world_size);
+    extracted =
+        RegionCollisionData::extract(faces.octree, id, faces.world_size, faces.view.scale.origin);
   if (const auto& data = cached != nullptr ? cached->data : extracted) {
     if (data->face_count() > 0) visit(*data, cached != nullptr);
     return;

@@ -130,7 +130,7 @@ class BoxSweep {
     all.last.y = max(all.last.y, start.last.y);
     if constexpr (std::is_same_v<P, TreeProbe>) {
       // The bounds of a long path hold far more than it passes, so leaps are quicker.
-      const CellBox near = intersect(all.box(), probe.voxels().bounds);
+      const CellBox near = intersect(all.box(), upright(probe.up(), probe.voxels().bounds));
       active = active && (near.empty() || largest(near.max - near.min) <= 128);
     }
     const Mask clear = probe.is_known_clear(all, active);

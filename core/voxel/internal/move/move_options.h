@@ -54,6 +54,11 @@ struct MoveLimits {
 /// Throws `Error` if an option is out of range. It leaves `move` to `MoveLimits`.
 void check_options(const StepOptions& options);
 
+/// The default is down, whichever way that is.
+inline Vec3 gravity_of(const StepOptions& options, UpAxis up) {
+  return options.gravity == StepOptions().gravity ? upright(up, options.gravity) : options.gravity;
+}
+
 /// Applies gravity, and returns the step's motion.
 template <class Float>
 TALUS_INLINE Vector3<Float> accelerate(Vector3<Float>& velocity, const Vector3<Float>& gravity,

@@ -5,6 +5,7 @@
 #include "talus/core/voxel/bodies.h"
 #include "talus/core/voxel/internal/base/axes.h"
 #include "talus/core/voxel/internal/base/tolerances.h"
+#include "talus/core/voxel/internal/base/voxel_scale.h"
 
 namespace talus::internal {
 
@@ -39,6 +40,19 @@ struct MoveLanes {
 
   TALUS_INLINE void set(typename L::Mask where, MoveFlags flag) {
     flags = select(where, flags | static_cast<int>(flag), flags);
+  }
+
+  /// From voxels in upright axes to world units in the host's.
+  TALUS_INLINE void to_host(const VoxelScale& scale) {
+    if (const UpAxis up = scale.up; up != UpAxis::kY) [[unlikely]] {
+      position = upright(up, position);
+      velocity = upright(up, velocity);
+      ground = upright(up, ground);
+      ground_normal = upright(up, ground_normal);
+      wall.cell = upright(up, wall.cell);
+      wall.normal = upright(up, wall.normal);
+    }
+    position = scale.position_in_world(position);
   }
 
   /// As the host is told them.

@@ -7,7 +7,7 @@ namespace talus::internal {
 PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>& path) {
   const ShapeInput<PlainLanes> input(terrain.scale, path);
   if (!input.valid) return {.status = static_cast<int>(HitStatus::kInvalid)};
-  TreeProbe probe(terrain.voxels);
+  TreeProbe probe(terrain.voxels, terrain.scale.up);
   PlainHit hit;
   if (!input.round) {
     cast_box(probe, input, true, hit);
@@ -17,6 +17,7 @@ PlainHit cast_one_shape(const TerrainView& terrain, const ShapePath<PlainLanes>&
     cast_round<PreciseLanes>(probe, input, true, hit);
   }
   if (probe.met_gap()) return stopped_by_gap(terrain, probe.gap());
+  hit.to_host(terrain.scale.up);
   if (hit.found()) hit.point = point_of(terrain.scale, path.from, path.motion, hit);
   return hit;
 }

@@ -55,9 +55,10 @@ PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
                          const Vec3& velocity) {
   ShapeInput<PlainLanes> input(terrain.scale, path);
   if (!input.valid) return refused(path.from, MoveFlags::kInvalid);
-  Mover mover = {TreeProbe(terrain.voxels), steps, limits};
+  Mover mover = {TreeProbe(terrain.voxels, terrain.scale.up), steps, limits};
   const TreeProbe& probe = mover.probe;
-  PlainMove result = {.position = input.centre, .velocity = velocity};
+  const Vec3 upright_velocity = upright(terrain.scale.up, velocity);
+  PlainMove result = {.position = input.centre, .velocity = upright_velocity};
   bool stuck = mover.try_move(input, result);
   if (stuck && !probe.met_gap()) {
     if (const std::optional<Point> way_out = recover(probe, input, limits.recovery)) {
@@ -67,7 +68,7 @@ PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
     }
   }
   if (limits.side_step > 0 && result.has(MoveFlags::kWall))
-    mover.side_step(input, velocity, result);
+    mover.side_step(input, upright_velocity, result);
   if (limits.finds_ground_normal && result.has(MoveFlags::kGrounded)) {
     result.ground_normal = ground_normal_at(probe, result.ground, width_of(input),
                                             max(steps.step_rows, steps.snap_rows));
@@ -77,7 +78,7 @@ PlainMove move_one_shape(const TerrainView& terrain, const MoveLimits& limits,
     return refused(path.from, MoveFlags::kNotLoaded);
   }
   if (stuck) return refused(path.from, MoveFlags::kStuck);
-  result.position = result.position * terrain.scale.size;
+  result.to_host(terrain.scale);
   return result;
 }
 

@@ -27,7 +27,7 @@ struct ShapePath {
   Floats<L> motion;
 };
 
-/// The same in voxels.
+/// The same in voxels, and in upright axes, as every rule of this folder is.
 template <class L>
 struct ShapeInput {
   using Mask = typename L::Mask;
@@ -48,22 +48,28 @@ struct ShapeInput {
   Float extent;
 
   TALUS_INLINE ShapeInput(const VoxelScale& scale, const ShapePath<L>& path)
-      : centre(per_axis(TALUS_AXIS(axis) { return scale.position_in_voxels(path.from[axis]); })),
+      : centre(scale.position_in_voxels(path.from)),
         travel(per_axis(TALUS_AXIS(axis) { return to_double(path.motion[axis]) * scale.inverse; })),
         motion(per_axis(TALUS_AXIS(axis) { return scale.length_in_voxels(path.motion[axis]); })),
         radius(scale.length_in_voxels(path.radius)),
         round(path.radius > 0.0F) {
+    Floats<L> extents = path.half_extents;
+    if (scale.up != UpAxis::kY) [[unlikely]] {
+      centre = upright(scale.up, centre);
+      travel = upright(scale.up, travel);
+      motion = upright(scale.up, motion);
+      extents = upright(scale.up, standing(scale.up, extents, path.radius));
+    }
     const Floats<L> size =
-        per_axis(TALUS_AXIS(axis) { return scale.length_in_voxels(path.half_extents[axis]); });
+        per_axis(TALUS_AXIS(axis) { return scale.length_in_voxels(extents[axis]); });
     valid = is_valid_shape(centre, size, radius) && is_within(motion, kMaxShapeMotion);
     is_short = valid && is_within(motion, kShortMotion);
     extent = largest(size) + radius;
 
     const Float least =
         select(round, Float(0), Float(kMinShapeSize * static_cast<float>(scale.size)));
-    half = per_axis(TALUS_AXIS(axis) {
-      return to_double(max(path.half_extents[axis], least)) * scale.inverse;
-    });
+    half =
+        per_axis(TALUS_AXIS(axis) { return to_double(max(extents[axis], least)) * scale.inverse; });
     radius = max(radius, Float(kMinShapeSize));
   }
 

@@ -2,6 +2,7 @@
 
 #include "talus/core/voxel/internal/base/axes.h"
 #include "talus/core/voxel/internal/base/precise_lanes.h"
+#include "talus/core/voxel/internal/base/voxel_scale.h"
 
 namespace talus::internal {
 
@@ -39,5 +40,11 @@ struct Vicinity {
   Floats<L> motion;
   typename L::Float radius;
 };
+
+template <class L>
+TALUS_INLINE Vicinity<L> upright(UpAxis up, const Vicinity<L>& near) {
+  return {upright(up, near.anchor), upright(up, near.low), upright(up, near.high),
+          upright(up, near.motion), near.radius};
+}
 
 }  // namespace talus::internal

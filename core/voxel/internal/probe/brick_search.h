@@ -53,7 +53,8 @@ class BrickSearch {
       for (bits &= ~hidden(corner, bits); bits != 0; bits &= bits - 1) {
         const Cell cell = voxel_cell(corner, __builtin_ctzll(bits));
         if (!reaches(cell, 1)) continue;
-        best.offer(cell, 1, score(cell, 1, true), true);
+        const Cell seen = upright(probe.up(), cell);
+        best.offer(seen, 1, score(seen, 1, true), true);
         if (best.found && best.score <= good_enough_) return false;
         shorten_to(best.score);
       }

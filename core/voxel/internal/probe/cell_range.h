@@ -3,6 +3,7 @@
 #include "talus/core/geometry/bounds.h"
 #include "talus/core/voxel/internal/base/axes.h"
 #include "talus/core/voxel/internal/base/tolerances.h"
+#include "talus/core/voxel/internal/base/voxel_scale.h"
 
 namespace talus::internal {
 
@@ -39,5 +40,10 @@ struct CellRange {
     return {{first.x, first.y + rows, first.z}, {last.x, last.y + rows, last.z}};
   }
 };
+
+template <class L>
+TALUS_INLINE CellRange<L> upright(UpAxis up, const CellRange<L>& range) {
+  return {upright(up, range.first), upright(up, range.last)};
+}
 
 }  // namespace talus::internal

@@ -43,7 +43,8 @@ class CubeSearch {
     for_each_cube(cells, level, [&](const Cell& corner) {
       const Coverage coverage = probe_.voxels().coverage(corner, level);
       if (coverage == Coverage::kNone) return true;
-      const Cube cube = {bound_(corner, 1 << level), corner, coverage == Coverage::kWhole};
+      const Cube cube = {bound_(upright(probe_.up(), corner), 1 << level), corner,
+                         coverage == Coverage::kWhole};
       std::size_t place = count++;
       for (; place > 0 && cube.bound < cubes[place - 1].bound; --place)
         cubes[place] = cubes[place - 1];
@@ -56,7 +57,8 @@ class CubeSearch {
       if (level == kChunkLevel && probe_.voxels().chunk_entry(cube.corner).is_gap()) {
         probe_.note_gap(cube_at(cube.corner, level));
       } else if (cube.solid) {
-        best_.offer(cube.corner, 1 << level, score_(cube.corner, 1 << level, true), true);
+        const Cell seen = upright(probe_.up(), cube.corner);
+        best_.offer(seen, 1 << level, score_(seen, 1 << level, true), true);
       } else {
         search(intersect(box_, cube_at(cube.corner, level)), level - 1);
       }

@@ -29,6 +29,12 @@ struct HitLanes {
   TALUS_INLINE void set_status(typename L::Mask where, HitStatus value) {
     status = select(where, typename L::Int(static_cast<int>(value)), status);
   }
+
+  /// Takes the cell and normal of a shape's hit from upright axes to the host's.
+  TALUS_INLINE void to_host(UpAxis up) {
+    normal = upright(up, normal);
+    cell = upright(up, cell);
+  }
 };
 
 using PlainHit = HitLanes<PlainLanes>;
@@ -63,20 +69,25 @@ TALUS_INLINE Doubles<L> point_along(const Doubles<L>& from, const Floats<L>& mot
 
 /// The coordinate between two boundaries of cells that is nearest to `along`, in world units.
 template <class Double, class Int>
-TALUS_INLINE Double nearest_between(double voxel_size, const Double& along, Int low, Int high) {
-  return min(to_double(high) * voxel_size, max(to_double(low) * voxel_size, along));
+TALUS_INLINE Double nearest_between(double voxel_size, const Double& origin, const Double& along,
+                                    Int low, Int high) {
+  return min(to_double(high) * voxel_size + origin,
+             max(to_double(low) * voxel_size + origin, along));
 }
 
 /// One coordinate of `point_of`.
 template <class L>
-TALUS_INLINE typename L::Double coordinate_of(double voxel_size, const typename L::Double& from,
+TALUS_INLINE typename L::Double coordinate_of(double voxel_size, double origin,
+                                              const typename L::Double& from,
                                               typename L::Float motion, typename L::Float t,
                                               typename L::Int cell, typename L::Float normal,
                                               typename L::Mask found) {
   using Int = typename L::Int;
+  using Double = typename L::Double;
   const Int low = cell + zero_unless(normal > 0.0F, Int(1));
   const Int high = cell + zero_unless(found && normal >= 0.0F, Int(1));
-  return nearest_between(voxel_size, from + to_double(motion) * to_double(t), low, high);
+  return nearest_between(voxel_size, select(found, Double(origin), Double(0)),
+                         from + to_double(motion) * to_double(t), low, high);
 }
 
 /// The point of a hit's cell that is nearest to the path at that moment, on the faces that its
@@ -85,8 +96,8 @@ template <class L>
 TALUS_INLINE Doubles<L> point_of(const VoxelScale& scale, const Doubles<L>& from,
                                  const Floats<L>& motion, const HitLanes<L>& hit) {
   return per_axis(TALUS_AXIS(axis) {
-    return coordinate_of<L>(scale.size, from[axis], motion[axis], hit.t, hit.cell[axis],
-                            hit.normal[axis], hit.found());
+    return coordinate_of<L>(scale.size, scale.origin[axis], from[axis], motion[axis], hit.t,
+                            hit.cell[axis], hit.normal[axis], hit.found());
   });
 }
 

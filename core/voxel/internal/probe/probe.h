@@ -8,7 +8,8 @@
 namespace talus::internal {
 
 /// `TreeProbe` serves one item. In `simd`, `WindowProbe` serves a register of small ones, and
-/// `BrickProbe` of large boxes. They give the same answers to the same questions.
+/// `BrickProbe` of large boxes. They give the same answers to the same questions, which are in
+/// the upright axes of the `up` that the probe was made with.
 template <class P, class L>
 concept Probe = requires(P& probe, const CellRange<L>& range, typename L::Mask active,
                          const Masks<L>& backward) {

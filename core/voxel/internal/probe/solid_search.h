@@ -16,10 +16,12 @@ TALUS_INLINE void search_solid(P& probe, const CellRange<L>& range, const Vicini
                                BestSolid<L>& best) {
   if constexpr (std::is_same_v<L, PreciseLanes>) {
     if (!active) return;
-    if (BrickSearch::suits(range.box(), near)) {
-      BrickSearch(near).run(probe, range.box(), score, best);
+    // These two search in the host's axes, and score in upright ones.
+    const CellBox box = upright(probe.up(), range.box());
+    if (BrickSearch::suits(box, near)) {
+      BrickSearch(upright(probe.up(), near)).run(probe, box, score, best);
     } else {
-      CubeSearch(probe, range.box(), score, bound, best).run();
+      CubeSearch(probe, box, score, bound, best).run();
     }
   } else {
     probe.for_each_solid(range, active,

@@ -10,14 +10,17 @@ namespace talus::internal {
 /// The probe for one item, at any size: probe.h says what a probe does.
 class TreeProbe {
  public:
-  explicit TreeProbe(const Occupancy& voxels) : voxels_(voxels) {}
+  explicit TreeProbe(const Occupancy& voxels, UpAxis up = UpAxis::kY) : voxels_(voxels), up_(up) {}
 
+  /// The voxels, and the gaps below, are in the host's axes.
   const Occupancy& voxels() const { return voxels_; }
+  UpAxis up() const { return up_; }
 
   /// A gap counts as solid, so that no rule goes far into one.
   template <class L>
-  TALUS_INLINE bool any_solid(const CellRange<L>& range, bool active) const {
+  TALUS_INLINE bool any_solid(const CellRange<L>& asked, bool active) const {
     if (!active) return false;
+    const CellRange<L> range = upright(up_, asked);
     if (range.first == range.last) {
       return (mask_at(range.first, range.box()) >> voxel_index(range.first) & 1) != 0;
     }
@@ -28,22 +31,22 @@ class TreeProbe {
 
   template <class L>
   TALUS_INLINE bool is_known_clear(const CellRange<L>& range, bool active) const {
-    return active && content_of(voxels_, range.box()) == Content::kClear;
+    return active && content_of(voxels_, upright(up_, range.box())) == Content::kClear;
   }
 
   TALUS_INLINE bool is_known_solid(const Cell& cell, bool active) const {
-    return active && voxels_.is_solid(cell);
+    return active && voxels_.is_solid(upright(up_, cell));
   }
 
   template <class L, class Visit>
   TALUS_INLINE void for_each_solid(const CellRange<L>& range, bool active, Visit&& visit) const {
     if (!active) return;
-    const CellBox box = range.box();
+    const CellBox box = upright(up_, range.box());
     for_each_cube(box, kBrickLevel, [&](const Cell& corner) TALUS_INLINE_LAMBDA {
       std::uint64_t bits = mask_at(corner, box);
       if (bits != 0) bits &= brick_bits(corner, box);
       for (; bits != 0; bits &= bits - 1) {
-        visit(voxel_cell(corner, __builtin_ctzll(bits)), true);
+        visit(upright(up_, voxel_cell(corner, __builtin_ctzll(bits))), true);
       }
       return true;
     });
@@ -71,6 +74,7 @@ class TreeProbe {
   }
 
   const Occupancy& voxels_;
+  UpAxis up_;
   mutable CellBox gap_;
 };
 

@@ -107,7 +107,8 @@ TALUS_INLINE PlainHit hit_at(const TerrainView& terrain, const Path& path, const
   return {.status =
               static_cast<int>(negative_axes(place.on) != 0 ? HitStatus::kHit : HitStatus::kInside),
           .t = place.t,
-          .point = apart(nearest_between(terrain.scale.size, along, low, low + 1 + place.on)),
+          .point = apart(nearest_between(terrain.scale.size, side_by_side(terrain.scale.origin),
+                                         along, low, low + 1 + place.on)),
           .normal = apart(to_float(place.on & -(down | 1))),
           .cell = cell,
           .material = terrain.voxels.solid_material(brick, cell)};
@@ -155,8 +156,8 @@ TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const A
   input.from = input.from + vector_cast<double>(input.motion) * t;
   if (t > 1 || !is_within(input.from, kNearRayStart)) return {};
   PlainHit hit =
-      walk(terrain, {input.from * terrain.scale.size, path.motion}, side_by_side(input.from),
-           side_by_side(input.motion), static_cast<float>(1 - t));
+      walk(terrain, {terrain.scale.position_in_world(input.from), path.motion},
+           side_by_side(input.from), side_by_side(input.motion), static_cast<float>(1 - t));
   if (hit.found()) hit.t = static_cast<float>(std::min(t + hit.t, 1.0));
   return hit;
 }
@@ -164,7 +165,8 @@ TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const A
 }  // namespace
 
 PlainHit cast_one_ray(const TerrainView& terrain, const Path& ray) {
-  const AxisDoubles from = terrain.scale.position_in_voxels(side_by_side(ray.from));
+  const AxisDoubles from =
+      terrain.scale.distance_in_voxels(side_by_side(ray.from) - side_by_side(terrain.scale.origin));
   const AxisFloats motion = terrain.scale.length_in_voxels(side_by_side(ray.motion));
   const AxisInts near = (abs(to_float(from)) <= kNearRayStart) & (abs(motion) <= kMaxRayMotion);
   return negative_axes(near) == 7 ? walk(terrain, ray, from, motion, 1)

@@ -154,7 +154,7 @@ struct RayInput {
 
   TALUS_INLINE RayInput(const VoxelScale& scale, const Doubles<L>& world_from,
                         const Floats<L>& world_motion)
-      : from(per_axis(TALUS_AXIS(axis) { return scale.position_in_voxels(world_from[axis]); })),
+      : from(scale.position_in_voxels(world_from)),
         motion(per_axis(TALUS_AXIS(axis) { return scale.length_in_voxels(world_motion[axis]); })) {
     const Floats<L> roughly = per_axis(TALUS_AXIS(axis) { return to_float(from[axis]); });
     const auto moves_within = is_within(motion, kMaxRayMotion);

@@ -142,7 +142,7 @@ FaceHalf half_of(const Face& face, int half) {
 Surface::Surface(const VoxelTerrainCollider& terrain)
     : reader_(std::make_shared<TerrainReader>(terrain)),
       window_(grow(CellBox{}, 1 << (kMaxOctreeDepth - 1))),
-      scale_(view_of(terrain).scale) {}
+      scale_(VoxelScale::of(terrain.voxel_size(), {}, terrain.up())) {}
 
 Surface Surface::within(const CellBox& window) const {
   Surface surface = *this;
@@ -151,6 +151,8 @@ Surface Surface::within(const CellBox& window) const {
 }
 
 void Surface::throw_failure() { reader_->throw_failure(); }
+
+Point Surface::origin() const { return reader_->terrain().origin(); }
 
 const CellBox& Surface::solid_bounds() const { return view_of(reader_->terrain()).voxels.bounds; }
 
@@ -306,7 +308,7 @@ std::optional<WayOut> Surface::way_out(const Point& point) const {
   Face face;
   reader_->answer({point}, [&](const TerrainView& view, CellBox* wanted) {
     if (const CellBox start = cube_at(*cell, 0); view.voxels.is_loaded(start)) {
-      face = find_way_out(view.voxels, shape, *wanted).face;
+      face = find_way_out({view.voxels, scale_}, shape, *wanted).face;
     } else {
       *wanted = start;
     }
@@ -318,9 +320,8 @@ std::optional<WayOut> Surface::way_out(const Point& point) const {
 std::optional<Hit> Surface::cast_ray(const Path& ray) const {
   const DefaultFloatMode float_mode;
   PlainHit hit;
-  reader_->answer(ray, [&](TerrainView view, CellBox* wanted) {
-    view.wanted = wanted;
-    hit = cast_one_ray(view, ray);
+  reader_->answer(ray, [&](const TerrainView& view, CellBox* wanted) {
+    hit = cast_one_ray({view.voxels, scale_, wanted}, ray);
   });
   return to_public(hit);
 }

@@ -54,7 +54,8 @@ struct WayOut {
   double surface = 0;
 };
 
-/// The faces of the voxels in one window of the terrain. Boxes and points are in world units.
+/// The faces of the voxels in one window of the terrain. Boxes and points are in world units,
+/// counted from the terrain's origin.
 /// It is as safe for threads as the terrain's `const` calls, and a box with a NaN finds nothing.
 class Surface {
  public:
@@ -71,7 +72,9 @@ class Surface {
   const CellBox& solid_bounds() const;
   /// False only if the terrain is not streamed, and `cells` hold none.
   bool may_have_solid(const CellBox& cells) const;
+  /// Its own origin is zero.
   const VoxelScale& scale() const { return scale_; }
+  Point origin() const;
   const CellBox& window() const { return window_; }
   double voxel_size() const { return scale_.size; }
 

@@ -14,7 +14,8 @@
 namespace talus::internal {
 
 /// A streamed terrain cannot load while other threads read it. So a query that reaches a gap
-/// borrows a *copy*: a streamed terrain of its own, whose chunks come from the original.
+/// borrows a *copy*: a streamed terrain of its own, whose chunks come from the original. Its origin
+/// is zero, so paths here count from the original's.
 ///
 /// It is as safe for threads as the terrain's `const` calls, and a callback may query it again.
 class TerrainReader {

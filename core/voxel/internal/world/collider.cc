@@ -8,6 +8,7 @@
 
 #include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
 #include "talus/core/voxel/internal/faces/faces.h"
 #include "talus/core/voxel/internal/world/collider_state.h"
 
@@ -27,6 +28,15 @@ double voxel_size_of(int octree_depth, const ColliderOptions& options) {
                 " must give voxels an edge from 1e-6 to 1e6 world units");
   }
   return size;
+}
+
+internal::VoxelScale scale_for(int octree_depth, const ColliderOptions& options) {
+  const double size = voxel_size_of(octree_depth, options);
+  if (!internal::is_within(options.origin * (1 / size), internal::VoxelScale::kFarthestOrigin)) {
+    throw Error("origin must be finite, and within 1e9 voxels of zero");
+  }
+  if (options.up != UpAxis::kY && options.up != UpAxis::kZ) throw Error("up must be Y or Z");
+  return internal::VoxelScale::of(size, options.origin, options.up);
 }
 
 int region_depth_of(int octree_depth, std::optional<int> asked) {
@@ -50,7 +60,7 @@ ColliderOptions for_streaming(ColliderOptions options, const StreamOptions& stre
 internal::ColliderState::ColliderState(VoxelOctree voxels, const ColliderOptions& options)
     : octree(std::move(voxels)),
       faces{.octree = octree,
-            .view = {occupancy_of(octree), VoxelScale::of(voxel_size_of(octree.depth(), options))},
+            .view = {occupancy_of(octree), scale_for(octree.depth(), options)},
             .octree_depth = octree.depth(),
             .region_depth = region_depth_of(octree.depth(), options.region_depth),
             .world_size = std::ldexp(voxel_size_of(octree.depth(), options), octree.depth()),
@@ -108,18 +118,20 @@ void VoxelTerrainCollider::visit_edited_chunks(
 std::uint64_t VoxelTerrainCollider::terrain_version() const { return state_->version; }
 
 Aabb VoxelTerrainCollider::compute_local_aabb() const {
-  return RegionId{}.world_aabb(world_size());
+  return internal::shifted(RegionId{}.world_aabb(world_size()), origin());
 }
 
 BoundingSphere VoxelTerrainCollider::compute_local_bounding_sphere() const {
   constexpr double kHalfDiagonal = 0.866025403784439;  // Rounded up.
-  return {.radius = kHalfDiagonal * world_size()};
+  return {.centre = origin(), .radius = kHalfDiagonal * world_size()};
 }
 
 const VoxelOctree& VoxelTerrainCollider::octree() const { return state_->octree; }
 double VoxelTerrainCollider::world_size() const { return state_->faces.world_size; }
 double VoxelTerrainCollider::voxel_size() const { return state_->faces.view.scale.size; }
 int VoxelTerrainCollider::region_depth() const { return state_->faces.region_depth; }
+UpAxis VoxelTerrainCollider::up() const { return state_->faces.view.scale.up; }
+Point VoxelTerrainCollider::origin() const { return state_->faces.view.scale.origin; }
 
 std::size_t VoxelTerrainCollider::memory_bytes() const {
   const std::optional<Bvh>& regions = state_->region_bvh;

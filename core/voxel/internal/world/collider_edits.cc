@@ -16,10 +16,8 @@ namespace internal {
 namespace {
 
 SphereEdit in_voxels(const VoxelScale& scale, SphereEdit sphere) {
-  for (int axis = 0; axis < 3; ++axis) {
-    sphere.centre[axis] = scale.position_in_voxels(sphere.centre[axis]);
-  }
-  sphere.radius = scale.position_in_voxels(sphere.radius);
+  sphere.centre = scale.position_in_voxels(sphere.centre);
+  sphere.radius = scale.distance_in_voxels(sphere.radius);
   return sphere;
 }
 

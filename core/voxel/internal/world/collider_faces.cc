@@ -38,6 +38,11 @@ std::vector<CellBox> cells_around(const ColliderState& state, std::span<const Aa
   return boxes;
 }
 
+BvhView counted_from(const Point& origin, BvhView view) {
+  view.origin = origin;
+  return view;
+}
+
 void load_and_activate(ColliderState& state, std::span<const CellBox> boxes, RunRanges run) {
   if (state.stream) state.stream->pin(load_behind(state, boxes, run));
   activate(state.faces, boxes, run);
@@ -87,8 +92,8 @@ void VoxelTerrainCollider::visit_triangles(
   }
   internal::for_each_face(state_->faces, cells, [&](const RegionCollisionData& region, int face) {
     const auto halves = region.face(face).triangles(state_->faces.world_size);
-    visit({region.id(), 2 * face}, halves[0]);
-    visit({region.id(), 2 * face + 1}, halves[1]);
+    visit({region.id(), 2 * face}, internal::shifted(halves[0], origin()));
+    visit({region.id(), 2 * face + 1}, internal::shifted(halves[1], origin()));
   });
 }
 
@@ -112,7 +117,9 @@ void VoxelTerrainCollider::map_part_at(TerrainPartId id,
   }
 }
 
-BvhView VoxelTerrainCollider::bvh() const { return state_->faces.cache.bvh(voxel_size()); }
+BvhView VoxelTerrainCollider::bvh() const {
+  return internal::counted_from(origin(), state_->faces.cache.bvh(voxel_size()));
+}
 
 BvhView VoxelTerrainCollider::region_bvh() {
   std::optional<Bvh>& tree = state_->region_bvh;
@@ -126,7 +133,7 @@ BvhView VoxelTerrainCollider::region_bvh() {
     internal::for_each_region(state_->faces, octree().world_cells(), add);
     tree.emplace(boxes, ids, voxel_size());
   }
-  return tree->view();
+  return internal::counted_from(origin(), tree->view());
 }
 
 const RegionCollisionData* VoxelTerrainCollider::cached_region(const RegionId& region) const {

@@ -41,6 +41,9 @@ inline const TerrainFaces& faces_of(const VoxelTerrainCollider& terrain) {
 inline const TerrainView& view_of(const VoxelTerrainCollider& terrain) {
   return faces_of(terrain).view;
 }
+inline const VoxelScale& scale_of(const VoxelTerrainCollider& terrain) {
+  return view_of(terrain).scale;
+}
 
 /// The collider's calls, on any threads.
 CellBox apply_edits(ColliderState& state, std::span<const VoxelEdit> edits, RunRanges run,

@@ -54,7 +54,8 @@ void step_body(VoxelTerrainRef terrain, VoxelBody& body, const StepOptions& opti
   const internal::DefaultFloatMode float_mode;
   internal::check_options(options);
   Vec3 velocity = body.velocity;
-  const Vec3 motion = internal::accelerate(velocity, options.gravity, options.carry, options.dt);
+  const Vec3 gravity = internal::gravity_of(options, internal::scale_of(terrain.get()).up);
+  const Vec3 motion = internal::accelerate(velocity, gravity, options.carry, options.dt);
   const MoveResult moved =
       move_and_clip(terrain, body.shape, {body.position, motion}, options.move, velocity, surfaces);
   body = {body.shape, moved.position, velocity, moved.flags, moved.ground_material};
