@@ -11,12 +11,12 @@ namespace {
 
 /// The first byte is not text, and the last two show a transfer that has changed line endings.
 constexpr std::array<char, 8> kMagic = {'\x89', 'T', 'A', 'L', 'U', 'S', '\r', '\n'};
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
 constexpr std::size_t kMaxSections = 1024;
 
-constexpr std::array kNeededTags = {tag::kVoxelWorld,  tag::kVoxelTree, tag::kStream,
-                                    tag::kTileRuns,    tag::kTileSet,   tag::kSwitchLines,
-                                    tag::kTileMixtures};
+constexpr std::array kNeededTags = {tag::kVoxelWorld,   tag::kVoxelTree, tag::kStream,
+                                    tag::kTileRuns,     tag::kTileSet,   tag::kSwitchLines,
+                                    tag::kTileMixtures, tag::kFrame};
 
 struct FileHeader {
   std::array<char, 8> magic = {};
@@ -88,6 +88,7 @@ ArchiveWriter::ArchiveWriter(const std::filesystem::path& path)
 void ArchiveWriter::write(std::string_view tag, FunctionRef<void(SectionWriter&)> fill) {
   SectionWriter section(file_, size_ + sizeof(SectionHeader), source_);
   fill(section);
+  if (tag == tag::kFrame) version_ = 2;
   const SectionExtent extent = section.finish();
   SectionHeader header = {.stored_size = extent.stored_size, .content_size = extent.content_size};
   tag.copy(header.tag.data(), header.tag.size());
@@ -101,7 +102,7 @@ void ArchiveWriter::write_name(const std::string& name) {
 }
 
 void ArchiveWriter::commit() {
-  FileHeader header = {.magic = kMagic, .version = kVersion, .size = size_};
+  FileHeader header = {.magic = kMagic, .version = version_, .size = size_};
   file_.write(0, bytes_of(header));
   header.checksum = checksum_of(file_, size_);
   file_.write(0, bytes_of(header));

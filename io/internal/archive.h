@@ -23,9 +23,11 @@ namespace talus::internal {
 namespace tag {
 inline constexpr std::string_view kName = "name";
 inline constexpr std::string_view kVoxelWorld = "VOXW";
+inline constexpr std::string_view kFrame = "FRAM";
 inline constexpr std::string_view kVoxelTree = "TREE";
 inline constexpr std::string_view kStream = "STRM";
 inline constexpr std::string_view kPalette = "palt";
+inline constexpr std::string_view kFloors = "flor";
 inline constexpr std::string_view kVoxelBodies = "vbod";
 inline constexpr std::string_view kVoxelCrowd = "vcrw";
 inline constexpr std::string_view kTileRuns = "TRUN";
@@ -53,6 +55,8 @@ class ArchiveWriter {
  private:
   ReplacementFile file_;
   std::uint64_t size_;
+  /// The oldest that has every section so far, so that older readers open what they can.
+  std::uint32_t version_ = 1;
   ColumnSource source_;
 };
 

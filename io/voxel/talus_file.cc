@@ -44,6 +44,16 @@ void read_settings(SectionReader& section, WorldSettings& settings) {
   section.get_list(settings.octree.non_solid_materials, kMaterialCount);
 }
 
+void write_frame(SectionWriter& section, const VoxelTerrainCollider& terrain) {
+  section.put(static_cast<std::uint8_t>(terrain.up()));
+  section.put(terrain.origin());
+}
+
+void read_frame(SectionReader& section, ColliderOptions& options) {
+  options.up = static_cast<UpAxis>(section.get<std::uint8_t>());
+  options.origin = section.get_vector<double>();
+}
+
 /// Visits the columns in the file's order, and then checks their lengths.
 void visit_columns(auto& bodies, const auto& visit) {
   for_each_column(bodies, visit);
@@ -100,6 +110,9 @@ SavedVoxels read_terrain(const ArchiveReader& archive, const VoxelOpenOptions& o
   WorldSettings settings = {{.memory_limit = options.memory_limit},
                             {.cache_budget = options.cache_budget}};
   archive.read(tag::kVoxelWorld, [&](SectionReader& in) { read_settings(in, settings); });
+  if (archive.has(tag::kFrame)) {
+    archive.read(tag::kFrame, [&](SectionReader& in) { read_frame(in, settings.collider); });
+  }
   if (!archive.has(tag::kStream)) {
     VoxelOctree octree(settings.octree);
     const SectionExtent& tree = archive.extent(tag::kVoxelTree);
@@ -129,6 +142,9 @@ SavedVoxels read_terrain(const ArchiveReader& archive, const VoxelOpenOptions& o
 void write_voxels(ArchiveWriter& archive, const VoxelTerrainCollider& terrain,
                   const VoxelSaveOptions& options) {
   archive.write(tag::kVoxelWorld, [&](SectionWriter& out) { write_settings(out, terrain); });
+  if (terrain.up() != UpAxis::kY || terrain.origin() != Point{}) {
+    archive.write(tag::kFrame, [&](SectionWriter& out) { write_frame(out, terrain); });
+  }
   if (terrain.streamed_bounds()) {
     archive.write(tag::kStream,
                   [&](SectionWriter& out) { write_stream(out, terrain, options.source); });

@@ -1,5 +1,6 @@
 #include "talus/simulation/voxel/checkpoint.h"
 
+#include "talus/core/voxel/internal/base/voxel_scale.h"
 #include "talus/io/voxel/internal/sections.h"
 #include "talus/simulation/checkpoint.h"
 
@@ -9,6 +10,7 @@ void write_checkpoint(ArchiveWriter& archive, const VoxelTerrainCollider& terrai
                       const VoxelCrowdState& crowd, VoxelSaveOptions options) {
   options.bodies = &crowd.bodies;
   write_voxels(archive, terrain, options);
+  if (crowd.options.on_floors) archive.write(tag::kFloors, [](SectionWriter&) {});
   write_crowd(archive, tag::kVoxelCrowd, crowd, [&](SectionWriter& out) {
     out.put_column(crowd.wish_x);
     out.put_column(crowd.wish_z);
@@ -38,7 +40,10 @@ VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path, VoxelOp
       }
     };
     read_crowd(archive, tag::kVoxelCrowd, checkpoint.world, crowd, read_rest);
+    crowd.up = checkpoint.world.terrain.up();
+    crowd.options.on_floors = archive.has(tag::kFloors);
     crowd.options.shape = crowd.bodies.shape;
+    crowd.options.shape.half_extents = upright(crowd.up, crowd.bodies.shape.half_extents);
     return checkpoint;
   };
   return read_archive(path, read, filter_of(shard));

@@ -192,8 +192,8 @@ TEST(BadTalusFiles, EveryCutAndEveryFlippedBitIsRefused) {
 TEST(BadTalusFiles, OtherAndNewerFilesAreRefusedByName) {
   EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
   EXPECT_THAT(refusal_of("VOX "), HasSubstr("not a .talus file"));
-  EXPECT_THAT(refusal_of(with_header("anything", 2)),
-              AllOf(HasSubstr("newer Talus"), HasSubstr("version is 2")));
+  EXPECT_THAT(refusal_of(with_header("anything", 3)),
+              AllOf(HasSubstr("newer Talus"), HasSubstr("version is 3")));
   EXPECT_THAT(refusal_of(pack({kSettings, kTree, {"SNOW", ""}})),
               AllOf(HasSubstr("newer Talus"), HasSubstr("SNOW")));
 

@@ -8,6 +8,8 @@
 
 #include "talus/core/tile/internal/body_columns.h"
 #include "talus/core/voxel/internal/base/body_columns.h"
+#include "talus/io/internal/archive.h"
+#include "talus/simulation/voxel/checkpoint.h"
 #include "talus/talus.h"
 #include "talus/tests/support/files.h"
 #include "talus/tests/support/rough_terrain.h"
@@ -269,6 +271,49 @@ TEST(VersionOneFiles, AStreamedWorldOpensWhole) {
   SavedVoxels saved = read_talus_voxels(kData + "v1-streamed.talus", {.stream = plain});
   EXPECT_TRUE(saved_bytes(saved.terrain) == saved_bytes(made));
   EXPECT_EQ(cast_ray(saved.terrain, {{100'000, 1, -64}, {0, -20, 0}})->point.y, -9);
+}
+
+constexpr ColliderOptions kSurveyed = {
+    .voxel_size = 0.25, .up = UpAxis::kZ, .origin = {476'800.1, 4'206'250, -63}};
+
+TEST(SavedVoxels, OnlyAWorldWithAFrameNeedsVersionTwo) {
+  constexpr int kVersionByte = 8;
+  EXPECT_EQ(saved_bytes(version_one_voxels())[kVersionByte], 1);
+  EXPECT_EQ(saved_bytes(VoxelTerrainCollider(plain("plain"), {}, kSurveyed))[kVersionByte], 2);
+  const SavedVoxels saved =
+      read_talus_voxels(kPath, {.stream = [](auto&) { return plain("plain"); }});
+  EXPECT_EQ(saved.terrain.up(), UpAxis::kZ);
+  EXPECT_EQ(saved.terrain.origin(), kSurveyed.origin);
+}
+
+// The file was written from this.
+internal::VoxelCrowd version_two_crowd(VoxelTerrainCollider& terrain) {
+  for (const int top : {0, 12}) terrain.fill_box({{0, 0, top - 1}, {24, 16, top}}, 3);
+  internal::VoxelCrowd crowd(terrain, {.bodies = 20, .on_floors = true});
+  for (int step = 0; step < 30; ++step) crowd.step();
+  return crowd;
+}
+
+TEST(VersionTwoFiles, ACrowdOnFloorsGoesOnInItsFrame) {
+  VoxelTerrainCollider terrain(VoxelOctree(), kSurveyed);
+  internal::VoxelCrowd made = version_two_crowd(terrain);
+  internal::write_archive(
+      kPath, [&](auto& archive) { write_checkpoint(archive, terrain, made.state(), {}); });
+  auto [world, state] = internal::read_voxel_checkpoint(kPath);
+  auto [old_world, old_state] =
+      internal::read_voxel_checkpoint(kData + "v2-floors-checkpoint.talus");
+  EXPECT_TRUE(saved_bytes(old_world.terrain) == saved_bytes(terrain));
+  EXPECT_TRUE(old_state.options.on_floors);
+  EXPECT_EQ(old_state.options.shape, made.state().options.shape);
+  EXPECT_EQ(old_state.ids.size(), 20);
+
+  // Long enough for bodies to walk off the edge, and start again.
+  auto resumed = internal::VoxelCrowd::resume(world.terrain, std::move(state));
+  for (int step = 0; step < 200; ++step) {
+    made.step();
+    resumed.step();
+  }
+  EXPECT_EQ(resumed.checksum(), made.checksum());
 }
 
 TEST(VersionOneFiles, TilesOpenWhole) {
