@@ -12,7 +12,7 @@ enum class HitStatus : std::uint8_t {
   kInside,
   /// The item has a NaN, an infinity or a value out of range.
   kInvalid,
-  /// It reaches a part of a streamed world that is not loaded, so there is no answer.
+  /// It reaches a chunk of a streamed world that is not loaded, so there is no answer.
   kNotLoaded,
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 namespace talus::internal {
 
@@ -12,6 +13,12 @@ struct Access {
   static auto& held(Owner& /*owner*/, const Pointer& pointer) {
     using Held = Pointer::element_type;
     return static_cast<std::conditional_t<std::is_const_v<Owner>, const Held, Held>&>(*pointer);
+  }
+
+  /// An `Owner` of what `pointer` holds.
+  template <class Owner, class Pointer>
+  static Owner make(Pointer pointer) {
+    return Owner(std::move(pointer));
   }
 
   static auto& store(auto& owner) { return held(owner, owner.store_); }
@@ -27,7 +34,7 @@ struct Access {
 /// Of a `VoxelOctree` or a `TileMap`.
 auto& store_of(auto& owner) { return Access::store(owner); }
 
-/// Of a `VoxelTerrainCollider`.
+/// Of a `VoxelTerrainCollider` or a `VoxelWorlds`.
 auto& state_of(auto& terrain) { return Access::state(terrain); }
 
 }  // namespace talus::internal

@@ -38,20 +38,25 @@ FOLDERS = {
     for folder, deps in FOLDERS.items()
 ]
 
+# The owners of everything, which only `world` and `surface` may know.
+OWNERS = [
+    "collider.h",
+    "world_set.h",
+]
+
 # The public headers, which the folders implement.
 talus_library(
     name = "values",
     hdrs = glob(
         ["*.h"],
-        exclude = ["collider.h"],
+        exclude = OWNERS,
     ),
     deps = ["//core"],
 )
 
-# The owner of everything, which only `world` and `surface` may know.
 talus_library(
     name = "collider",
-    hdrs = ["collider.h"],
+    hdrs = OWNERS,
     deps = [":values"],
 )
 

@@ -20,6 +20,11 @@ struct Access;
 struct ColliderState;
 }  // namespace internal
 
+class VoxelTerrainCollider;
+
+/// A world that never changes. Pass `*snapshot` to any query.
+using VoxelSnapshot = std::shared_ptr<const VoxelTerrainCollider>;
+
 struct ColliderOptions {
   /// The edge of a voxel in world units, from 1e-6 to 1e6; or the edge of the world, which is
   /// 2^depth times that. Give at most one. With neither, voxels have an edge of 1.
@@ -69,12 +74,33 @@ class VoxelTerrainCollider {
   VoxelTerrainCollider& operator=(VoxelTerrainCollider&& other) noexcept;
   ~VoxelTerrainCollider();
 
+  /// The world as it is now, with its active regions. Any threads may query it, with no locks,
+  /// whatever becomes of this one. What a streamed world has not loaded stays not loaded.
+  VoxelSnapshot snapshot() const;
+
+  /// A world that shares each chunk with this one until either changes it. The two may be used on
+  /// different threads at once. It has no regions cached. A streamed fork loads for itself, through
+  /// the same `fill`. Throws `Error` if there is a `store`, to which both would write.
+  VoxelTerrainCollider fork() const;
+
+  /// Takes the voxels of a snapshot, or of any other world, as a fork would. Returns a box around
+  /// the chunks that may have changed. Throws `Error` if the two differ in depth, voxel size, frame
+  /// or non-solid materials; if either is streamed, and they do not come from one terrain; or if
+  /// there is a `store`, which may have taken later edits.
+  CellBox restore(const VoxelTerrainCollider& snapshot);
+
   /// The edits of `VoxelOctree`, except that spheres are in world units. One that changes anything
   /// does what `on_terrain_modified` does, for every region whose faces may have changed.
   CellBox set(const Cell& cell, Material material);
   CellBox fill_box(const CellBox& box, Material material);
   CellBox fill_sphere(const Point& centre, double radius, Material material);
   CellBox apply(std::span<const VoxelEdit> edits);
+  CellBox apply(std::span<const VoxelEdit> edits, const EditOptions& options);
+  CellBox load_dense(const CellBox& box, std::span<const Material> materials);
+  CellBox paste(const VoxelOctree& source, const Cell& offset, const PasteOptions& options = {});
+
+  /// The octree's call. It also throws `Error` if the box reaches a chunk that is not loaded.
+  void read_dense(const CellBox& box, std::span<Material> materials) const;
 
   /// Drops whatever overlaps `region` from the cache and the triangle BVH, and raises
   /// `terrain_version`. Throws `Error` if the region is outside the world or smaller than a voxel.
@@ -160,11 +186,14 @@ class VoxelTerrainCollider {
   UpAxis up() const;
   Point origin() const;
 
-  /// The bytes held, caches included.
+  /// The bytes held, caches included. It holds the voxels of its forks and snapshots together with
+  /// them, so each of those counts all.
   std::size_t memory_bytes() const;
 
  private:
   friend struct internal::Access;
+
+  explicit VoxelTerrainCollider(std::unique_ptr<internal::ColliderState> state);
 
   std::unique_ptr<internal::ColliderState> state_;
 };

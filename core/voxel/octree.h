@@ -31,7 +31,8 @@ struct OctreeOptions {
   /// Materials that are stored, but count as air for collision: water, say.
   std::vector<Material> non_solid_materials = {};
 
-  /// An edit or load that could take the voxels past this many bytes is refused.
+  /// An edit or load that would take the voxels past this many bytes is refused. Each fork has the
+  /// limit to itself, and what it shares counts as its own.
   std::size_t memory_limit = std::size_t{2} << 30;
 };
 
@@ -45,6 +46,7 @@ class VoxelOctree {
  public:
   /// A world of air. Throws `Error` if an option is out of range.
   explicit VoxelOctree(const OctreeOptions& options = {});
+  /// A copy shares nothing. `VoxelTerrainCollider::fork` is far cheaper.
   VoxelOctree(const VoxelOctree& other);
   VoxelOctree(VoxelOctree&& other) noexcept;
   VoxelOctree& operator=(const VoxelOctree& other);
@@ -60,6 +62,7 @@ class VoxelOctree {
 
   /// Applies the edits in order. If one is refused, none is applied.
   CellBox apply(std::span<const VoxelEdit> edits);
+  CellBox apply(std::span<const VoxelEdit> edits, const EditOptions& options);
 
   /// Replaces the voxels of `box` with as many `materials`: x runs fastest, then y, then z.
   CellBox load_dense(const CellBox& box, std::span<const Material> materials);
@@ -72,6 +75,13 @@ class VoxelOctree {
   /// z. A height counts voxels, from 0 up, and the voxels above it stay as they are.
   CellBox load_height_map(const Cell& origin, int width, std::span<const std::int32_t> heights,
                           Material material);
+
+  /// Copies each cell of `source`, which may be this octree, to that cell plus `offset`. Throws
+  /// `Error` if `source` is of a streamed world, and those cells are not loaded.
+  CellBox paste(const VoxelOctree& source, const Cell& offset, const PasteOptions& options = {});
+
+  /// Reads `box` into as many `materials`, in the order of `load_dense`.
+  void read_dense(const CellBox& box, std::span<Material> materials) const;
 
   /// `kAir` outside the world.
   Material material_at(const Cell& cell) const;
@@ -97,11 +107,13 @@ class VoxelOctree {
   /// The number of solid voxels. It walks the tree.
   std::uint64_t solid_count() const;
 
-  /// The bytes held.
+  /// The bytes held. Those of a collider are held together with its forks and snapshots.
   std::size_t memory_bytes() const;
 
  private:
   friend struct internal::Access;
+
+  explicit VoxelOctree(std::unique_ptr<internal::VoxelStore> store);
 
   std::unique_ptr<internal::VoxelStore> store_;
 };

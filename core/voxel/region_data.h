@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -61,9 +62,11 @@ class RegionCollisionData {
  private:
   friend struct internal::Access;
 
+  /// Owns these two, for every copy.
+  std::shared_ptr<const void> owner_;
   /// A tree whose leaves are the faces' rectangles, in cells.
-  std::vector<BvhNode> nodes_;
-  std::vector<std::uint32_t> tags_;
+  std::span<const BvhNode> nodes_;
+  std::span<const std::uint32_t> tags_;
   RegionId id_;
   double world_size_ = 0;
   Point origin_;

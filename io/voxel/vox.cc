@@ -94,8 +94,7 @@ void load(const std::vector<VoxInstance>& instances, VoxelOctree& octree) {
   loader.reserve(internal::check_vox_limits(instances, loader));
   for (const VoxInstance& instance : instances) {
     instance.for_each_voxel([&](const Cell& voxel, Material material) {
-      const PointEdit edit = {vector_cast<std::int32_t>(instance.place(voxel)), material};
-      loader.paint(internal::brush_for(loader.world(), edit));
+      loader.set(vector_cast<std::int32_t>(instance.place(voxel)), material);
     });
   }
   loader.finish();

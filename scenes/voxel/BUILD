@@ -8,6 +8,6 @@ talus_library(
     deps = [
         "//core/voxel",
         "//io",
-        "//parallel",
+        "//parallel/voxel",
     ],
 )

@@ -6,6 +6,7 @@
 #include "talus/core/internal/float_mode.h"
 #include "talus/io/internal/hash.h"
 #include "talus/parallel/internal/for_each_range.h"
+#include "talus/parallel/voxel/edits.h"
 #include "talus/scenes/voxel/internal/materials.h"
 #include "talus/scenes/voxel/worlds.h"
 
@@ -172,7 +173,8 @@ VoxelOctree make_hills() {
     }
   });
   VoxelOctree octree;
-  octree.load_dense({{-kWidth / 2, 0, -kWidth / 2}, {kWidth / 2, kHeight, kWidth / 2}}, voxels);
+  parallel::load_dense(octree, {{-kWidth / 2, 0, -kWidth / 2}, {kWidth / 2, kHeight, kWidth / 2}},
+                       voxels);
   return octree;
 }
 

@@ -284,9 +284,9 @@ TEST(BadTalusFiles, ATreeTooDenseForTheMemoryLimitIsRefusedBeforeItIsBuilt) {
         make_file("dense.talus", pack({settings, {"TREE", u8(1) + repeated(cube, 4)}}));
     return error_of([&] { read_talus_voxels(path, {.memory_limit = limit}); });
   };
-  EXPECT_THAT(refusal(u8(5, 0), 34'000), HasSubstr("memory limit"));
+  EXPECT_THAT(refusal(u8(5, 0), 32'000), HasSubstr("memory limit"));
   EXPECT_THAT(refusal(u8(5, 0), 36'000), HasSubstr("ends too soon"));
-  EXPECT_THAT(refusal(u8(5, 6), 165'000), HasSubstr("memory limit"));
+  EXPECT_THAT(refusal(u8(5, 6), 163'000), HasSubstr("memory limit"));
   EXPECT_THAT(refusal(u8(5, 6), 167'000), HasSubstr("ends too soon"));
   EXPECT_THAT(refusal(u8(5, 5), 11'000), HasSubstr("ends too soon"));
 }

@@ -100,12 +100,56 @@ TEST(Threads, ShareAListOfEdits) {
   alone.apply(edits);
   for (const auto make : {sample_voxels, sample_stream}) {
     VoxelTerrainCollider terrain = make();
-    internal::apply_edits(internal::state_of(terrain), edits, on_plain_threads,
-                          internal::Loading::kFirst);
+    internal::apply_edits(internal::state_of(terrain), edits, on_plain_threads);
     terrain.preload(kSampleCells);
     EXPECT_TRUE(voxels_in(terrain.octree(), kSampleCells) ==
                 voxels_in(alone.octree(), kSampleCells));
   }
+}
+
+TEST(Threads, ReadSnapshotsBesideAWriter) {
+  VoxelTerrainCollider terrain = sample_voxels();
+  const Checksums first = answers_of(terrain, best_isa(), kItems);
+  std::vector<VoxelSnapshot> snapshots(kThreads);
+  for (VoxelSnapshot& snapshot : snapshots) snapshot = terrain.snapshot();
+  std::atomic<int> reading = kThreads - 1;
+  at_once([&](int thread) {
+    if (thread != 0) {
+      EXPECT_EQ(answers_of(*snapshots[thread], best_isa(), kItems), first);
+      snapshots[thread].reset();
+      reading.fetch_sub(1, std::memory_order_relaxed);
+      return;
+    }
+    // It outlasts the readers, so that it goes on to write chunks and arrays that they have read.
+    snapshots[0].reset();
+    Random random(1);
+    for (int after = 0; after < 200;
+         after += reading.load(std::memory_order_relaxed) == 0 ? 1 : 0) {
+      const VoxelEdit edit = rough_edit(random, 12 + after);
+      terrain.apply({&edit, 1});
+    }
+  });
+}
+
+TEST(Threads, EditForksOfOneWorldAtOnce) {
+  const auto dig = [](const VoxelTerrainCollider& start, int seed) {
+    Random random(seed);
+    VoxelTerrainCollider terrain = start.fork();
+    std::vector<VoxelSnapshot> history;
+    for (int round = 0; round < 200; ++round) {
+      const VoxelEdit edit = rough_edit(random, 12);
+      terrain.apply({&edit, 1});
+      history.push_back(terrain.snapshot());
+      if (round % 7 == 0) terrain.restore(*history[history.size() / 2]);
+      if (round % 60 == 0) history.clear();
+    }
+    return voxels_in(terrain.octree(), kSampleCells);
+  };
+  const VoxelSnapshot start = sample_voxels().snapshot();
+  std::vector<std::vector<Material>> dug(kThreads);
+  at_once([&](int thread) { dug[thread] = dig(*start, thread); });
+  for (int thread = 0; thread < kThreads; ++thread)
+    EXPECT_TRUE(dug[thread] == dig(sample_voxels(), thread));
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ talus_library(
     name = "rough_terrain",
     testonly = True,
     hdrs = [
+        "plain_voxels.h",
         "rough_terrain.h",
         "streamed_copy.h",
     ],

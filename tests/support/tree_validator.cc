@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "talus/core/voxel/internal/base/bounds_math.h"
 #include "talus/core/voxel/internal/edit/store.h"
 
 namespace talus::test {
@@ -25,8 +26,10 @@ class Validator {
         return fault_.empty();
       });
     }
-    require(store_.nodes().bytes_in_use() == Nodes({}).bytes_in_use() + bytes_,
-            "a node has leaked");
+    require(store_.node_bytes() == bytes_, "the bytes are miscounted");
+    require(
+        store_.arena().is_shared() || store_.arena().bricks_in_use() == kFirstNodeSlot + bricks_,
+        "a brick has leaked");
     require(voxels_.chunk_entry(Cell{1 << 20, 0, 0}).is_all(kAir), "the outside is not air");
     return fault_;
   }
@@ -42,6 +45,8 @@ class Validator {
   void check_cube(Entry entry, const Cell& corner, int level) {
     at_ = corner;
     const CellBox cube = cube_at(corner, level);
+    require(entry.is_all(kAir) || overlap(cube, store_.in_use()),
+            "a cube is outside the cells in use");
     if (entry.is_gap()) {
       require(voxels_.streamed && level >= kChunkLevel, "a gap is out of place");
     } else if (entry.is_clear()) {
@@ -51,7 +56,7 @@ class Validator {
               "a solid cube is not solid");
       require(intersect(cube, voxels_.bounds) == cube, "solid is outside the bounds");
     } else {
-      require(nodes_.emplace(std::min(level, kTableLevel), entry.slot()).second,
+      require(nodes_.emplace(std::min(level, kChunkLevel), entry.slot()).second,
               "a node is shared");
       level == kBrickLevel ? check_brick(entry, corner) : check_children(entry, corner, level);
     }
@@ -59,7 +64,8 @@ class Validator {
 
   /// Rays trust these: whatever an entry calls clear must hold neither solid nor a gap.
   void check_clear(Entry entry, const Cell& corner, int level) {
-    require(level_of_clear(entry) == level, "a clear cube has the wrong level");
+    require(level_of_clear(entry) == std::min(level, kTopClearLevel),
+            "a clear cube has the wrong level");
     require(!store_.is_solid(static_cast<Material>(entry.material())), "a clear cube is solid");
     const CellBox box = clear_box(entry, corner);
     if (std::ranges::find(clear_boxes_, box) != clear_boxes_.end()) return;
@@ -74,7 +80,7 @@ class Validator {
 
   void check_children(Entry node, const Cell& corner, int level) {
     const int below = child_level(level);
-    const Entry* const children = voxels_.children(node, level);
+    const Entry* const children = voxels_.children(node);
     bool alike = !children[0].is_node();
     for_each_cube(cube_at(corner, level), below, [&](const Cell& cube) {
       const Entry child = children[child_index(cube, below, level - below)];
@@ -92,7 +98,8 @@ class Validator {
   }
 
   void check_brick(Entry brick, const Cell& corner) {
-    const BrickMaterials materials = store_.nodes().materials_of(brick);
+    const BrickMaterials materials = materials_of(voxels_, brick);
+    ++bricks_;
     std::uint64_t solid = 0;
     for (int voxel = 0; voxel < kBrickVoxels; ++voxel) {
       solid |= std::uint64_t{store_.is_solid(materials[voxel])} << voxel;
@@ -112,6 +119,7 @@ class Validator {
   std::set<std::pair<int, int>> nodes_;
   std::vector<CellBox> clear_boxes_;
   std::size_t bytes_ = 0;
+  std::size_t bricks_ = 0;
   Cell at_;
   std::string fault_;
 };

@@ -4,8 +4,9 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "talus/core/voxel/internal/edit/dense_brush.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
 #include "talus/core/voxel/internal/tree/chunk.h"
 #include "talus/io/voxel/internal/loader.h"
 
@@ -143,30 +144,120 @@ void count_nodes(SectionReader& section, int level, const OctreeLoader& loader, 
   if (read_node(section)) return;
   if (level == kLeafLevel) {
     const BrickContent brick = brick_content(read_leaf(section));
-    if (!brick.uniform()) nodes += {.bricks = 1, .plain_bricks = brick.plain ? 1.0 : 0.0};
+    if (!brick.uniform()) ++nodes.bricks;
+    if (!brick.plain) ++nodes.mixed_bricks;
     return;
   }
   for (int octant = 0; octant < 8; ++octant) count_nodes(section, level - 1, loader, nodes);
-  if (level != kChunkLevel && level != kTableLevel) return;
+  if (level != kChunkLevel && level != kCountedTableLevel) return;
   ++(level == kChunkLevel ? nodes.chunks : nodes.tables);
   loader.expect(nodes);
 }
 
-/// `chunk` is room to work in.
-void read_cube(SectionReader& section, const Cell& corner, int level, OctreeLoader& loader,
-               DenseChunk& chunk) {
-  const CellBox cube = cube_at(corner, level);
-  if (const std::optional<Material> material = read_node(section)) {
-    if (*material != kAir) loader.paint(BoxBrush(loader.world(), cube, *material));
-  } else if (level == kChunkLevel) {
-    read_dense(section, std::nullopt, {}, level, chunk);
-    loader.paint(DenseBrush(loader.world(), cube, chunk));
-  } else {
+/// A cube of one material, or a divided chunk and the nodes below it, which have been checked.
+class TreeBrush final : public Brush {
+ public:
+  TreeBrush(const CellBox& world, const Cell& corner, int level, int material,
+            const Material* nodes)
+      : Brush(intersect(world, cube_at(corner, level)), material), nodes_(nodes) {}
+
+  void paint(ChunkPainter& chunk, const CellBox& cells) const override {
+    if (material() != kVaried) return chunk.paint(cells, material(), every_voxel);
+    const Material* next = nodes_;
+    paint_divided(chunk, corner_of(cells.min, kChunkLevel), kChunkLevel, next);
+  }
+
+ private:
+  static std::uint64_t every_voxel(const Cell& /*corner*/) { return kEveryVoxel; }
+
+  Cover cover_within(const CellBox& /*cells*/) const override {
+    return material() == kVaried ? Cover{} : Cover{Coverage::kWhole, material()};
+  }
+
+  void paint_divided(ChunkPainter& chunk, const Cell& corner, int level,
+                     const Material*& next) const {
+    if (level == kLeafLevel) {
+      BrickMaterials brick;
+#pragma GCC unroll 64
+      for (int i = 0; i < kBrickVoxels; ++i)
+        brick[voxel_index(Cell{i & 3, i >> 2 & 3, i >> 4})] = next[i];
+      next += kBrickVoxels;
+      if (overlap(cube_at(corner, level), bounds()))
+        chunk.replace(corner, brick_bits(corner, bounds()), brick);
+      return;
+    }
     for_each_eighth(corner, level, [&](const Cell& octant) {
-      read_cube(section, octant, level - 1, loader, chunk);
+      if (Node{*next++} == Node::kDivided) return paint_divided(chunk, octant, level - 1, next);
+      const Material material = *next++;
+      const CellBox cells = intersect(cube_at(octant, level - 1), bounds());
+      if (material != kAir && !cells.empty()) chunk.paint(cells, material, every_voxel);
     });
   }
-}
+
+  const Material* nodes_;
+};
+
+/// A section can only be read in order, so this sets its chunks aside, and paints many at a time.
+class WorldReader {
+ public:
+  WorldReader(SectionReader& section, VoxelOctree& octree) : section_(section), loader_(octree) {}
+
+  void read_cube(const Cell& corner, int level) {
+    if (const std::optional<Material> material = read_node(section_)) {
+      if (*material != kAir) cubes_.push_back({corner, level, *material, 0});
+    } else if (level == kChunkLevel) {
+      cubes_.push_back({corner, level, kVaried, size_});
+      nodes_.resize(std::max(nodes_.size(), size_ + kMostBytesAChunk));
+      copy_divided(level);
+    } else {
+      for_each_eighth(corner, level, [&](const Cell& octant) { read_cube(octant, level - 1); });
+    }
+    if (size_ >= kBytesAtOnce || cubes_.size() >= kCubesAtOnce) paint();
+  }
+
+  void paint() {
+    loader_.paint({cubes_.size(), [&](std::size_t index, BrushVisitor visit) {
+                     const Cube& cube = cubes_[index];
+                     visit(TreeBrush(loader_.world(), cube.corner, cube.level, cube.material,
+                                     nodes_.data() + cube.first));
+                   }});
+    cubes_.clear();
+    size_ = 0;
+  }
+
+ private:
+  /// About 300 chunks of `hills`, which stay in cache.
+  static constexpr std::size_t kBytesAtOnce = std::size_t{2} << 20;
+  static constexpr std::size_t kCubesAtOnce = 4096;
+  static constexpr std::size_t kMostBytesAChunk = std::size_t{kChunkEntries} * (kBrickVoxels + 2);
+
+  struct Cube {
+    Cell corner;
+    int level;
+    int material;
+    std::size_t first;
+  };
+
+  void copy_divided(int level) {
+    if (level == kLeafLevel) {
+      section_.get_bytes(std::as_writable_bytes(std::span(nodes_).subspan(size_, kBrickVoxels)));
+      size_ += kBrickVoxels;
+      return;
+    }
+    for (int octant = 0; octant < 8; ++octant) {
+      const std::optional<Material> material = read_node(section_);
+      nodes_[size_++] = static_cast<Material>(material ? Node::kUniform : Node::kDivided);
+      material ? static_cast<void>(nodes_[size_++] = *material) : copy_divided(level - 1);
+    }
+  }
+
+  SectionReader& section_;
+  OctreeLoader loader_;
+  std::vector<Cube> cubes_;
+  /// The first `size_` are the nodes of the chunks among `cubes_`, as the file has them.
+  std::vector<Material> nodes_;
+  std::size_t size_ = 0;
+};
 
 }  // namespace
 
@@ -181,11 +272,9 @@ void check_world_tree(SectionReader& section, VoxelOctree& octree) {
 }
 
 void read_world_tree(SectionReader& section, VoxelOctree& octree) {
-  OctreeLoader loader(octree);
-  const int level = top_level(octree);
-  DenseChunk chunk;
-  read_cube(section, top_corner(level), level, loader, chunk);
-  loader.finish();
+  WorldReader reader(section, octree);
+  reader.read_cube(top_corner(top_level(octree)), top_level(octree));
+  reader.paint();
 }
 
 void write_chunk_tree(SectionWriter& section, std::span<const Material> voxels) {

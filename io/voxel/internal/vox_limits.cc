@@ -79,14 +79,13 @@ class NodeCensus {
   void enter_chunk(const Cell& cell) {
     const auto [chunk, is_new] = chunks_.try_emplace(key_);
     chunk_ = &chunk->second;
-    if (is_new) tables_.insert(chunk_key(corner_of(cell, kTableLevel)));
+    if (is_new) tables_.insert(chunk_key(corner_of(cell, kCountedTableLevel)));
     // A brick that fills up may be no node.
     const std::uint64_t bricks = bricks_.spent();
     const auto unfilled = static_cast<double>(bricks - std::min(bricks, voxels_ / kBrickVoxels));
     loader_.expect({.tables = static_cast<double>(tables_.size()),
                     .chunks = static_cast<double>(chunks_.size()),
-                    .bricks = unfilled,
-                    .plain_bricks = unfilled});
+                    .bricks = unfilled});
   }
 
   const OctreeLoader& loader_;

@@ -4,6 +4,7 @@
 
 #include "talus/core/voxel/internal/probe/probe.h"
 #include "talus/core/voxel/internal/tree/survey.h"
+#include "talus/simd/voxel/internal/lane_worlds.h"
 
 namespace talus::internal {
 
@@ -15,7 +16,8 @@ class BrickProbe {
   using Mask = typename L::Mask;
   using Int = typename L::Int;
 
-  TALUS_INLINE BrickProbe(const Occupancy& voxels, UpAxis up) : voxels_(voxels), up_(up) {}
+  TALUS_INLINE explicit BrickProbe(const LaneWorlds<L>& worlds)
+      : worlds_(worlds), up_(worlds.terrain().scale.up) {}
 
   TALUS_INLINE void focus(const CellRange<L>& /*range*/, const Masks<L>& /*backward*/) const {}
 
@@ -32,7 +34,8 @@ class BrickProbe {
 
   [[gnu::noinline]] Mask is_known_solid(const Ints<L>& asked, Mask active) const {
     const Ints<L> cell = upright(up_, asked);
-    return active && voxels_.is_solid(voxels_.brick_entry(cell), cell);
+    const Occupancy& voxels = worlds_.terrain().voxels;
+    return active && voxels.is_solid(voxels.brick_entry(worlds_.chunk_entry(cell), cell), cell);
   }
 
   TALUS_INLINE Mask met_gap() const { return met_gap_; }
@@ -52,13 +55,13 @@ class BrickProbe {
       const int lane = lowest_bit(lanes);
       const CellBox box = {{min[kX][lane], min[kY][lane], min[kZ][lane]},
                            {max[kX][lane], max[kY][lane], max[kZ][lane]}};
-      found =
-          select(L::index() == lane, Int(static_cast<int>(content_of_inline(voxels_, box))), found);
+      found = select(L::index() == lane,
+                     Int(static_cast<int>(content_of_inline(worlds_.voxels_of(lane), box))), found);
     }
     return found;
   }
 
-  const Occupancy& voxels_;
+  LaneWorlds<L> worlds_;
   UpAxis up_;
   Mask met_gap_ = false;
 };

@@ -30,7 +30,7 @@ TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const Shape
   const auto local = items.present() && input.is_local(kLocalCastSize);
   input.keep_only(local);
   if (!any(local)) return true;
-  WindowProbe<L> probe(terrain.voxels, terrain.scale.up);
+  WindowProbe<L> probe({terrain, items});
   HitLanes<L> hit;
   if (any(local && !input.round)) cast_box(probe, input, local && !input.round, hit);
   if (any(local && input.round)) cast_round<L>(probe, input, local && input.round, hit);
@@ -42,18 +42,18 @@ TALUS_INLINE typename L::Mask cast_local(const TerrainView& terrain, const Shape
 
 void cast(const TerrainView& terrain, const ShapeBatch& shapes, const PathBatch& paths,
           const HitBatch& hits, Range range) {
-  Materials::run(terrain.voxels, hits.material, range,
-                 [&](const Items<Lanes>& items, Materials& materials) {
-                   const auto path_of = [&](const auto& some) TALUS_INLINE_LAMBDA {
-                     return load_paths(some, shapes, paths.from, some.load(paths.motion));
-                   };
-                   Lanes::Mask others = true;
-                   if constexpr (Lanes::kWidth > 1)
-                     others = cast_local(terrain, path_of(items), items, hits, materials);
-                   items.for_each(others, [&](const Item& item) {
-                     store(hits, materials, item, cast_one_shape(terrain, path_of(item)));
-                   });
-                 });
+  Materials::run(
+      terrain, hits.material, range, [&](const Items<Lanes>& items, Materials& materials) {
+        const auto path_of = [&](const auto& some) TALUS_INLINE_LAMBDA {
+          return load_paths(some, shapes, paths.from, some.load(paths.motion));
+        };
+        Lanes::Mask others = true;
+        if constexpr (Lanes::kWidth > 1)
+          others = cast_local(terrain, path_of(items), items, hits, materials);
+        items.for_each(others, [&](const Item& item) {
+          store(hits, materials, item, cast_one_shape(terrain.for_item(item.first), path_of(item)));
+        });
+      });
 }
 
 }  // namespace

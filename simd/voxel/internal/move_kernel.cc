@@ -65,11 +65,11 @@ constexpr float kLargestBoxInWindows = 2.5F;
 /// As `move_box`, but it sets `left` to those that are buried or meet a gap. It works on copies, so
 /// that small bodies keep theirs in registers.
 template <class L>
-[[gnu::noinline]] MoveLanes<L> move_large_boxes(const TerrainView& terrain, ShapeInput<L> input,
+[[gnu::noinline]] MoveLanes<L> move_large_boxes(LaneWorlds<L> worlds, ShapeInput<L> input,
                                                 StepLimits<L> steps, const MoveLimits& limits,
                                                 typename L::Mask active, MoveLanes<L> result,
                                                 typename L::Mask& left) {
-  BrickProbe<L> probe(terrain.voxels, terrain.scale.up);
+  BrickProbe<L> probe(worlds);
   left = move_box(probe, input, steps, limits, active, result);
   left = left || probe.met_gap();
   return result;
@@ -88,14 +88,15 @@ TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJ
   if (job.limits.finds_ground_normal) local = local && width_of(input) < kNarrowestOnSlope;
   if (!any(local)) return true;
   input.keep_only(local);
-  WindowProbe<L> probe(terrain.voxels, terrain.scale.up);
+  const LaneWorlds<L> worlds(terrain, items);
+  WindowProbe<L> probe(worlds);
   MoveLanes<L> result = {.position = input.centre,
                          .velocity = upright(terrain.scale.up, bodies.velocity)};
   Mask others = !local;
   const Mask large = local && !input.round && input.extent > kLargestBoxInWindows;
   if (any(large)) {
     Mask left = false;
-    result = move_large_boxes(terrain, input, bodies.steps, job.limits, large, result, left);
+    result = move_large_boxes(worlds, input, bodies.steps, job.limits, large, result, left);
     others = others || left;
   }
   if (const Mask boxes = local && !input.round && !large; any(boxes)) {
@@ -116,16 +117,17 @@ TALUS_INLINE typename L::Mask move_local(const TerrainView& terrain, const MoveJ
 }
 
 void move(const TerrainView& terrain, const MoveJob& job, Range range) {
-  Materials::run(terrain.voxels, job.moves.ground_material, range,
+  Materials::run(terrain, job.moves.ground_material, range,
                  [&](const Items<Lanes>& items, Materials& materials) {
                    Lanes::Mask others = true;
                    if constexpr (Lanes::kWidth > 1)
                      others = move_local(terrain, job, materials, items);
                    items.for_each(others, [&](const Item& item) {
                      const Bodies<PlainLanes> body(terrain.scale, job, item);
-                     PlainMove result = body.valid ? move_one_shape(terrain, job.limits, body.steps,
-                                                                    body.path, body.velocity)
-                                                   : refused(body.path.from, MoveFlags::kInvalid);
+                     PlainMove result =
+                         body.valid ? move_one_shape(terrain.for_item(item.first), job.limits,
+                                                     body.steps, body.path, body.velocity)
+                                    : refused(body.path.from, MoveFlags::kInvalid);
                      if ((result.flags & kRefusedMove) != 0) result.velocity = body.velocity_before;
                      store(job, materials, item, result);
                    });

@@ -106,7 +106,7 @@ class Wave {
     Prefetcher prefetcher(rays, hits, range);
     while (live_ > 0) {
       pad();
-      look_up();
+      look_up(range.begin);
       record_hits();
       advance(prefetcher);
     }
@@ -172,12 +172,26 @@ class Wave {
     });
   }
 
-  TALUS_INLINE void look_up() {
+  /// Where each ray names its world, which has a root of its own shape. `first` is the wave's.
+  [[gnu::noinline]] void look_up_own_chunks(std::size_t first) {
+    L::store(places_.entry.values + live_, L::Bits(0));
+    for (int slot = 0; slot < live_; ++slot) {
+      const Cell cell = per_axis(TALUS_AXIS(axis) { return places_.cell.axes[axis].values[slot]; });
+      const auto ray = static_cast<std::size_t>(places_.tag.values[slot] >> 3);
+      places_.entry.values[slot] = terrain_.worlds->voxels_of(first + ray).chunk_entry(cell).bits();
+    }
+  }
+
+  TALUS_INLINE void look_up(std::size_t first) {
     const Occupancy voxels = terrain_.voxels;
     const int live = live_;
     std::uint32_t* const entries = places_.entry.values;
-    for (int slot = 0; slot < live; slot += L::kWidth) {
-      L::store(entries + slot, voxels.chunk_entry(places_.cell.load(slot)).bits());
+    if (terrain_.worlds != nullptr) {
+      look_up_own_chunks(first);
+    } else {
+      for (int slot = 0; slot < live; slot += L::kWidth) {
+        L::store(entries + slot, voxels.chunk_entry(places_.cell.load(slot)).bits());
+      }
     }
     for (int slot = 0; slot < live; slot += L::kWidth) {
       L::store(entries + slot,
@@ -245,7 +259,8 @@ class Wave {
       }
       items.for_each(how == kLeftToOneItemRule, [&](const Item& item) {
         store_hits(item, hits,
-                   cast_one_ray(terrain_, {item.load(rays.from), item.load(rays.motion)}));
+                   cast_one_ray(terrain_.for_item(item.first),
+                                {item.load(rays.from), item.load(rays.motion)}));
       });
     });
   }

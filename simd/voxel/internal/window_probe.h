@@ -1,7 +1,7 @@
 #pragma once
 
 #include "talus/core/voxel/internal/probe/probe.h"
-#include "talus/core/voxel/internal/tree/occupancy.h"
+#include "talus/simd/voxel/internal/lane_worlds.h"
 
 namespace talus::internal {
 
@@ -17,7 +17,7 @@ class WindowProbe {
   using Int = typename L::Int;
   using Bits = typename L::Bits;
 
-  TALUS_INLINE WindowProbe(const Occupancy& voxels, UpAxis up) : voxels_(voxels), up_(up) {}
+  TALUS_INLINE explicit WindowProbe(const LaneWorlds<L>& worlds) : worlds_(worlds) {}
 
   /// Comes before any question.
   TALUS_INLINE void focus(const CellRange<L>& range, const Masks<L>& backward) {
@@ -99,13 +99,14 @@ class WindowProbe {
   }
 
   TALUS_INLINE void load(const Ints<L>& origin) {
-    up_ == UpAxis::kY ? gather_words<UpAxis::kY>(origin) : gather_words<UpAxis::kZ>(origin);
+    worlds_.terrain().scale.up == UpAxis::kY ? gather_words<UpAxis::kY>(origin)
+                                             : gather_words<UpAxis::kZ>(origin);
   }
 
   template <UpAxis kUp>
   [[gnu::noinline]] void gather_words(const Ints<L>& origin) {
     origin_ = origin;
-    const Occupancy voxels = voxels_;
+    const Occupancy voxels = worlds_.terrain().voxels;
     const auto corner = [&](int word) TALUS_INLINE_LAMBDA {
       return upright(kUp, Ints<L>{origin.x + (word & 2) * 2, origin.y + (word & 1) * 4,
                                   origin.z + (word & 4) / 2});
@@ -113,8 +114,24 @@ class WindowProbe {
     // Level by level, so that the cache misses overlap.
     Entries<Bits> entries[kWords];
     Bits halves[kWords];
+    if (worlds_.differ()) {
+      // Most windows lie in one chunk, so a corner is looked up only if it has left its
+      // neighbour's.
+      entries[0] = worlds_.chunk_entry(corner(0));
+#pragma GCC unroll 7
+      for (int word = 1; word < kWords; ++word) {
+        const int beside = word & (word - 1);
+        const Ints<L> apart =
+            per_axis(TALUS_AXIS(axis) { return corner(word)[axis] ^ corner(beside)[axis]; });
+        const Mask crosses = (apart.x | apart.y | apart.z) >> kChunkLevel != 0;
+        entries[word] = any(crosses)
+                            ? worlds_.own_chunk_entry(corner(word), crosses, entries[beside])
+                            : entries[beside];
+      }
+    } else {
 #pragma GCC unroll 8
-    for (int word = 0; word < kWords; ++word) entries[word] = voxels.chunk_entry(corner(word));
+      for (int word = 0; word < kWords; ++word) entries[word] = voxels.chunk_entry(corner(word));
+    }
     if (voxels.streamed) {
       gaps_ = 0;
       for (int word = 0; word < kWords; ++word) {
@@ -239,8 +256,7 @@ class WindowProbe {
     }
   }
 
-  const Occupancy& voxels_;
-  UpAxis up_;
+  LaneWorlds<L> worlds_;
   Masks<L> backward_;
   Ints<L> origin_;
   Bits words_[kWords] = {};

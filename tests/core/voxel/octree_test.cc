@@ -2,6 +2,7 @@
 
 #include <climits>
 #include <cmath>
+#include <set>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -151,7 +152,8 @@ TEST(Octree, AgreesWithAPlainArrayUnderRandomEdits) {
   }
 }
 
-TEST(Octree, KeepsItsVoxelsAsTheRootGrowsToEachLevel) {
+TEST(Octree, KeepsItsVoxelsAsTheRootGrowsToEachLevelAndBack) {
+  std::set<int> levels;
   Twins twins(7, {-40, -40, -40});
   for (const int reach : {100, 1000, 3000, 20000, kEdge - 1}) {
     for (const Cell& far : {Cell{reach, reach, reach}, Cell{-reach, -reach, -reach}}) {
@@ -159,11 +161,14 @@ TEST(Octree, KeepsItsVoxelsAsTheRootGrowsToEachLevel) {
       for (int edit = 0; edit < 4; ++edit) twins.edit();
       EXPECT_EQ(find_tree_fault(twins.octree()), "");
       EXPECT_EQ(twins.octree().material_at(far), 9);
+      levels.insert(internal::occupancy_of(twins.octree()).root_level);
       twins.octree().set(far, kAir);
+      EXPECT_EQ(internal::occupancy_of(twins.octree()).root_level, 5);
+      EXPECT_EQ(find_tree_fault(twins.octree()), "");
     }
   }
   twins.check_totals();
-  EXPECT_EQ(internal::occupancy_of(twins.octree()).root_level, 13);
+  EXPECT_EQ(levels, (std::set{5, 8, 11, 14}));
 }
 
 TEST(Octree, TheValidatorNoticesSolidInAClearBox) {
@@ -171,8 +176,7 @@ TEST(Octree, TheValidatorNoticesSolidInAClearBox) {
   octree.fill_box({{0, 0, 0}, {32, 5, 32}}, 1);
   ASSERT_EQ(find_tree_fault(octree), "");
   const internal::Occupancy& voxels = internal::occupancy_of(octree);
-  const internal::Entry* bricks =
-      voxels.children(voxels.chunk_entry(Cell{}), internal::kChunkLevel);
+  const internal::Entry* bricks = voxels.children(voxels.chunk_entry(Cell{}));
   const_cast<internal::Entry*>(bricks)[5] = bricks[0];
   EXPECT_THAT(find_tree_fault(octree), HasSubstr("a clear box is not clear"));
 }
@@ -200,6 +204,39 @@ TEST(Octree, ReusesTheMemoryOfWhatWasCleared) {
   EXPECT_EQ(octree.memory_bytes(), after_two);
 }
 
+TEST(Octree, GivesMemoryBackWhenMostOfItIsCleared) {
+  VoxelOctree octree;
+  octree.fill_box({{0, 0, 0}, {1024, 1, 1024}}, 1);
+  const std::size_t full = octree.memory_bytes();
+  for (int z = 0; z < 992; z += 32) octree.fill_box({{0, 0, z}, {1024, 1, z + 32}}, kAir);
+  EXPECT_LT(octree.memory_bytes(), full / 4);
+  EXPECT_EQ(octree.solid_count(), 1024U * 32);
+  EXPECT_EQ(find_tree_fault(octree), "");
+}
+
+TEST(Octree, ForgetsAFarEditThatIsUndone) {
+  VoxelOctree octree({.non_solid_materials = {kWater}});
+  const CellBox ground = {{-50, -3, -50}, {50, 7, 50}};
+  octree.fill_box(ground, 1);
+  const std::size_t bytes = internal::store_of(octree).node_bytes();
+  for (const Material material : {Material{1}, kWater}) {
+    octree.set({100'000, 90'000, -80'000}, material);
+    EXPECT_LT(internal::store_of(octree).node_bytes(), bytes + 64'000);
+    octree.set({100'000, 90'000, -80'000}, kAir);
+    EXPECT_EQ(internal::occupancy_of(octree).bounds, ground);
+    EXPECT_EQ(internal::occupancy_of(octree).root_level, 5);
+    EXPECT_EQ(internal::store_of(octree).node_bytes(), bytes);
+  }
+}
+
+TEST(Octree, HoldsALoneVoxelInAFewKilobytes) {
+  Random random(1);
+  VoxelOctree octree;
+  const auto anywhere = [&] { return random.integer(-kEdge, kEdge - 1); };
+  for (int i = 0; i < 1000; ++i) octree.set({anywhere(), anywhere(), anywhere()}, 1);
+  EXPECT_LT(octree.memory_bytes(), 1000 * 9000);
+}
+
 TEST(Octree, OutsideTheWorldIsAir) {
   VoxelOctree octree({.depth = 2});
   const CellBox world = {{-2, -2, -2}, {2, 2, 2}};
@@ -216,15 +253,14 @@ TEST(Octree, OutsideTheWorldIsAir) {
 TEST(Octree, RefusesASlabAcrossTheLargestWorldAndChangesNothing) {
   VoxelOctree octree;
   octree.set({1, 2, 3}, 5);
-  const std::size_t bytes = octree.memory_bytes();
   const CellBox slab = {{-kEdge, 0, -kEdge}, {kEdge, 1, kEdge}};
   EXPECT_THAT([&] { octree.fill_box(slab, 1); }, ThrowsMessage<Error>(HasSubstr("memory limit")));
   EXPECT_THROW(octree.fill_sphere({0, 0, 0}, 100000, 1), Error);
-  EXPECT_EQ(octree.memory_bytes(), bytes);
 
   const std::vector<VoxelEdit> edits = {PointEdit{{9, 9, 9}, 1}, BoxEdit{slab, 1}};
   EXPECT_THROW(octree.apply(edits), Error);
-  EXPECT_LE(octree.memory_bytes(), bytes);
+  EXPECT_LT(octree.memory_bytes(), 20'000);
+  EXPECT_EQ(find_tree_fault(octree), "");
   EXPECT_EQ(octree.solid_count(), 1);
 }
 

@@ -9,7 +9,6 @@
 #include <oneapi/tbb/task_group.h>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/edit/store.h"
 #include "talus/tests/support/every_form.h"
 #include "talus/tests/support/rough_terrain.h"
 #include "talus/tests/support/streamed_copy.h"
@@ -71,11 +70,11 @@ TEST(ParallelEdits, GiveTheResultOfApplyingThemOneByOne) {
   }
 }
 
-TEST(ParallelEdits, ALongListInOneAreaIsCostedByThatArea) {
+TEST(ParallelEdits, ALongListIsJudgedByWhatItNeeds) {
   const std::vector<VoxelEdit> edits(200'000, SphereEdit{{0, 0, 0}, 4, 1});
-  const VoxelOctree octree;
-  const auto edit_at = [&](std::size_t index) { return edits[index]; };
-  EXPECT_EQ(internal::store_of(octree).cost_of(edits.size(), edit_at).growth.bricks, 8);
+  VoxelTerrainCollider terrain(VoxelOctree({.memory_limit = 20'000}));
+  apply_on(2, terrain, edits);
+  EXPECT_EQ(terrain.octree().solid_count(), 280U);
 }
 
 TEST(ParallelEdits, AreAllRefusedIfOneIs) {

@@ -11,9 +11,32 @@
 namespace talus::internal {
 namespace {
 
-double volume(const Point& size) { return size.x * size.y * size.z; }
+/// Columns of chunks in about 50 microseconds.
+constexpr std::size_t kColumnGrain = 64;
 
-/// The cells of `world` from `min` up to `max`, which need not fit an integer.
+CellBox sphere_bounds(const CellBox& world, const Point& centre, double radius) {
+  if (const char* const fault = sphere_fault(centre, radius)) throw Error(fault);
+  Point min;
+  Point max;
+  for (int axis = 0; axis < 3; ++axis) {
+    min[axis] = std::floor(centre[axis] - radius);
+    max[axis] = std::ceil(centre[axis] + radius);
+  }
+  return clip(world, min, max);
+}
+
+}  // namespace
+
+const char* sphere_fault(const Point& centre, double radius) {
+  // The limit keeps squared distances finite, and exact to well within a voxel.
+  constexpr double kLimit = 1e12;
+  if (!(abs(centre.x) <= kLimit && abs(centre.y) <= kLimit && abs(centre.z) <= kLimit)) {
+    return "a sphere's centre must be finite, and within 1e12 voxels of the origin";
+  }
+  return radius >= 0 && radius <= kLimit ? nullptr
+                                         : "a sphere's radius must be from 0 to 1e12 voxels";
+}
+
 CellBox clip(const CellBox& world, const Point& min, const Point& max) {
   CellBox cells;
   for (int axis = 0; axis < 3; ++axis) {
@@ -26,57 +49,6 @@ CellBox clip(const CellBox& world, const Point& min, const Point& max) {
   return cells;
 }
 
-CellBox sphere_bounds(const CellBox& world, const Point& centre, double radius) {
-  // The limit keeps squared distances finite, and exact to well within a voxel.
-  constexpr double kLimit = 1e12;
-  if (!(abs(centre.x) <= kLimit && abs(centre.y) <= kLimit && abs(centre.z) <= kLimit)) {
-    throw Error("a sphere's centre must be finite, and within 1e12 voxels of the origin");
-  }
-  if (!(radius >= 0 && radius <= kLimit)) {
-    throw Error("a sphere's radius must be from 0 to 1e12 voxels");
-  }
-  Point min;
-  Point max;
-  for (int axis = 0; axis < 3; ++axis) {
-    min[axis] = std::floor(centre[axis] - radius);
-    max[axis] = std::ceil(centre[axis] + radius);
-  }
-  return clip(world, min, max);
-}
-
-CellBox height_map_bounds(const CellBox& world, const Cell& origin, int width,
-                          std::span<const std::int32_t> heights) {
-  if (heights.empty()) return {};
-  if (width <= 0 || heights.size() % static_cast<std::size_t>(width) != 0) {
-    throw Error("a height map of " + std::to_string(heights.size()) +
-                " values is not whole rows of width " + std::to_string(width));
-  }
-  const auto [lowest, highest] = std::ranges::minmax(heights);
-  if (lowest < 0) throw Error("a height map has the negative height " + std::to_string(lowest));
-  const Point min = vector_cast<double>(origin);
-  const double rows = static_cast<double>(heights.size()) / width;
-  return clip(world, min,
-              min + Point{static_cast<double>(width), static_cast<double>(highest), rows});
-}
-
-}  // namespace
-
-Coverage Brush::coverage(const CellBox& cube) const {
-  const CellBox cells = intersect(cube, bounds_);
-  const Coverage within = coverage_within(cells);
-  return within == Coverage::kWhole && cells != cube ? Coverage::kPartial : within;
-}
-
-NodeCounts Brush::nodes_within(const CellBox& region) const {
-  const CellBox cells = intersect(region, bounds_);
-  if (cells.empty()) return {};
-  return {.tables = cubes_cut(cells, kTableLevel) + cubes_cut(cells, kTopLevel),
-          .chunks = cubes_cut(cells, kChunkLevel),
-          .bricks = cubes_cut(cells, kBrickLevel)};
-}
-
-double Brush::cubes_cut(const CellBox& cells, int level) const { return count_cubes(cells, level); }
-
 BoxBrush::BoxBrush(const CellBox& world, const CellBox& box, Material material)
     : Brush(intersect(world, box), material) {}
 
@@ -84,14 +56,8 @@ void BoxBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
   chunk.paint(cells, material(), [](const Cell& /*corner*/) { return ~std::uint64_t{0}; });
 }
 
-Coverage BoxBrush::coverage_within(const CellBox& /*cells*/) const { return Coverage::kWhole; }
-
-double BoxBrush::cubes_cut(const CellBox& cells, int level) const {
-  Point whole;
-  for (int axis = 0; axis < 3; ++axis) {
-    whole[axis] = std::max((cells.max[axis] >> level) + (-cells.min[axis] >> level), 0);
-  }
-  return volume(cubes_reached(cells, level)) - volume(whole);
+Cover BoxBrush::cover_within(const CellBox& /*cells*/) const {
+  return {Coverage::kWhole, material()};
 }
 
 SphereBrush::SphereBrush(const CellBox& world, const Point& centre, double radius,
@@ -134,7 +100,7 @@ void SphereBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
   });
 }
 
-Coverage SphereBrush::coverage_within(const CellBox& cells) const {
+Cover SphereBrush::cover_within(const CellBox& cells) const {
   Point nearest;
   Point farthest;
   for (int axis = 0; axis < 3; ++axis) {
@@ -144,23 +110,51 @@ Coverage SphereBrush::coverage_within(const CellBox& cells) const {
     farthest[axis] = std::max(squared_offset(axis, first), squared_offset(axis, last));
   }
   // Summed in the order of `paint`, so that the two agree on every voxel.
-  if (nearest.x + nearest.z + nearest.y > squared_radius_) return Coverage::kNone;
-  return farthest.x + farthest.z + farthest.y <= squared_radius_ ? Coverage::kWhole
-                                                                 : Coverage::kPartial;
-}
-
-double SphereBrush::cubes_cut(const CellBox& cells, int level) const {
-  // A convex surface cuts no more cubes than lie on the faces of its bounding box.
-  const Point size = cubes_reached(cells, level);
-  return std::min(volume(size), 2 * (size.x * size.y + size.y * size.z + size.z * size.x));
+  if (nearest.x + nearest.z + nearest.y > squared_radius_) return {Coverage::kNone};
+  const bool whole = farthest.x + farthest.z + farthest.y <= squared_radius_;
+  return {whole ? Coverage::kWhole : Coverage::kPartial, material()};
 }
 
 HeightBrush::HeightBrush(const CellBox& world, const Cell& origin, int width,
-                         std::span<const std::int32_t> heights, Material material)
-    : Brush(height_map_bounds(world, origin, width, heights), material),
-      origin_(origin),
-      width_(width),
-      heights_(heights) {}
+                         std::span<const std::int32_t> heights, Material material, RunRanges run)
+    : Brush({}, material), origin_(origin), width_(width), heights_(heights) {
+  if (heights.empty()) return;
+  if (width <= 0 || heights.size() % static_cast<std::size_t>(width) != 0) {
+    throw Error("a height map of " + std::to_string(heights.size()) +
+                " values is not whole rows of width " + std::to_string(width));
+  }
+  std::int32_t lowest = 0;
+  std::int32_t highest = 0;
+  for (const std::int32_t height : heights) {
+    lowest = min(lowest, height);
+    highest = max(highest, height);
+  }
+  if (lowest < 0) throw Error("a height map has the negative height " + std::to_string(lowest));
+  const Point corner = vector_cast<double>(origin);
+  const Point size = {static_cast<double>(width), static_cast<double>(highest),
+                      static_cast<double>(heights.size()) / width};
+  const CellBox cells = clip(world, corner, corner + size);
+  if (cells.empty()) return;
+  set_cells(cells, material == kAir ? CellBox{} : cells);
+
+  tops_.resize(chunk_index(cells.max - Cell{1, 1, 1}) + 1);
+  const auto across = static_cast<std::size_t>(cubes_reached(cells, kChunkLevel).x);
+  run(tops_.size(), kColumnGrain, [&](Range range) {
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      const Cell steps = {static_cast<int>(index % across), 0, static_cast<int>(index / across)};
+      const Cell chunk = corner_of(cells.min, kChunkLevel) + steps * (1 << kChunkLevel);
+      tops_[index] = scan_tops(intersect(cube_at(chunk, kChunkLevel), cells));
+    }
+  });
+}
+
+std::size_t HeightBrush::chunk_index(const Cell& cell) const {
+  const Cell first = corner_of(bounds().min, kChunkLevel);
+  const auto steps = [&](const Cell& to, int axis) {
+    return static_cast<std::size_t>((to[axis] - first[axis]) >> kChunkLevel);
+  };
+  return steps(cell, kX) + (steps(bounds().max - Cell{1, 1, 1}, kX) + 1) * steps(cell, kZ);
+}
 
 std::int64_t HeightBrush::top(int x, int z) const {
   const std::int64_t index = (std::int64_t{x} - origin_.x) + (std::int64_t{z} - origin_.z) * width_;
@@ -182,17 +176,30 @@ void HeightBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
   });
 }
 
-Coverage HeightBrush::coverage_within(const CellBox& cells) const {
-  bool some = false;
-  bool every = true;
+HeightBrush::Tops HeightBrush::scan_tops(const CellBox& cells) const {
+  Tops tops = {top(cells.min.x, cells.min.z), top(cells.min.x, cells.min.z)};
   for (int z = cells.min.z; z < cells.max.z; ++z) {
     for (int x = cells.min.x; x < cells.max.x; ++x) {
-      some |= top(x, z) > cells.min.y;
-      every &= top(x, z) >= cells.max.y;
+      tops = {std::min(tops.first, top(x, z)), std::max(tops.second, top(x, z))};
     }
-    if (some && !every) return Coverage::kPartial;
   }
-  return every ? Coverage::kWhole : Coverage::kNone;
+  return tops;
+}
+
+Cover HeightBrush::cover_within(const CellBox& cells) const {
+  Tops tops = tops_[chunk_index(cells.min)];
+  if (const Cell size = cells.max - cells.min; max(size.x, size.z) < 1 << kChunkLevel) {
+    tops = scan_tops(cells);
+  } else {
+    const CellBox foot = {cells.min, {cells.max.x, cells.min.y + 1, cells.max.z}};
+    for_each_cube(foot, kChunkLevel, [&](const Cell& chunk) {
+      const auto [lowest, highest] = tops_[chunk_index(chunk)];
+      tops = {std::min(tops.first, lowest), std::max(tops.second, highest)};
+      return true;
+    });
+  }
+  if (tops.second <= cells.min.y) return {Coverage::kNone};
+  return {tops.first >= cells.max.y ? Coverage::kWhole : Coverage::kPartial, material()};
 }
 
 }  // namespace talus::internal

@@ -1,5 +1,6 @@
 #include "talus/core/voxel/internal/edit/dense_brush.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -80,30 +81,87 @@ std::array<Bytes, 2> load_partial_row(const Material* source, int skipped, int c
   return row;
 }
 
+/// What stays in cache is as quickly read chunk by chunk.
+constexpr std::size_t kFitsCache = std::size_t{1} << 19;
+
+std::size_t index_in(const CellBox& box, const Cell& cell) {
+  const auto origin = vector_cast<std::ptrdiff_t>(box.min);
+  const auto size = vector_cast<std::ptrdiff_t>(box.max) - origin;
+  const auto step = vector_cast<std::ptrdiff_t>(cell) - origin;
+  return static_cast<std::size_t>(step.x + size.x * (step.y + size.y * step.z));
+}
+
 std::uint64_t line_bit(int y, int z) {
   return std::uint64_t{1} << ((y >> 2 & 7) + 8 * (z >> 2 & 7));
 }
 
 }  // namespace
 
-DenseBrush::DenseBrush(const CellBox& world, const CellBox& box,
-                       std::span<const Material> materials)
-    : Brush(intersect(world, box), -1), box_(box), materials_(materials) {
+void require_dense(const CellBox& box, std::size_t count) {
   const Point size = vector_cast<double>(box.max) - vector_cast<double>(box.min);
-  if ((box.empty() ? 0 : size.x * size.y * size.z) != static_cast<double>(materials.size())) {
-    throw Error("a dense array of " + std::to_string(materials.size()) +
+  if ((box.empty() ? 0 : size.x * size.y * size.z) != static_cast<double>(count)) {
+    throw Error("a dense array of " + std::to_string(count) +
                 " materials is not one for each cell of its box");
   }
-  // What stays in cache is as quickly read chunk by chunk.
-  constexpr std::size_t kFitsCache = std::size_t{1} << 19;
-  if (!bounds().empty() && materials.size() > kFitsCache) find_filled_lines();
+}
+
+void read_dense(const Occupancy& voxels, const CellBox& box, std::span<Material> materials,
+                RunRanges run) {
+  require_dense(box, materials.size());
+  if (box.empty()) return;
+  const auto size = vector_cast<std::size_t>(vector_cast<std::int64_t>(box.max) -
+                                             vector_cast<std::int64_t>(box.min));
+  const std::size_t slice = size.x * size.y;
+  run(size.z, std::max<std::size_t>(kFitsCache / slice, 16), [&](Range range) {
+    std::ranges::fill(materials.subspan(range.begin * slice, (range.end - range.begin) * slice),
+                      kAir);
+    CellBox slab = box;
+    slab.min.z = static_cast<int>(box.min.z + static_cast<std::int64_t>(range.begin));
+    slab.max.z = static_cast<int>(box.min.z + static_cast<std::int64_t>(range.end));
+    voxels.walk(slab, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
+      if (entry.is_all(kAir)) return true;
+      const CellBox cells = intersect(cube_at(corner, level), slab);
+      const int width = cells.max.x - cells.min.x;
+      const BrickMaterials brick = materials_of(voxels, entry);
+      for (int z = cells.min.z; z < cells.max.z; ++z) {
+        Material* row = &materials[index_in(box, {cells.min.x, cells.min.y, z})];
+        for (int y = cells.min.y; y < cells.max.y; ++y, row += size.x) {
+          const Material* const first = &brick[voxel_index(Cell{cells.min.x, y, z})];
+          if (level > kBrickLevel) {
+            std::fill_n(row, width, *first);
+          } else if (width == 4) {
+            std::ranges::copy(std::array{first[0], first[4], first[8], first[12]}, row);
+          } else {
+            for (std::ptrdiff_t x = 0; x < width; ++x) row[x] = first[4 * x];
+          }
+        }
+      }
+      return true;
+    });
+  });
+}
+
+DenseBrush::DenseBrush(const CellBox& world, const CellBox& box,
+                       std::span<const Material> materials, RunRanges run, bool with_air)
+    : Brush(intersect(world, box), kVaried), box_(box), materials_(materials), with_air_(with_air) {
+  require_dense(box, materials.size());
+  const CellBox& cells = bounds();
+  if (cells.empty() || materials.size() <= kFitsCache) return;
+  lines_.assign(chunk_index(cells.max - Cell{1, 1, 1}) + 1, 0);
+  const auto chunks = vector_cast<std::size_t>(cubes_reached(cells, kChunkLevel));
+  run(chunks.y * chunks.z, 1, [&](Range range) {
+    for (std::size_t row = range.begin; row < range.end; ++row) {
+      const Cell steps = {0, static_cast<int>(row % chunks.y), static_cast<int>(row / chunks.y)};
+      CellBox along =
+          cube_at(corner_of(cells.min, kChunkLevel) + steps * (1 << kChunkLevel), kChunkLevel);
+      along.max.x = cells.max.x;
+      find_filled_lines(intersect(along, cells));
+    }
+  });
 }
 
 const Material* DenseBrush::address_of(const Cell& cell) const {
-  const auto origin = vector_cast<std::ptrdiff_t>(box_.min);
-  const auto size = vector_cast<std::ptrdiff_t>(box_.max) - origin;
-  const auto step = vector_cast<std::ptrdiff_t>(cell) - origin;
-  return materials_.data() + step.x + size.x * (step.y + size.y * step.z);
+  return &materials_[index_in(box_, cell)];
 }
 
 std::size_t DenseBrush::chunk_index(const Cell& cell) const {
@@ -117,9 +175,7 @@ std::size_t DenseBrush::chunk_index(const Cell& cell) const {
   return chunk(cell).x + (last.x + 1) * (chunk(cell).y + (last.y + 1) * chunk(cell).z);
 }
 
-void DenseBrush::find_filled_lines() {
-  const CellBox& cells = bounds();
-  lines_.assign(chunk_index(cells.max - Cell{1, 1, 1}) + 1, 0);
+void DenseBrush::find_filled_lines(const CellBox& cells) {
   const auto width = static_cast<std::size_t>(cells.max.x - cells.min.x);
   const auto offset = static_cast<std::size_t>(cells.min.x & 31);
   std::vector<Material> merged((offset + width + 31) / 32 * 32);  // Up to 16 rows, in whole chunks.
@@ -143,25 +199,25 @@ std::uint64_t DenseBrush::filled_lines(const Cell& cell) const {
   return lines_.empty() ? ~std::uint64_t{0} : lines_[chunk_index(cell)];
 }
 
-bool DenseBrush::leaves_alone(Entry entry, const CellBox& cube) const {
-  return entry.is_all(kAir) && cube.max.x - cube.min.x == 1 << kChunkLevel &&
-         filled_lines(cube.min) == 0;
+Cover DenseBrush::cover_within(const CellBox& cells) const {
+  const auto is_air = [&](const Cell& chunk) { return filled_lines(chunk) == 0; };
+  if (!for_each_cube(cells, kChunkLevel, is_air)) return {};
+  return {with_air_ ? Coverage::kWhole : Coverage::kNone, kAir};
 }
 
 void DenseBrush::paint(ChunkPainter& chunk, const CellBox& cells) const {
-  // A chunk starts unsettled only if it has just been divided.
-  const bool was_air = chunk.unsettled && chunk.bricks[0].is_all(kAir);
-  const std::uint64_t lines = was_air ? filled_lines(cells.min) : ~std::uint64_t{0};
+  const bool skip_air = chunk.was_air() || !with_air_;
+  const std::uint64_t lines = skip_air ? filled_lines(cells.min) : ~std::uint64_t{0};
   for (int z = cells.min.z & ~3; z < cells.max.z; z += 4) {
     for (int y = cells.min.y & ~3; y < cells.max.y; y += 4) {
       if ((lines & line_bit(y, z)) == 0) continue;
       paint_line(chunk, intersect(cells, {{cells.min.x, y, z}, {cells.max.x, y + 4, z + 4}}),
-                 was_air);
+                 skip_air);
     }
   }
 }
 
-void DenseBrush::paint_line(ChunkPainter& chunk, const CellBox& cells, bool over_air) const {
+void DenseBrush::paint_line(ChunkPainter& chunk, const CellBox& cells, bool skip_air) const {
   const Cell size = cells.max - cells.min;
   const auto array = vector_cast<std::ptrdiff_t>(box_.max) - vector_cast<std::ptrdiff_t>(box_.min);
   const Material* const first = address_of(cells.min);
@@ -182,25 +238,21 @@ void DenseBrush::paint_line(ChunkPainter& chunk, const CellBox& cells, bool over
     }
     merged |= row[0] | row[1];
   }
-  if (over_air && is_zero(merged)) return;
+  if (skip_air && is_zero(merged)) return;
   Bricks bricks;
   transpose(rows, bricks);
 
   for (Cell corner = corner_of(cells.min, kBrickLevel); corner.x < cells.max.x; corner.x += 4) {
     const auto& slices = bricks[corner.x >> 2 & 7];
-    const bool was_air = over_air || chunk.at(corner).is_all(kAir);
+    const bool was_air = skip_air || chunk.at(corner).is_all(kAir);
     if (was_air && is_zero(slices[0] | slices[1] | slices[2] | slices[3])) continue;
-    auto materials = std::bit_cast<BrickMaterials>(slices);
-    if (const std::uint64_t outside = was_air ? 0 : ~brick_bits(corner, cells); outside != 0) {
-      const BrickMaterials before = chunk.nodes.materials_of(chunk.at(corner));
-      for (std::uint64_t bits = outside; bits != 0; bits &= bits - 1) {
-        materials[std::countr_zero(bits)] = before[std::countr_zero(bits)];
-      }
-    }
-    chunk.change_brick(corner, [&](Entry& brick) { return chunk.nodes.replace(brick, materials); });
+    const auto materials = std::bit_cast<BrickMaterials>(slices);
+    // The rows hold air outside `cells`.
+    const std::uint64_t chosen = chunk.at(corner).is_all(kAir) ? kEveryVoxel
+                                 : with_air_                   ? brick_bits(corner, cells)
+                                             : ~equal_bytes(materials.data(), kAir);
+    chunk.replace(corner, chosen, materials);
   }
 }
-
-Coverage DenseBrush::coverage_within(const CellBox& /*cells*/) const { return Coverage::kPartial; }
 
 }  // namespace talus::internal

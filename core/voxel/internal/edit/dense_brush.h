@@ -9,22 +9,30 @@
 
 namespace talus::internal {
 
-/// Copies an array of materials, in which x runs fastest, then y, then z.
+/// Throws `Error` unless `count` materials are one for each cell of `box`.
+void require_dense(const CellBox& box, std::size_t count);
+
+/// Reads `box` into an array in which x runs fastest, then y, then z. Gaps read as air.
+void read_dense(const Occupancy& voxels, const CellBox& box, std::span<Material> materials,
+                RunRanges run = in_one_range);
+
+/// Copies such an array.
 class DenseBrush final : public Brush {
  public:
-  /// Throws `Error` unless there is one material for each cell of `box`.
-  DenseBrush(const CellBox& world, const CellBox& box, std::span<const Material> materials);
-  bool leaves_alone(Entry entry, const CellBox& cube) const override;
+  /// Unless it is `with_air`, the array's air paints nothing.
+  DenseBrush(const CellBox& world, const CellBox& box, std::span<const Material> materials,
+             RunRanges run = in_one_range, bool with_air = true);
   void paint(ChunkPainter& chunk, const CellBox& cells) const override;
 
  private:
-  Coverage coverage_within(const CellBox& cells) const override;
+  Cover cover_within(const CellBox& cells) const override;
 
   /// Paints one line of bricks along x.
-  void paint_line(ChunkPainter& chunk, const CellBox& cells, bool over_air) const;
+  void paint_line(ChunkPainter& chunk, const CellBox& cells, bool skip_air) const;
 
-  /// Reads the array once in order, which is far quicker than chunk by chunk, to fill `lines_`.
-  void find_filled_lines();
+  /// Fills `lines_` for a row of chunks along x. Reading the array in order is far quicker than
+  /// chunk by chunk.
+  void find_filled_lines(const CellBox& cells);
 
   /// Of the chunk around `cell`: every line that is not all air, and perhaps others.
   std::uint64_t filled_lines(const Cell& cell) const;
@@ -37,6 +45,7 @@ class DenseBrush final : public Brush {
   std::vector<std::uint64_t> lines_;
   CellBox box_;
   std::span<const Material> materials_;
+  bool with_air_;
 };
 
 }  // namespace talus::internal

@@ -1,98 +1,81 @@
 #include "talus/core/voxel/octree.h"
 
 #include <bit>
-#include <variant>
+#include <utility>
 
 #include "talus/core/internal/columns.h"
 #include "talus/core/internal/float_mode.h"
-#include "talus/core/voxel/internal/edit/brushes.h"
 #include "talus/core/voxel/internal/edit/dense_brush.h"
-#include "talus/core/voxel/internal/edit/store.h"
+#include "talus/core/voxel/internal/edit/paste_brush.h"
+#include "talus/core/voxel/internal/edit/pipeline.h"
+#include "talus/core/voxel/internal/tree/survey.h"
 
 namespace talus {
 
-using internal::Brush;
 using internal::brush_for;
+using internal::BrushVisitor;
 using internal::Entry;
 using internal::kBrickLevel;
+using internal::paint;
 using internal::VoxelStore;
 
-namespace {
-
-template <class Edit>
-CellBox apply_one(VoxelStore& store, const Edit& edit) {
-  const auto brush = brush_for(store.world(), edit);
-  store.require_room(brush);
-  return store.paint(brush);
-}
-
-CellBox load(VoxelStore& store, const Brush& brush) {
-  const CellBox changed =
-      store.all_or_nothing(brush.nodes_within(store.world()), [&] { return store.paint(brush); });
-  store.shrink();
-  return changed;
-}
-
-/// Applies `edit_at(0)`, `edit_at(1)` and so on: all of them, or none.
-template <class EditAt>
-CellBox apply_all(VoxelStore& store, std::size_t count, const EditAt& edit_at) {
-  const internal::EditCost cost = store.cost_of(count, edit_at);
-  return store.all_or_nothing(cost.growth, [&] {
-    store.reserve(cost.filled);
-    CellBox changed;
-    for (std::size_t index = 0; index < count; ++index) {
-      const auto paint = [&](const auto& edit) { return apply_one(store, edit); };
-      changed = join(changed, std::visit(paint, edit_at(index)));
-    }
-    return changed;
-  });
-}
-
-}  // namespace
-
+VoxelOctree::VoxelOctree(std::unique_ptr<VoxelStore> store) : store_(std::move(store)) {}
 VoxelOctree::VoxelOctree(const OctreeOptions& options)
     : store_(std::make_unique<VoxelStore>(options)) {}
 VoxelOctree::VoxelOctree(const VoxelOctree& other)
-    : store_(std::make_unique<VoxelStore>(*other.store_)) {}
+    : store_(std::make_unique<VoxelStore>(other.store_->copy())) {}
 VoxelOctree::VoxelOctree(VoxelOctree&& other) noexcept = default;
 VoxelOctree& VoxelOctree::operator=(const VoxelOctree& other) { return *this = VoxelOctree(other); }
 VoxelOctree& VoxelOctree::operator=(VoxelOctree&& other) noexcept = default;
 VoxelOctree::~VoxelOctree() = default;
 
 CellBox VoxelOctree::set(const Cell& cell, Material material) {
-  return apply_one(*store_, PointEdit{cell, material});
+  return paint(*store_, brush_for(store_->world(), PointEdit{cell, material}));
 }
 
 CellBox VoxelOctree::fill_box(const CellBox& box, Material material) {
-  return apply_one(*store_, BoxEdit{box, material});
+  return paint(*store_, brush_for(store_->world(), BoxEdit{box, material}));
 }
 
 CellBox VoxelOctree::fill_sphere(const Point& centre, double radius, Material material) {
   const internal::DefaultFloatMode float_mode;
-  return apply_one(*store_, SphereEdit{centre, radius, material});
+  return paint(*store_, brush_for(store_->world(), SphereEdit{centre, radius, material}));
 }
 
-CellBox VoxelOctree::apply(std::span<const VoxelEdit> edits) {
-  const internal::DefaultFloatMode float_mode;
-  return apply_all(*store_, edits.size(), [&](std::size_t index) { return edits[index]; });
+CellBox VoxelOctree::apply(std::span<const VoxelEdit> edits) { return apply(edits, {}); }
+
+CellBox VoxelOctree::apply(std::span<const VoxelEdit> edits, const EditOptions& options) {
+  const auto brushes = [&](std::size_t index, BrushVisitor visit) {
+    internal::with_brush(store_->world(), edits[index], visit);
+  };
+  return paint(*store_, {edits.size(), brushes}, {.edit = options});
 }
 
 CellBox VoxelOctree::load_dense(const CellBox& box, std::span<const Material> materials) {
-  return load(*store_, internal::DenseBrush(store_->world(), box, materials));
+  return paint(*store_, internal::DenseBrush(store_->world(), box, materials));
 }
 
 CellBox VoxelOctree::load_cells(std::span<const Cell> cells, std::span<const Material> materials) {
   internal::require_column("materials", materials, cells.size());
-  const CellBox changed = apply_all(*store_, cells.size(), [&](std::size_t index) {
-    return VoxelEdit(PointEdit{cells[index], materials[index]});
-  });
-  store_->shrink();
-  return changed;
+  const auto brushes = [&](std::size_t index, BrushVisitor visit) {
+    visit(brush_for(store_->world(), PointEdit{cells[index], materials[index]}));
+  };
+  return paint(*store_, {cells.size(), brushes});
 }
 
 CellBox VoxelOctree::load_height_map(const Cell& origin, int width,
                                      std::span<const std::int32_t> heights, Material material) {
-  return load(*store_, internal::HeightBrush(store_->world(), origin, width, heights, material));
+  return paint(*store_, internal::HeightBrush(store_->world(), origin, width, heights, material,
+                                              internal::in_one_range));
+}
+
+CellBox VoxelOctree::paste(const VoxelOctree& source, const Cell& offset,
+                           const PasteOptions& options) {
+  return paint(*store_, internal::PasteBrush(store_->world(), *source.store_, offset, options));
+}
+
+void VoxelOctree::read_dense(const CellBox& box, std::span<Material> materials) const {
+  internal::read_dense(store_->view(), box, materials);
 }
 
 Material VoxelOctree::material_at(const Cell& cell) const {
@@ -111,18 +94,7 @@ int VoxelOctree::depth() const { return store_->depth(); }
 
 CellBox VoxelOctree::world_cells() const { return store_->world(); }
 
-CellBox VoxelOctree::solid_bounds() const {
-  const internal::Occupancy& voxels = store_->view();
-  CellBox bounds;
-  voxels.walk(voxels.bounds, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
-    if (const std::uint64_t mask = voxels.mask(entry); mask != 0) {
-      bounds = join(bounds, level == kBrickLevel ? internal::bounds_of_bits(corner, mask)
-                                                 : internal::cube_at(corner, level));
-    }
-    return true;
-  });
-  return bounds;
-}
+CellBox VoxelOctree::solid_bounds() const { return internal::find_solid_bounds(store_->view()); }
 
 std::uint64_t VoxelOctree::solid_count() const {
   const internal::Occupancy& voxels = store_->view();

@@ -2,12 +2,18 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "talus/core/error.h"
-#include "talus/core/voxel/internal/base/axes.h"
+#include "talus/core/internal/float_mode.h"
+#include "talus/core/voxel/internal/base/bounds_math.h"
+#include "talus/core/voxel/internal/tree/survey.h"
 
 namespace talus::internal {
 namespace {
+
+/// With fewer new chunks than this, the arena grows as it is painted.
+constexpr std::size_t kFewestChunksToExpect = 9;
 
 CellBox world_of(int depth) {
   if (depth < 1 || depth > kMaxOctreeDepth) {
@@ -18,179 +24,206 @@ CellBox world_of(int depth) {
   return {{-half, -half, -half}, {half, half, half}};
 }
 
+MaterialSet solid_materials(std::vector<Material> non_solid) {
+  non_solid.push_back(kAir);
+  return ~MaterialSet(non_solid);
+}
+
+/// Whether `emptied` reaches a side of `box` whose outermost cells are `is_empty`.
+template <class IsEmpty>
+bool has_empty_side(const CellBox& box, const CellBox& emptied, const IsEmpty& is_empty) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int layer : {box.min[axis], box.max[axis] - 1}) {
+      CellBox side = box;
+      side.min[axis] = layer;
+      side.max[axis] = layer + 1;
+      if (overlap(side, emptied) && is_empty(side)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
-VoxelStore::VoxelStore(const OctreeOptions& options)
-    : world_(world_of(options.depth)),
-      memory_limit_(options.memory_limit),
-      tree_{.nodes = Nodes(options.non_solid_materials)} {
+VoxelStore::VoxelStore(const CellBox& world, std::size_t memory_limit, const Arena::Hold& hold)
+    : world_(world),
+      memory_limit_(memory_limit),
+      hold_(hold),
+      tree_(std::make_shared<Tree>(hold_.arena())) {
   update_view();
 }
+
+VoxelStore::VoxelStore(const OctreeOptions& options)
+    : VoxelStore(world_of(options.depth), options.memory_limit,
+                 Arena::Hold(solid_materials(options.non_solid_materials))) {}
 
 VoxelStore::VoxelStore(const VoxelStore& other)
-    : world_(other.world_), memory_limit_(other.memory_limit_), tree_(other.tree_) {
-  if (other.view_.streamed) {
-    Root& root = tree_.root;
-    for_each_cube(root.cells(), root.level(), [&](const Cell& corner) {
-      root[corner] = tree_.nodes.fill_gaps(root[corner], root.level());
-      return true;
-    });
-    root.refresh(root.cells());
-  }
-  update_view();
+    : world_(other.world_),
+      memory_limit_(other.memory_limit_),
+      hold_(other.hold_),
+      tree_(other.keep()),
+      view_(other.view_) {}
+
+VoxelStore& VoxelStore::operator=(const VoxelStore& other) {
+  if (this == &other) return *this;
+  world_ = other.world_;
+  memory_limit_ = other.memory_limit_;
+  tree_ = other.keep();  // The old one goes while its arena is still held.
+  hold_ = other.hold_;
+  view_ = other.view_;
+  return *this;
 }
 
-std::size_t VoxelStore::memory_bytes() const {
-  return sizeof *this + tree_.nodes.memory_bytes() + tree_.root.memory_bytes();
+VoxelStore VoxelStore::copy(const VoxelStore* family) const {
+  VoxelStore made(world_, memory_limit_,
+                  family != nullptr ? family->hold_ : Arena::Hold(arena().solid()));
+  made.tree_ = std::make_shared<Tree>(made.hold_.arena(), *tree_, view_);
+  made.update_view();
+  return made;
 }
 
-EditCost VoxelStore::cost_of(std::size_t count, FunctionRef<VoxelEdit(std::size_t)> edit_at) const {
-  EditCost cost;
-  CellBox reached;
-  for (std::size_t index = 0; index < count; ++index) {
-    with_brush(world_, edit_at(index), [&](const Brush& brush) {
-      cost.growth += brush.nodes_within(world_);
-      reached = join(reached, brush.bounds());
-      if (brush.material() != kAir) cost.filled = join(cost.filled, brush.bounds());
-    });
-  }
-  // Many edits in one area share their nodes.
-  const NodeCounts sum = cost.growth;
-  cost.growth = {.tables = min(sum.tables,
-                               count_cubes(reached, kTableLevel) + count_cubes(reached, kTopLevel)),
-                 .chunks = min(sum.chunks, count_cubes(reached, kChunkLevel)),
-                 .bricks = min(sum.bricks, count_cubes(reached, kBrickLevel))};
-  return cost;
+double VoxelStore::most_bytes(double chunks, double bricks) {
+  // A chunk may need a table at each of the three levels above it.
+  return 4 * chunks * kSlotBytes[kNodePool] +
+         bricks * (kSlotBytes[kBrickPool] + kSlotBytes[kBlockPool]);
 }
 
-void VoxelStore::reserve(const CellBox& box) {
-  if (!box.empty()) tree_.root.cover(box, world_, tree_.nodes);
-  update_view();
+bool VoxelStore::has_room(double chunks, double bricks) const {
+  return fits(most_bytes(chunks, bricks), 0) && arena().has_room(chunks, bricks);
 }
 
-void VoxelStore::require_room(const Brush& brush) const {
-  const CellBox& bounds = brush.bounds();
-  if (bounds.empty()) return;
-  // Most edits are small, and most octrees far from full.
-  constexpr NodeCounts kMostWithinAChunksEdge = {.tables = 16, .chunks = 8, .bricks = 729};
-  const bool small = largest(bounds.max - bounds.min) <= 1 << kChunkLevel;
-  if (small && has_room(kMostWithinAChunksEdge)) return;
-  if (has_room(brush.nodes_within(world_))) return;
-
-  // Look closer: what already has the material, or is wholly covered, costs nothing.
-  NodeCounts growth;
-  const auto count = [&](const Cell& corner, int level, Entry entry) {
-    const CellBox cube = cube_at(corner, level);
-    if (!entry.is_all(brush.material()) && brush.coverage(cube) == Coverage::kPartial) {
-      growth += level == kBrickLevel ? NodeCounts{.bricks = 1} : brush.nodes_within(cube);
-      require_room(growth);
-    }
-    return true;
-  };
-  for_each_cube(brush.bounds(), kTopLevel, [&](const Cell& corner) {
-    const CellBox cells = intersect(cube_at(corner, kTopLevel), brush.bounds());
-    const bool within_root = intersect(cells, tree_.root.cells()) == cells;
-    if (within_root || brush.material() == kAir) return view_.walk(cells, kBrickLevel, count);
-    return count(corner, kTopLevel, Entry::clear(kTopLevel, kAir));
-  });
+bool VoxelStore::fits(double bytes, double bricks) const {
+  return static_cast<double>(node_bytes()) + bytes <= static_cast<double>(memory_limit_) &&
+         bricks <= kSlotLimit;
 }
 
-void VoxelStore::require_room(const NodeCounts& more) const {
-  if (has_room(more)) return;
-  throw Error("the edit could pass the voxels' memory limit of " + std::to_string(memory_limit_) +
+void VoxelStore::require_fit(double bytes, double bricks) const {
+  if (fits(bytes, bricks)) return;
+  throw Error("the edit would pass the voxels' memory limit of " + std::to_string(memory_limit_) +
               " bytes or " + std::to_string(kSlotLimit) + " bricks, and was not made");
 }
 
-CellBox VoxelStore::paint(const Brush& brush) {
-  if (brush.material() != kAir) reserve(brush.bounds());
-  Root& root = tree_.root;
-  const CellBox box = intersect(brush.bounds(), root.cells());
-  CellBox changed;
-  if (box.empty()) return changed;
-
-  bool stale_boxes = false;
-  const auto finish = [&] {
-    if (stale_boxes) root.refresh(box);
-    if (paints_solid(brush)) tree_.solid_bounds = join(tree_.solid_bounds, changed);
-    update_view();
-  };
-  try {
-    for_each_cube(box, root.level(), [&](const Cell& corner) {
-      const Entry before = root[corner];
-      root[corner] = paint_cube(brush, before, corner, root.level(), changed);
-      stale_boxes |= changed_kind(before, root[corner]);
-      return true;
-    });
-  } catch (...) {
-    finish();  // Even when memory runs out, the view must follow the pools.
-    throw;
-  }
-  finish();
-  return changed;
+std::shared_ptr<Tree> VoxelStore::keep() const {
+  tree_->freeze();
+  return tree_;
 }
 
-Entry VoxelStore::paint_cube(const Brush& brush, Entry entry, const Cell& corner, int level,
-                             CellBox& changed) {
-  if (brush.leaves_alone(entry, cube_at(corner, level))) return entry;
-  Nodes& nodes = tree_.nodes;
-  const CellBox cube = cube_at(corner, level);
-  const Coverage coverage = brush.coverage(cube);
-  if (coverage == Coverage::kNone) return entry;
-  if (coverage == Coverage::kWhole) {
-    nodes.release(entry, level);
-    changed = join(changed, cube);
-    return nodes.uniform(static_cast<Material>(brush.material()), level);
-  }
-  if (watch_limit_ && level == kChunkLevel) require_room(brush.nodes_within(cube));
-  const CellBox cells = intersect(cube, brush.bounds());
-  bool unsettled = !entry.is_node();
-  if (unsettled) entry = nodes.divide(entry, level);
-  if (level == kChunkLevel) {
-    ChunkPainter chunk = {nodes, nodes.children(entry, level), changed, unsettled, !unsettled};
-    brush.paint(chunk, cells);
-    return chunk.unsettled ? nodes.settle(entry, level, cells, chunk.only_cleared) : entry;
-  }
-  const int below = child_level(level);
-  for_each_cube(cells, below, [&](const Cell& child) {
-    const int index = child_index(child, below, level - below);
-    const Entry before = nodes.children(entry, level)[index];
-    const Entry after = paint_cube(brush, before, child, below, changed);
-    nodes.children(entry, level)[index] = after;
-    unsettled |= changed_kind(before, after);
-    return true;
-  });
-  return unsettled ? nodes.settle(entry, level, cells) : entry;
-}
-
-CellBox VoxelStore::all_or_nothing(const NodeCounts& growth, FunctionRef<CellBox()> work) {
-  if (has_room(growth)) return work();
-  Tree before = tree_;
-  try {
-    watch_limit_ = true;
-    const CellBox changed = work();
-    watch_limit_ = false;
-    return changed;
-  } catch (...) {
-    watch_limit_ = false;
-    tree_ = std::move(before);
-    update_view();
-    throw;
-  }
-}
-
-void VoxelStore::shrink() {
-  tree_.nodes.shrink();
+void VoxelStore::go_back(std::shared_ptr<Tree> kept) {
+  tree_ = std::move(kept);
   update_view();
 }
 
-bool VoxelStore::paints_solid(const Brush& brush) const {
-  return brush.material() < 0 || is_solid(static_cast<Material>(brush.material()));
+template <class Work>
+void VoxelStore::write(const Work& work) {
+  try {
+    if (tree_->is_frozen()) tree_ = std::make_shared<Tree>(*tree_);
+    Nodes nodes(hold_.arena());
+    work(*tree_, nodes);
+  } catch (...) {
+    update_view();  // Even when memory runs out, the view must follow the arrays.
+    throw;
+  }
+  update_view();
+}
+
+void VoxelStore::cover(const CellBox& box) {
+  if (box.empty() || intersect(box, view_.root_cells()) == box) return;
+  write([&](Tree& tree, Nodes& nodes) { tree.cover(box, world_, nodes); });
+}
+
+void VoxelStore::change(std::span<DetachedCube> cubes, RunRanges run, std::size_t grain,
+                        FunctionRef<void(std::size_t, ChunkPainter&)> paint) {
+  const auto paint_range = [&](Nodes& nodes, Range range) {
+    for (std::size_t index = range.begin; index < range.end; ++index) {
+      ChunkPainter painter(nodes, cubes[index]);
+      paint(index, painter);
+    }
+  };
+  const auto open_and_paint = [&](Tree& tree, Nodes& nodes) {
+    nodes.enter();
+    std::size_t uniform = 0;
+    for (DetachedCube& cube : cubes) {
+      cube.before = cube.entry = tree.open(cube.corner, cube.level, nodes);
+      if (!cube.entry.is_node()) ++uniform;
+    }
+    tree.add_bytes(nodes.take_growth());
+    if (cubes.size() <= grain) return paint_range(nodes, {0, cubes.size()});
+    nodes.rest();
+    if (uniform >= kFewestChunksToExpect) hold_.arena().expect(uniform);
+    run(cubes.size(), grain, [&](Range range) {
+      const DefaultFloatMode float_mode;
+      Nodes own(hold_.arena());
+      paint_range(own, range);
+    });
+  };
+  const auto publish = [&](Tree& tree, Nodes& nodes) {
+    nodes.enter();
+    for (const DetachedCube& cube : cubes) {
+      if (cube.entry != cube.before) tree.set(cube.corner, cube.level, cube.entry, nodes);
+      tree.include(cube.changed, cube.filled);
+      tree.add_bytes(cube.growth);
+    }
+    tree.settle(nodes);
+  };
+  write([&](Tree& tree, Nodes& nodes) {
+    try {
+      open_and_paint(tree, nodes);
+    } catch (...) {
+      publish(tree, nodes);
+      throw;
+    }
+    publish(tree, nodes);
+  });
+}
+
+void VoxelStore::shrink(const CellBox& emptied) {
+  // A streamed world's bounds hold what is not loaded too, and its budget bounds its memory.
+  if (view_.streamed) return;
+  const auto has_no_solid = [&](const CellBox& cells) { return !any_solid(view_, cells); };
+  const auto is_air = [&](const CellBox& cells) {
+    return view_.walk(cells, kChunkLevel,
+                      [](const Cell&, int, Entry entry) { return entry.is_all(kAir); });
+  };
+  if (!emptied.empty() && (has_empty_side(view_.bounds, emptied, has_no_solid) ||
+                           has_empty_side(in_use(), emptied, is_air))) {
+    const CellBox cells = intersect(find_chunks_in_use(view_), in_use());
+    const CellBox solid = find_solid_bounds(view_);
+    write([&](Tree& tree, Nodes& nodes) { tree.shrink_to(cells, solid, nodes); });
+  }
+  if (!arena().is_shared() && arena().memory_bytes() > 4 * node_bytes() + kFewestBytesToFree)
+    *this = copy();
 }
 
 void VoxelStore::update_view() {
-  tree_.nodes.describe(view_);
-  tree_.root.describe(view_);
-  view_.bounds = tree_.solid_bounds;
+  hold_.renew();
+  const bool streamed = view_.streamed;
+  tree_->describe(view_);
+  hold_.describe(view_);
+  view_.streamed = streamed;
+}
+
+void VoxelStore::start_streaming(const CellBox& bounds) {
+  view_.streamed = true;
+  expect(bounds, bounds);
+  write([&](Tree& tree, Nodes& /*nodes*/) { tree.fill_with_gaps(bounds); });
+}
+
+void VoxelStore::expect(const CellBox& box, const CellBox& solid) {
+  if (join(in_use(), box) == in_use() && join(view_.bounds, solid) == view_.bounds) return;
+  cover(box);
+  write([&](Tree& tree, Nodes& /*nodes*/) { tree.include(box, solid); });
+}
+
+void VoxelStore::unload(const Cell& corner) {
+  if (view_.chunk_entry(corner).is_gap()) return;
+  write([&](Tree& tree, Nodes& nodes) {
+    nodes.enter();
+    const Entry chunk = tree.open(corner, kChunkLevel, nodes);
+    tree.set(corner, kChunkLevel, kGap, nodes);
+    tree.add_bytes(-nodes.bytes_in(chunk, kChunkLevel));
+    nodes.release(chunk, kChunkLevel);
+    tree.settle(nodes);
+  });
 }
 
 }  // namespace talus::internal

@@ -27,6 +27,22 @@ std::span<const BvhNode> tree_of(const CachedRegion& region) {
 
 }  // namespace
 
+FaceCache FaceCache::active_copy() const {
+  FaceCache copy = empty_copy();
+  regions_.for_each([&](std::uint64_t key, const CachedRegion& region) {
+    if (!is_active(region)) return;
+    copy.regions_.insert(key, region);
+    ++copy.count_at_depth_[region_of(key).depth];
+    copy.stats_.cached_bytes += bytes_of(region);
+  });
+  copy.stats_.active_triangles = stats_.active_triangles;
+  copy.activation_ = activation_;
+  copy.nodes_ = nodes_;
+  copy.ids_ = ids_;
+  copy.subtrees_ = subtrees_;
+  return copy;
+}
+
 std::optional<RegionId> FaceCache::find_ancestor(const RegionId& id) const {
   for (int depth = 0; depth < id.depth; ++depth) {
     if (count_at_depth_[depth] == 0) continue;

@@ -35,6 +35,10 @@ class FaceCache {
  public:
   FaceCache(int octree_depth, std::size_t budget) : octree_depth_(octree_depth), budget_(budget) {}
 
+  /// A cache with the same budget: empty, or with the active regions, whose faces it shares.
+  FaceCache empty_copy() const { return {octree_depth_, budget_}; }
+  FaceCache active_copy() const;
+
   const CachedRegion* find(const RegionId& id) const { return regions_.find(key_of(id)); }
 
   /// The cached region above `id` that is not a subregion, if there is one.

@@ -1,6 +1,6 @@
 #include "talus/core/voxel/region_data.h"
 
-#include <utility>
+#include <memory>
 
 #include "talus/core/voxel/internal/base/bounds_math.h"
 #include "talus/core/voxel/internal/bvh/bvh_tree.h"
@@ -36,10 +36,11 @@ std::optional<RegionCollisionData> RegionCollisionData::extract(const VoxelOctre
   const CellBox cells = internal::cells_of(id, region.octree_depth_);
   if (!internal::extract_faces(internal::occupancy_of(octree), cells, keep)) return std::nullopt;
 
-  internal::BuiltTree tree = internal::build_tree(boxes);
-  region.nodes_ = std::move(tree.nodes);
-  region.tags_ = std::move(tree.order);
-  for (std::uint32_t& tag : region.tags_) tag = tags[tag];
+  const auto tree = std::make_shared<internal::BuiltTree>(internal::build_tree(boxes));
+  for (std::uint32_t& tag : tree->order) tag = tags[tag];
+  region.nodes_ = tree->nodes;
+  region.tags_ = tree->order;
+  region.owner_ = tree;
   return region;
 }
 

@@ -28,7 +28,7 @@ class RayLeaps {
     brick = voxels_.chunk_entry_within(cell);
     const unsigned place =
         kPlaces[kX][cell.x & 31] + kPlaces[kY][cell.y & 31] + kPlaces[kZ][cell.z & 31];
-    if (brick.is_node()) brick = voxels_.children(brick, kChunkLevel)[place / kBrickVoxels];
+    if (brick.is_node()) brick = voxels_.children(brick)[place / kBrickVoxels];
     if (brick.is_clear()) {
       const std::uint32_t bits = brick.bits();
       const std::uint32_t fields =
@@ -70,7 +70,7 @@ class RayLeaps {
   };
   static constexpr auto kLevels = [] {
     std::array<Level, 4> levels{};
-    for (const int level : {kBrickLevel, kChunkLevel, kTableLevel, kTopLevel}) {
+    for (int level = kBrickLevel; level <= kTopClearLevel; level += kTableBits) {
       levels[Entry::clear(level, kAir).bits() >> kClearLevelShift] = {
           AxisInts{} + ((1 << level) - 1), level};
     }

@@ -12,13 +12,8 @@
 namespace talus::internal {
 namespace {
 
-/// The budget is checked between waves, and the pools first make room for the worst: 5 MB.
+/// The budget is checked between waves, each of which adds at most 5 MB.
 constexpr std::size_t kChunksAWave = 128;
-
-NodeCounts most_nodes_for(std::size_t chunks) {
-  const auto count = static_cast<double>(chunks);
-  return {.tables = 2 * count, .chunks = count, .bricks = count * kChunkEntries};
-}
 
 /// Visits the chunks that `cells` reach. Those outside the root are air, and never gaps.
 template <class Visit>
@@ -41,16 +36,27 @@ void throw_too_many_chunks() {
 ChunkStream::ChunkStream(VoxelStore& store, StreamOptions options, ChunkListener& listener)
     : store_(store),
       listener_(listener),
-      options_(std::move(options)),
-      bounds_(intersect(store_.world(), options_.bounds.value_or(store_.world()))) {
-  if (!options_.fill) throw Error("a streamed world needs a fill function");
+      options_(std::make_shared<StreamOptions>(std::move(options))),
+      bounds_(intersect(store_.world(), options_->bounds.value_or(store_.world()))) {
+  if (!options_->fill) throw Error("a streamed world needs a fill function");
   if (bounds_.empty()) throw Error("a streamed world's bounds must hold some of its cells");
   store_.start_streaming(bounds_);
 }
 
+ChunkStream::ChunkStream(VoxelStore& store, const ChunkStream& other, ChunkListener& listener)
+    : store_(store), listener_(listener), options_(other.options_), bounds_(other.bounds_) {
+  copy_from(other);
+}
+
+void ChunkStream::copy_from(const ChunkStream& other) {
+  loaded_ = other.loaded_.copy();
+  kept_ = other.kept_;
+  kept_bytes_ = other.kept_bytes_;
+}
+
 StreamStats ChunkStream::stats() const {
   return {.loaded_chunks = loaded_.size(),
-          .loaded_bytes = store_.nodes().bytes_in_use() + loaded_.memory_bytes(),
+          .loaded_bytes = store_.node_bytes() + loaded_.memory_bytes(),
           .kept_chunks = kept_.size(),
           .kept_bytes = kept_bytes_,
           .chunks_loaded = chunks_loaded_,
@@ -77,10 +83,10 @@ bool ChunkStream::load(std::vector<ChunkKey>& gaps, RunRanges run, bool may_stop
   remove_repeats(gaps);
   for (std::span<const ChunkKey> left = gaps;;) {
     std::size_t count = std::min(left.size(), kChunksAWave);
-    trim(most_nodes_for(count), before_evicting);
+    trim(count, before_evicting);
     if (may_stop && left.size() < gaps.size() && is_over(16)) return false;
     if (left.empty()) return true;
-    while (count > 0 && !store_.has_room(most_nodes_for(count))) count /= 2;
+    while (count > 0 && !has_room(count)) count /= 2;
     if (count == 0 && may_stop) return false;
     if (count == 0)
       throw Error("the chunks that are needed at once could pass the voxels' memory limit");
@@ -89,11 +95,18 @@ bool ChunkStream::load(std::vector<ChunkKey>& gaps, RunRanges run, bool may_stop
   }
 }
 
-void ChunkStream::trim(const NodeCounts& room, FunctionRef<void()> before_evicting) {
-  if (!is_over(16) && store_.has_room(room)) return;
+bool ChunkStream::has_room(std::size_t chunks) const {
+  const auto count = static_cast<double>(chunks);
+  const std::size_t bricks = store_.arena().bricks_in_use() + chunks * kChunkEntries;
+  return store_.fits(VoxelStore::most_bytes(count, count * kChunkEntries),
+                     static_cast<double>(bricks));
+}
+
+void ChunkStream::trim(std::size_t chunks, FunctionRef<void()> before_evicting) {
+  if (!is_over(16) && has_room(chunks)) return;
   before_evicting();
   // A little more than needed, so that `before_evicting` is seldom called.
-  while ((is_over(15) || !store_.has_room(room)) && loaded_.oldest() != nullptr)
+  while ((is_over(15) || !has_room(chunks)) && loaded_.oldest() != nullptr)
     evict(*loaded_.oldest());
 }
 
@@ -116,30 +129,30 @@ void ChunkStream::pin(std::span<const CellBox> boxes) {
   }
 }
 
-bool ChunkStream::build(VoxelStore& nodes, DetachedChunk& chunk) const {
-  const CellBox cube = cube_at(chunk.corner, kChunkLevel);
-  const auto found = kept_.find(chunk_key(chunk.corner));
+bool ChunkStream::build(const Cell& corner, ChunkPainter& painter) const {
+  const CellBox cube = cube_at(corner, kChunkLevel);
+  const auto found = kept_.find(chunk_key(corner));
   const Kept* const kept = found != kept_.end() ? &found->second : nullptr;
-  const bool packed = kept != nullptr && !kept->voxels.empty();
-  const CellBox& within = packed ? nodes.world() : bounds_;
+  bool edited = kept != nullptr && kept->voxels;
+  const CellBox& within = edited ? store_.world() : bounds_;
   DenseChunk voxels{};
-  if (packed) {
-    unpack_chunk(kept->voxels, voxels);
+  painter.rest();
+  if (edited) {
+    unpack_chunk(*kept->voxels, voxels);
   } else if (!intersect(cube, within).empty()) {
-    options_.fill(cube, voxels);
+    options_->fill(cube, voxels);
   }
-  chunk.entry = nodes.nodes().uniform(kAir, kChunkLevel);
-  nodes.paint(chunk, DenseBrush(within, cube, voxels));
+  painter.fill_gap();
+  painter.stroke(DenseBrush(within, cube, voxels));
   if (kept == nullptr) return false;
-  chunk.changed = {};
   for (const VoxelEdit& edit : kept->edits) {
-    with_brush(nodes.world(), edit, [&](const Brush& brush) { nodes.paint(chunk, brush); });
+    with_brush(store_.world(), edit, [&](const Brush& brush) { edited |= painter.stroke(brush); });
   }
-  return packed || !chunk.changed.empty();
+  return edited;
 }
 
 void ChunkStream::load_wave(std::span<const ChunkKey> keys, RunRanges run) {
-  std::vector<DetachedChunk> chunks;
+  std::vector<DetachedCube> chunks;
   for (const ChunkKey key : keys) chunks.push_back({.corner = chunk_corner(key)});
   std::vector<std::uint8_t> edited(keys.size());
   const auto record = [&] {
@@ -152,9 +165,9 @@ void ChunkStream::load_wave(std::span<const ChunkKey> keys, RunRanges run) {
     }
   };
   try {
-    store_.change_chunks(
-        chunks, most_nodes_for(keys.size()).bricks, run, 1,
-        [&](std::size_t index) { edited[index] = build(store_, chunks[index]) ? 1 : 0; });
+    store_.change(chunks, run, 1, [&](std::size_t index, ChunkPainter& painter) {
+      edited[index] = build(chunks[index].corner, painter) ? 1 : 0;
+    });
   } catch (...) {
     record();  // The chunks that were filled before one failed are in the tree.
     throw;
@@ -166,8 +179,8 @@ bool ChunkStream::is_over(std::size_t sixteenths) const {
   const std::size_t bytes = stats().loaded_bytes + listener_.cached_bytes();
   // However large the budget, an entry can number only so many bricks.
   constexpr std::size_t kBrickBudget = std::size_t{kSlotLimit} / 4 * 3;
-  return bytes > options_.memory_budget / 16 * sixteenths ||
-         store_.nodes().bricks_in_use() > kBrickBudget / 16 * sixteenths;
+  return bytes > options_->memory_budget / 16 * sixteenths ||
+         store_.arena().bricks_in_use() > kBrickBudget / 16 * sixteenths;
 }
 
 void ChunkStream::evict(const LoadedChunks::Chunk& chunk) {
@@ -175,11 +188,11 @@ void ChunkStream::evict(const LoadedChunks::Chunk& chunk) {
   const CellBox cube = cube_at(chunk_corner(key), kChunkLevel);
   if (chunk.edited) {
     DenseChunk voxels;
-    store_.read_chunk(store_.view().chunk_entry(cube.min), voxels);
-    if (options_.store) {
-      options_.store(cube, voxels);
+    read_dense(store_.view(), cube, voxels);
+    if (options_->store) {
+      options_->store(cube, voxels);
     } else {
-      keep(key, [&](Kept& kept) { kept.voxels = pack_chunk(voxels); });
+      keep(key, [&](Kept& kept) { kept = Kept::of(voxels); });
     }
   }
   store_.unload(cube.min);

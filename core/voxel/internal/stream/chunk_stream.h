@@ -2,13 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "talus/core/internal/ranges.h"
 #include "talus/core/voxel/edit.h"
-#include "talus/core/voxel/internal/edit/store.h"
+#include "talus/core/voxel/internal/edit/pipeline.h"
 #include "talus/core/voxel/internal/stream/loaded_chunks.h"
 #include "talus/core/voxel/stream.h"
 
@@ -25,15 +26,22 @@ class ChunkListener {
   ~ChunkListener() = default;
 };
 
-/// When the chunks that an edit reaches are loaded.
-enum class Loading : std::uint8_t { kFirst, kOnceNeeded };
-
 /// Loads and evicts the chunks of a streamed collider, and keeps the edits of those that are not
 /// loaded. Time is divided into epochs: no chunk that the current epoch has touched is evicted.
 class ChunkStream {
  public:
   /// `store` is empty. It and `listener` outlive this. Throws `Error` if there is no `fill`.
   ChunkStream(VoxelStore& store, StreamOptions options, ChunkListener& listener);
+
+  /// For a `store` that is a fork of the other's.
+  ChunkStream(VoxelStore& store, const ChunkStream& other, ChunkListener& listener);
+
+  /// Takes the other's place, once its store is a fork of the other's.
+  void copy_from(const ChunkStream& other);
+
+  /// Whether the two come from one terrain, and so have the same functions.
+  bool is_related_to(const ChunkStream& other) const { return options_ == other.options_; }
+  bool has_store() const { return static_cast<bool>(options_->store); }
 
   const CellBox& bounds() const { return bounds_; }
   StreamStats stats() const;
@@ -62,9 +70,13 @@ class ChunkStream {
   /// Keeps the chunks of these boxes, which were just required, until the next call.
   void pin(std::span<const CellBox> boxes);
 
-  /// Applies edits in voxels: all, or none. Returns a box around the cells that they changed, and
-  /// around all that they reach in chunks that are left for later.
-  CellBox apply(std::span<const VoxelEdit> edits, RunRanges run, Loading loading);
+  /// Loads the chunks that the strokes reach, and paints them: all, or none. Returns a box around
+  /// the cells that they changed. `options.changed` is not null.
+  CellBox paint(const Strokes& strokes, const PaintOptions& options);
+
+  /// The same for edits in voxels, but it loads nothing. The chunks that it leaves for later count
+  /// as changed throughout.
+  CellBox apply_lazily(std::span<const VoxelEdit> edits, const PaintOptions& options);
 
   /// The voxels of the chunk at `corner`, loaded or not. It loads nothing, so any number of threads
   /// may ask at once.
@@ -78,24 +90,36 @@ class ChunkStream {
  private:
   /// How a chunk that is not loaded differs from what `fill` gives.
   struct Kept {
-    /// Replaces those voxels, unless it is empty.
-    PackedChunk voxels;
+    /// Replaces those voxels, unless it is null. Forks share it.
+    std::shared_ptr<const PackedChunk> voxels;
     /// Still to be applied.
     std::vector<VoxelEdit> edits;
 
+    static Kept of(std::span<const Material> dense);
     std::size_t memory_bytes() const;
   };
 
-  /// Paints a chunk that is not loaded into `nodes`. Returns whether it is edited.
-  bool build(VoxelStore& nodes, DetachedChunk& chunk) const;
+  /// The chunks that some strokes reach, and a box around all that they may fill.
+  struct Reach {
+    std::vector<CellBox> chunks;
+    CellBox filled;
+  };
+
+  /// Throws `Error` if the strokes reach too much. Calls `visit(chunk, stroke)` along the way.
+  Reach find_reach(const Strokes& strokes, FunctionRef<void(ChunkKey, std::size_t)> visit) const;
+  CellBox paint_loaded(const Strokes& strokes, const Reach& reach, const PaintOptions& options);
+
+  /// Paints a chunk that is not loaded. Returns whether it is edited.
+  bool build(const Cell& corner, ChunkPainter& painter) const;
   void load_wave(std::span<const ChunkKey> keys, RunRanges run);
 
   /// Whether it holds more than this many sixteenths of the budget.
   bool is_over(std::size_t sixteenths) const;
   void evict(const LoadedChunks::Chunk& chunk);
 
-  /// Evicts what it may, to keep to the budget and to leave `room` within the memory limit.
-  void trim(const NodeCounts& room, FunctionRef<void()> before_evicting);
+  /// Evicts what it may, to keep to the budget and to leave room for `chunks` within the limit.
+  void trim(std::size_t chunks, FunctionRef<void()> before_evicting);
+  bool has_room(std::size_t chunks) const;
 
   /// Works out the voxels of a chunk that is not loaded. Returns whether they are edited.
   bool read_kept(ChunkKey key, DenseChunk& voxels) const;
@@ -112,7 +136,7 @@ class ChunkStream {
 
   VoxelStore& store_;
   ChunkListener& listener_;
-  StreamOptions options_;
+  std::shared_ptr<const StreamOptions> options_;
   CellBox bounds_;
   LoadedChunks loaded_;
   std::unordered_map<ChunkKey, Kept> kept_;

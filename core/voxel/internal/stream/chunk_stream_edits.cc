@@ -1,11 +1,13 @@
 // Edits to a streamed world, and what is kept of them.
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "talus/core/error.h"
 #include "talus/core/internal/columns.h"
 #include "talus/core/internal/float_mode.h"
-#include "talus/core/voxel/internal/edit/edits_by_chunk.h"
+#include "talus/core/internal/remove_repeats.h"
+#include "talus/core/voxel/internal/edit/dense_brush.h"
 #include "talus/core/voxel/internal/stream/chunk_stream.h"
 
 namespace talus::internal {
@@ -17,77 +19,82 @@ constexpr std::size_t kMostBinned = std::size_t{1} << 24;
 /// 48 bytes each, against a few kilobytes for a packed chunk.
 constexpr std::size_t kMostKeptEdits = 256;
 
-/// The edits, binned and sorted by chunk, in a world that is air outside `content`. Throws `Error`
-/// if there are too many.
-std::vector<ChunkEdit> bin_edits(const CellBox& content, std::span<const VoxelEdit> edits) {
-  double reached = 0;
-  for (const VoxelEdit& edit : edits) {
-    const double chunks = with_brush(
-        content, edit, [](const Brush& brush) { return count_cubes(brush.bounds(), kChunkLevel); });
-    if (chunks > kMaxChunksAtOnce) throw_too_many_chunks();
-    reached += chunks;
-  }
-  if (reached > kMostBinned) {
-    throw Error("these edits reach a chunk more than " + std::to_string(kMostBinned) +
-                " times in all: apply them as shorter lists");
-  }
-  std::vector<ChunkEdit> binned;
-  for (const VoxelEdit& edit : edits) {
-    with_brush(content, edit, [&](const Brush& brush) { bin_edit(edit, brush, binned); });
-  }
-  sort_by_chunk(binned);
-  return binned;
-}
-
-std::vector<CellBox> chunks_of(std::span<const ChunkEdit> binned) {
-  std::vector<CellBox> chunks;
-  for (const ChunkEdit& one : binned) {
-    const CellBox chunk = cube_at(chunk_corner(one.chunk), kChunkLevel);
-    if (chunks.empty() || chunks.back() != chunk) chunks.push_back(chunk);
-  }
-  return chunks;
-}
-
 }  // namespace
 
-CellBox ChunkStream::apply(std::span<const VoxelEdit> edits, RunRanges run, Loading loading) {
-  VoxelStore& voxels = store_;
-  const EditCost cost =
-      voxels.cost_of(edits.size(), [&](std::size_t index) { return edits[index]; });
-  require_storable(cost.filled);
-  std::vector<ChunkEdit> binned = bin_edits(join(voxels.view().bounds, cost.filled), edits);
-  const std::vector<CellBox> chunks = chunks_of(binned);
-  if (loading == Loading::kFirst) {
-    require(chunks, run);
-  } else {
-    begin_epoch();
-  }
-  const auto is_loaded = [&](const Cell& cell) {
-    return !voxels.view().chunk_entry(cell).is_gap();
+ChunkStream::Reach ChunkStream::find_reach(const Strokes& strokes,
+                                           FunctionRef<void(ChunkKey, std::size_t)> visit) const {
+  Reach reach;
+  const auto for_each_brush = [&](const auto& with) {
+    for (std::size_t index = 0; index < strokes.count; ++index)
+      strokes.visit(index, [&](const Brush& brush) { with(brush, index); });
   };
-  const auto loaded = static_cast<double>(std::ranges::count_if(chunks, is_loaded, &CellBox::min));
-  const NodeCounts growth = {.tables = std::min(cost.growth.tables, 2 * loaded),
-                             .chunks = std::min(cost.growth.chunks, loaded),
-                             .bricks = std::min(cost.growth.bricks, loaded * kChunkEntries)};
-  // All that can fail comes before the first change.
-  trim(growth, [] {});
-  voxels.require_room(growth);
-  for (const CellBox& chunk : chunks) settle_kept(chunk_key(chunk.min));
-
-  const std::span<const ChunkEdit> later = std::ranges::stable_partition(
-      binned, [&](const ChunkEdit& one) { return is_loaded(chunk_corner(one.chunk)); });
-  const std::span<const ChunkEdit> now = std::span(binned).first(binned.size() - later.size());
-  voxels.expect_solid(cost.filled);
-
-  CellBox changed;
-  for (const ChunkEdit& one : later) {
-    keep(one.chunk, [&](Kept& kept) { kept.edits.push_back(*one.edit); });
-    changed = join(changed, cube_at(chunk_corner(one.chunk), kChunkLevel));
-  }
-  paint_by_chunk(voxels, now, run, [&](const DetachedChunk& chunk) {
-    loaded_.add(chunk_key(chunk.corner)).edited = true;
-    changed = join(changed, chunk.changed);
+  for_each_brush([&](const Brush& brush, std::size_t /*index*/) {
+    reach.filled = join(reach.filled, brush.filled());
   });
+  require_storable(reach.filled);
+
+  // The world is air outside this.
+  const CellBox content = join(store_.view().bounds, reach.filled);
+  double reached = 0;
+  for_each_brush([&](const Brush& brush, std::size_t /*index*/) {
+    const double chunks = count_cubes(intersect(brush.bounds(), content), kChunkLevel);
+    if (chunks > kMaxChunksAtOnce) throw_too_many_chunks();
+    if ((reached += chunks) <= kMostBinned) return;
+    throw Error("these edits reach a chunk more than " + std::to_string(kMostBinned) +
+                " times in all: apply them as shorter lists");
+  });
+  std::vector<ChunkKey> keys;
+  for_each_brush([&](const Brush& brush, std::size_t index) {
+    const CellBox cells = intersect(brush.bounds(), content);
+    if (cells.empty()) return;
+    for_each_cube(cells, kChunkLevel, [&](const Cell& corner) {
+      constexpr Entry kAnyChunk = Entry::of_slot(kFirstNodeSlot, kAir);
+      const Cover cover = brush.cover(cube_at(corner, kChunkLevel), kAnyChunk, MaterialSet::all());
+      if (cover.coverage != Coverage::kNone) visit(keys.emplace_back(chunk_key(corner)), index);
+      return true;
+    });
+  });
+  remove_repeats(keys);
+  for (const ChunkKey key : keys) reach.chunks.push_back(cube_at(chunk_corner(key), kChunkLevel));
+  return reach;
+}
+
+CellBox ChunkStream::paint_loaded(const Strokes& strokes, const Reach& reach,
+                                  const PaintOptions& options) {
+  const auto is_loaded = [&](const CellBox& chunk) { return store_.view().is_loaded(chunk); };
+  trim(static_cast<std::size_t>(std::ranges::count_if(reach.chunks, is_loaded)), [] {});
+  store_.expect(reach.filled, reach.filled);
+  const CellBox changed = internal::paint(store_, strokes, options);
+  for (const ChangedCube& chunk : *options.changed)
+    loaded_.add(chunk_key(chunk.cube.min)).edited = true;
+  return changed;
+}
+
+CellBox ChunkStream::paint(const Strokes& strokes, const PaintOptions& options) {
+  const Reach reach = find_reach(strokes, [](ChunkKey /*chunk*/, std::size_t /*stroke*/) {});
+  require(reach.chunks, options.run);
+  return paint_loaded(strokes, reach, options);
+}
+
+CellBox ChunkStream::apply_lazily(std::span<const VoxelEdit> edits, const PaintOptions& options) {
+  const auto brushes = [&](std::size_t index, BrushVisitor visit) {
+    with_brush(store_.world(), edits[index], visit);
+  };
+  const Strokes strokes = {edits.size(), brushes};
+  std::vector<std::pair<ChunkKey, std::size_t>> reached;
+  const Reach reach = find_reach(
+      strokes, [&](ChunkKey chunk, std::size_t stroke) { reached.emplace_back(chunk, stroke); });
+  begin_epoch();
+  // All that can fail comes before the first change.
+  for (const CellBox& chunk : reach.chunks) settle_kept(chunk_key(chunk.min));
+  CellBox changed = paint_loaded(strokes, reach, options);
+  for (const auto& [key, stroke] : reached) {
+    const CellBox chunk = cube_at(chunk_corner(key), kChunkLevel);
+    if (store_.view().is_loaded(chunk)) continue;
+    keep(key, [&](Kept& kept) { kept.edits.push_back(edits[stroke]); });
+    changed = join(changed, chunk);
+    options.changed->push_back({chunk, chunk, true});
+  }
   return changed;
 }
 
@@ -104,7 +111,7 @@ void ChunkStream::visit_edited(
   for (const ChunkKey key : keys) {
     const Cell corner = chunk_corner(key);
     if (!kept_.contains(key)) {
-      store_.read_chunk(store_.view().chunk_entry(corner), voxels);
+      read_dense(store_.view(), cube_at(corner, kChunkLevel), voxels);
     } else if (!read_kept(key, voxels)) {
       continue;
     }
@@ -113,25 +120,30 @@ void ChunkStream::visit_edited(
 }
 
 void ChunkStream::flush() {
-  if (!options_.store) throw Error("only a streamed world with a store can be flushed");
-  visit_edited(options_.store);
+  if (!options_->store) throw Error("only a streamed world with a store can be flushed");
+  visit_edited(options_->store);
   kept_.clear();
   kept_bytes_ = 0;
-  loaded_.for_each([](LoadedChunks::Chunk& chunk) { chunk.edited = false; });
+  loaded_.mark_unedited();
 }
 
 bool ChunkStream::read_kept(ChunkKey key, DenseChunk& voxels) const {
   VoxelStore scratch({.depth = store_.depth()});
-  DetachedChunk chunk = {.corner = chunk_corner(key)};
-  const bool edited = build(scratch, chunk);
-  scratch.read_chunk(chunk.entry, voxels);
+  DetachedCube chunk = {.corner = chunk_corner(key)};
+  const CellBox cube = cube_at(chunk.corner, kChunkLevel);
+  bool edited = false;
+  scratch.cover(intersect(cube, scratch.world()));
+  scratch.change({&chunk, 1}, in_one_range, 1, [&](std::size_t /*index*/, ChunkPainter& painter) {
+    edited = build(chunk.corner, painter);
+  });
+  read_dense(scratch.view(), cube, voxels);
   return edited;
 }
 
 void ChunkStream::read(const Cell& corner, DenseChunk& voxels) const {
   const DefaultFloatMode float_mode;
-  if (const Entry entry = store_.view().chunk_entry(corner); !entry.is_gap()) {
-    store_.read_chunk(entry, voxels);
+  if (!store_.view().chunk_entry(corner).is_gap()) {
+    read_dense(store_.view(), cube_at(corner, kChunkLevel), voxels);
   } else {
     read_kept(chunk_key(corner), voxels);
   }
@@ -141,7 +153,7 @@ void ChunkStream::settle_kept(ChunkKey key) {
   const auto found = kept_.find(key);
   if (found == kept_.end() || found->second.edits.size() < kMostKeptEdits) return;
   if (DenseChunk voxels; read_kept(key, voxels)) {
-    keep(key, [&](Kept& kept) { kept = {.voxels = pack_chunk(voxels)}; });
+    keep(key, [&](Kept& kept) { kept = Kept::of(voxels); });
   } else {
     forget(key);
   }
@@ -163,16 +175,20 @@ void ChunkStream::restore(const CellBox& chunk, std::span<const Material> voxels
   });
   require_storable(filled);
   const ChunkKey key = chunk_key(chunk.min);
-  keep(key, [&](Kept& kept) { kept = {.voxels = pack_chunk(voxels)}; });
-  store_.reserve(cells);
-  store_.expect_solid(filled);
+  keep(key, [&](Kept& kept) { kept = Kept::of(voxels); });
+  store_.expect(cells, filled);
   store_.unload(chunk.min);
+  begin_epoch();
   loaded_.remove(key);
 }
 
+ChunkStream::Kept ChunkStream::Kept::of(std::span<const Material> dense) {
+  return {.voxels = std::make_shared<PackedChunk>(pack_chunk(dense))};
+}
+
 std::size_t ChunkStream::Kept::memory_bytes() const {
-  constexpr std::size_t kOverhead = 112;  // A table's node and bucket, and the allocator's headers.
-  return kOverhead + voxels.capacity() + edits.capacity() * sizeof(VoxelEdit);
+  constexpr std::size_t kOverhead = 160;  // A table's node and bucket, and the allocator's headers.
+  return kOverhead + (voxels ? voxels->size() : 0) + edits.size() * sizeof(VoxelEdit);
 }
 
 void ChunkStream::keep(ChunkKey key, FunctionRef<void(Kept&)> change) {
@@ -188,7 +204,7 @@ void ChunkStream::forget(ChunkKey key) {
 }
 
 void ChunkStream::require_storable(const CellBox& cells) const {
-  if (options_.store && join(bounds_, cells) != bounds_) {
+  if (options_->store && join(bounds_, cells) != bounds_) {
     throw Error("a streamed world with a store takes no material outside its bounds");
   }
 }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <list>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "talus/core/voxel/internal/tree/chunk.h"
 
@@ -20,13 +22,29 @@ class LoadedChunks {
     bool pinned = false;
   };
 
-  std::size_t size() const { return places_.size(); }
+  /// The same chunks, none of them pinned. Snapshots are made often and load nothing, so a copy is
+  /// a plain list until its first epoch.
+  LoadedChunks copy() const {
+    LoadedChunks made;
+    made.dormant_ = dormant_;
+    made.dormant_.reserve(size());
+    for (const std::list<Chunk>* chunks : {&by_age_, &pinned_}) {
+      for (const Chunk& chunk : *chunks)
+        made.dormant_.push_back({.key = chunk.key, .edited = chunk.edited});
+    }
+    return made;
+  }
+
+  std::size_t size() const { return places_.size() + dormant_.size(); }
 
   /// A node in a list and one in a table, as the allocator rounds them, and a bucket.
   std::size_t memory_bytes() const { return size() * 96; }
 
   /// Returns the new epoch's number. The chunks that it touches are not evicted until the next.
-  std::uint64_t begin_epoch() { return ++epoch_; }
+  std::uint64_t begin_epoch() {
+    for (const Chunk& chunk : std::exchange(dormant_, {})) add(chunk.key).edited = chunk.edited;
+    return ++epoch_;
+  }
 
   /// Marks a chunk as used in this epoch, and adds it if need be.
   Chunk& add(ChunkKey key) {
@@ -70,10 +88,16 @@ class LoadedChunks {
     places_.erase(found);
   }
 
+  void mark_unedited() {
+    begin_epoch();
+    for (const auto& [key, place] : places_) place->edited = false;
+  }
+
   /// In no particular order.
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (const auto& [key, place] : places_) visit(*place);
+    for (const Chunk& chunk : dormant_) visit(chunk);
   }
 
  private:
@@ -82,6 +106,7 @@ class LoadedChunks {
   std::list<Chunk> by_age_;
   std::list<Chunk> pinned_;
   std::unordered_map<ChunkKey, Place> places_;
+  std::vector<Chunk> dormant_;
   std::uint64_t epoch_ = 1;
 };
 

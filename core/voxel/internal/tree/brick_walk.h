@@ -42,7 +42,7 @@ TALUS_INLINE bool for_each_solid_brick_of(const Occupancy& voxels, Entry chunk, 
     return (std::uint64_t{2} << to) - (std::uint64_t{1} << from);
   };
   const bool is_node = chunk.is_node();
-  const Entry* const bricks = is_node ? voxels.children(chunk, kChunkLevel) : kSolidBricks.data();
+  const Entry* const bricks = is_node ? voxels.children(chunk) : kSolidBricks.data();
   const std::uint64_t* const summary =
       is_node ? voxels.summaries[chunk.slot() - kFirstNodeSlot].data() : kEveryBrick.data();
   const std::uint64_t slice = run(first.y >> 2 & 7, last.y >> 2 & 7) * 0x0101010101010101U &

@@ -44,6 +44,15 @@ TALUS_INLINE std::uint64_t equal_bytes(const std::uint8_t* bytes, const Other& o
   return bits;
 }
 
+/// Sets the bytes that the low 16 of `bits` choose, and clears the rest.
+TALUS_INLINE Bytes spread_bits(std::uint64_t bits) {
+  using Words [[gnu::vector_size(16)]] = std::uint64_t;
+  constexpr std::uint64_t kEachByte = 0x0101010101010101U;
+  const auto own_bit = Bytes(Words{} + 0x8040201008040201U);
+  return Bytes((Bytes(Words{(bits & 0xFF) * kEachByte, (bits >> 8 & 0xFF) * kEachByte}) &
+                own_bit) == own_bit);
+}
+
 TALUS_INLINE bool is_zero(Bytes bytes) { return equal_bytes(bytes, Bytes{}) == 0xFFFF; }
 
 }  // namespace talus::internal

@@ -86,9 +86,11 @@ TALUS_INLINE void write_four(Entry* group, int first, std::uint32_t chosen, std:
   std::memcpy(static_cast<void*>(group + first), &entries, sizeof entries);
 }
 
-/// Grows a box from each cube that no box has reached yet. Choosing the largest box for each cube
-/// saved rays only one step in a hundred.
-GroupBits refresh_group(Entry* group, int level) {
+}  // namespace
+
+// Grows a box from each cube that no box has reached yet. Choosing the largest box for each cube
+// saved rays only one step in a hundred.
+GroupBits refresh_clear_boxes(Entry* group, int level) {
   const GroupBits blocked = blocked_cubes(group);
   GroupBits done = blocked;
   for (int seed_z = 0; seed_z < kEdge; ++seed_z) {
@@ -109,10 +111,6 @@ GroupBits refresh_group(Entry* group, int level) {
   return blocked;
 }
 
-}  // namespace
-
-GroupBits refresh_clear_boxes(Entry* chunk) { return refresh_group(chunk, kBrickLevel); }
-
 void refresh_clear_boxes(Entry* first, int stride_x, int stride_z, const CellBox& stored_cubes,
                          int level) {
   std::array<Entry, kChunkEntries> group{};
@@ -125,7 +123,7 @@ void refresh_clear_boxes(Entry* first, int stride_x, int stride_z, const CellBox
     });
   };
   for_each_entry([](Entry stored, Entry& copy) { copy = stored; });
-  refresh_group(group.data(), level);
+  refresh_clear_boxes(group.data(), level);
   for_each_entry([](Entry& stored, Entry copy) { stored = copy; });
 }
 

@@ -5,7 +5,7 @@
 // each side. A box of zeros is always right, and any box stays right until something in it becomes
 // solid.
 //
-//   bits  8-16  up x, y and z        bits 17-25  down x, y and z        bits 26-27  level / 4
+//   bits  8-16  up x, y and z        bits 17-25  down x, y and z        bits 26-27  level / 3
 #pragma once
 
 #include <array>
@@ -27,8 +27,8 @@ using GroupBits = std::array<std::uint64_t, 1 << kGroupBits>;
 /// The level of a clear entry's own cube.
 template <class Bits>
 TALUS_INLINE auto level_of_clear(Entries<Bits> entry) {
-  const auto level = to_int(entry.bits() >> (kClearLevelShift - 2) & 12U) + 1;
-  return max(level, decltype(level)(kBrickLevel));
+  const auto steps = to_int(entry.bits() >> kClearLevelShift & 3U);
+  return steps + steps + steps + kBrickLevel;
 }
 
 /// The cubes beyond its own along an axis: up it where `down` is 0, and down it where that is -1.
@@ -54,10 +54,11 @@ TALUS_INLINE bool shows_clear(Entry entry, const CellBox& box) {
   return entry.is_clear() && clear_box(entry, box.min).contains(box.max - Cell{1, 1, 1});
 }
 
-/// Finds the boxes of a chunk's entries. Returns the bricks that are not clear.
-GroupBits refresh_clear_boxes(Entry* chunk);
+/// Finds the boxes of a node's entries, which are cubes of `level`. Returns those that are not
+/// clear.
+GroupBits refresh_clear_boxes(Entry* group, int level);
 
-/// The same for a group of cubes of `level`. Only `stored_cubes` are stored; the rest are clear.
+/// The same for a group in the root. Only `stored_cubes` are stored; the rest are clear.
 /// `first` is the entry at `stored_cubes.min`, and the strides step along x and z.
 void refresh_clear_boxes(Entry* first, int stride_x, int stride_z, const CellBox& stored_cubes,
                          int level);

@@ -2,8 +2,8 @@
 //
 // Its levels are collapsed, so that finding a voxel takes three loads in all but far-flung worlds:
 //
-//   root   a direct table over the bounds in use, of cubes with edge 2^5, 2^9 or 2^13
-//   table  16^3 entries; only below a root whose cubes are larger than a chunk
+//   root   a direct table over the bounds in use, of cubes with edge 2^5, 2^8, 2^11 or 2^14
+//   table  8^3 entries; only below a root whose cubes are larger than a chunk
 //   chunk  8^3 entries, covering 32^3 voxels
 //   brick  4^3 voxels: 64 bits, set where the voxel is solid
 #pragma once
@@ -17,13 +17,15 @@ namespace talus::internal {
 
 constexpr int kBrickLevel = 2;
 constexpr int kChunkLevel = 5;
-constexpr int kTableBits = 4;
-constexpr int kTableLevel = kChunkLevel + kTableBits;
-constexpr int kTopLevel = kTableLevel + kTableBits;
 constexpr int kChunkBits = kChunkLevel - kBrickLevel;
 constexpr int kBrickVoxels = 1 << 3 * kBrickLevel;
+/// Tables and chunks are laid out alike. Both are *nodes*, and so is a brick that is not uniform.
+constexpr int kTableBits = kChunkBits;
 constexpr int kChunkEntries = 1 << 3 * kChunkBits;
-constexpr int kTableEntries = 1 << 3 * kTableBits;
+
+/// A clear entry has two bits for its level. One of a larger cube names this level, which
+/// understates its box.
+constexpr int kTopClearLevel = kBrickLevel + 3 * kTableBits;
 
 constexpr int kClearLevelShift = 26;
 constexpr std::int32_t kClearSlots = 1 << (kClearLevelShift + 2 - 8);
@@ -37,8 +39,7 @@ constexpr Material kMixed = 0;
 ///   - negative: the cube is *clear*, all of one material that is not solid. clear_box.h has the
 ///     meaning of its bits;
 ///   - `kGapSlot`: a *gap*, a chunk or more of a streamed world that is not loaded. It reads as
-///   air,
-///     but is never within a clear box, and the queries that meet it stop;
+///     air, but is never within a clear box, and the queries that meet it stop;
 ///   - `kSolidSlot`: the cube is all of one solid material;
 ///   - from `kFirstNodeSlot`: a table, chunk or brick in its pool. A brick of air and one solid
 ///     material names that material; any other has `kMixed`, and a block of 64 materials.
@@ -53,8 +54,9 @@ class Entries {
     return Entries(static_cast<std::uint32_t>(slot + kClearSlots) << 8 | material);
   }
   TALUS_INLINE static constexpr Entries clear(int level, Material material) {
-    TALUS_ASSERT(level == kBrickLevel || (level - kChunkLevel) % kTableBits == 0);
-    return Entries(static_cast<std::uint32_t>(level >> 2) << kClearLevelShift | material);
+    TALUS_ASSERT((level - kBrickLevel) % kTableBits == 0);
+    const auto steps = static_cast<std::uint32_t>(min(level, kTopClearLevel)) / kTableBits;
+    return Entries(steps << kClearLevelShift | material);
   }
 
   TALUS_INLINE constexpr Bits bits() const { return bits_; }
@@ -98,13 +100,16 @@ TALUS_INLINE auto gather_entries(const Entry* pool, Int index) {
   return Entries(gather(reinterpret_cast<const std::uint32_t*>(pool), index));
 }
 
+/// Whether a cube's neighbours may now merge with it, or need new clear boxes.
+TALUS_INLINE bool changed_kind(Entry before, Entry after) {
+  return before != after && !(before.is_node() && after.is_node());
+}
+
 /// How much of a cube something fills.
 enum class Coverage : std::uint8_t { kNone, kPartial, kWhole };
 
 /// The level of the cubes that a table or chunk of `level` is divided into.
-TALUS_INLINE constexpr int child_level(int level) {
-  return level == kChunkLevel ? kBrickLevel : level - kTableBits;
-}
+TALUS_INLINE constexpr int child_level(int level) { return level - kTableBits; }
 
 /// Where a cell is among the 2^bits children an edge of its node, each of them of `level`. As in a
 /// brick's mask, y runs fastest, then x, then z: bodies are tall, so their cells lie close

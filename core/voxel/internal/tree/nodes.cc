@@ -1,112 +1,204 @@
 #include "talus/core/voxel/internal/tree/nodes.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstring>
+#include <span>
+#include <utility>
 
 namespace talus::internal {
 namespace {
 
-/// A mask and the index of a block.
-constexpr std::size_t kBrickBytes = sizeof(std::uint64_t) + sizeof(std::int32_t);
+constexpr auto kNodeBytes = static_cast<std::int64_t>(kSlotBytes[kNodePool]);
+constexpr auto kBrickBytes = static_cast<std::int64_t>(kSlotBytes[kBrickPool]);
+constexpr auto kBlockBytes = static_cast<std::int64_t>(kSlotBytes[kBlockPool]);
 
-int entry_count(int level) { return level == kChunkLevel ? kChunkEntries : kTableEntries; }
+/// A long job works up to a stock that lasts for about eight chunks.
+constexpr Slots kLargestStock = {16, std::size_t{3} * kChunkEntries,
+                                 std::size_t{3} * kChunkEntries};
 
-BrickMaterials all_of(Material material) {
-  BrickMaterials materials;
-  materials.fill(material);
-  return materials;
+std::int64_t brick_bytes(Entry brick) {
+  return (brick.is_node() ? kBrickBytes : 0) + (brick.is_mixed() ? kBlockBytes : 0);
 }
 
-/// Those of a table's groups that `changed` reaches.
-void refresh_table(Entry* entries, int level, const CellBox& changed) {
-  const int below = child_level(level);
-  constexpr int kEdge = 1 << kTableBits;
-  for_each_cube(changed, below + kGroupBits, [&](const Cell& group) {
-    refresh_clear_boxes(entries + child_index(group, below, kTableBits), kEdge, kEdge * kEdge,
-                        cube_at({}, kGroupBits), below);
-    return true;
-  });
+std::atomic_ref<std::int32_t> references_to(const Arrays& arrays, Entry node) {
+  return std::atomic_ref(arrays.references[node.slot() - kFirstNodeSlot]);
+}
+
+/// Calls `visit(index)` for each of a node's entries that is a node too.
+template <class Visit>
+TALUS_INLINE void for_each_node(const Entry* entries, const Visit& visit) {
+  std::array<std::uint8_t, kChunkEntries> flags;
+  for (int index = 0; index < kChunkEntries; ++index)
+    flags[index] = entries[index].is_node() ? 1 : 0;
+  for (int first = 0; first < kChunkEntries; first += 64) {
+    std::uint64_t left = equal_bytes(&flags[first], std::uint8_t{1});
+    for (; left != 0; left &= left - 1) visit(first + std::countr_zero(left));
+  }
 }
 
 }  // namespace
 
-NodeCounts& NodeCounts::operator+=(const NodeCounts& other) {
-  tables += other.tables;
-  chunks += other.chunks;
-  bricks += other.bricks;
-  plain_bricks += other.plain_bricks;
-  return *this;
+Nodes::Nodes(Arena& arena)
+    : arena_(arena), solid_(arena.solid()), only_air_is_clear_(solid_ == ~MaterialSet{kAir}) {}
+
+Nodes::~Nodes() {
+  rest();
+  Arena::Lists left;
+  for (const Pool pool : kPools)
+    left[pool] = std::span(stocks_[pool].slots).first(stocks_[pool].size);
+  if (refills_ > 0 || !left[kNodePool].empty()) arena_.give_back(left);
 }
 
-Nodes::Nodes(std::span<const Material> non_solid_materials)
-    : only_air_is_clear_(non_solid_materials.empty()) {
-  solid_.fill(1);
-  solid_[kAir] = 0;
-  for (const Material material : non_solid_materials) solid_[material] = 0;
-  *masks_[kSolidSlot] = kEveryVoxel;
+void Nodes::enter() {
+  if (!std::exchange(in_turn_, true)) arrays_ = arena_.begin_turn();
+}
+
+void Nodes::rest() {
+  if (std::exchange(in_turn_, false)) arena_.end_turn();
+}
+
+void Nodes::prepare(int bricks) {
+  const Slots needed = {1, static_cast<std::size_t>(bricks), static_cast<std::size_t>(bricks)};
+  const auto lacks = [&](Pool pool) { return stocks_[pool].size < needed[pool]; };
+  if (arena_.is_awaited()) rest();
+  if (std::ranges::any_of(kPools, lacks)) {
+    rest();
+    Arena::Lists added;
+    for (const Pool pool : kPools) {
+      auto& [slots, size] = stocks_[pool];
+      const std::size_t wanted =
+          std::min(needed[pool] << std::min(refills_, 4), kLargestStock[pool]);
+      added[pool] = std::span(slots).subspan(size, std::max(wanted, size) - size);
+    }
+    arena_.take(added);
+    ++refills_;
+    for (const Pool pool : kPools) {
+      // What was left over goes first, so that neighbouring bricks get neighbouring slots.
+      auto& [slots, size] = stocks_[pool];
+      std::rotate(slots.data(), slots.data() + size, slots.data() + size + added[pool].size());
+      size += added[pool].size();
+    }
+  }
+  enter();
+}
+
+inline std::int32_t Nodes::take(Pool pool) {
+  TALUS_ASSERT(in_turn_ && stocks_[pool].size > 0);
+  return stocks_[pool].slots[--stocks_[pool].size];
+}
+
+inline void Nodes::give_back(Pool pool, std::int32_t slot) {
+  auto& [slots, size] = stocks_[pool];
+  if (size == slots.size()) [[unlikely]] {
+    size /= 2;
+    Arena::Lists surplus;
+    surplus[pool] = std::span(slots).subspan(size);
+    arena_.give_back(surplus);
+  }
+  slots[size++] = slot;
+}
+
+Entry Nodes::new_node() {
+  const std::int32_t index = take(kNodePool);
+  arrays_.references[index] = 1;
+  return Entry::of_slot(index + kFirstNodeSlot, kAir);
 }
 
 Entry Nodes::divide(Entry cube, int level) {
-  const std::int32_t run = [&] {
-    const auto lock = lock_pools();
-    if (level > kChunkLevel) return tables_.take();
-    const std::int32_t chunk = chunks_.take();
-    while (summaries_.runs() < chunks_.runs()) summaries_.take();
-    summaries_[chunk]->fill(~std::uint64_t{0});
-    return chunk;
-  }();
-  const Entry node = Entry::of_slot(run + kFirstNodeSlot, kAir);
-  std::fill_n(children(node, level), entry_count(level), cube.at_level(child_level(level)));
-  // `settle` refreshes only the part of a table that has changed.
-  if (level > kChunkLevel && cube.is_clear())
-    refresh_table(children(node, level), level, cube_at({}, level));
+  const Entry node = new_node();
+  arrays_.summaries[node.slot() - kFirstNodeSlot].fill(~std::uint64_t{0});
+  std::fill_n(children(node), kChunkEntries, cube.at_level(child_level(level)));
+  growth_ += kNodeBytes;
   return node;
 }
 
-Entry Nodes::settle(Entry node, int level, const CellBox& changed, bool only_cleared) {
-  Entry* const entries = children(node, level);
-  const Entry merged = entries[0].at_level(level);
-  if (!merged.is_node() && std::all_of(entries, entries + entry_count(level), [&](Entry entry) {
-        return entry.at_level(level) == merged;
-      })) {
-    release(node, level);
-    return merged;
-  }
-  if (level > kChunkLevel) {
-    refresh_table(entries, level, changed);
-  } else if (!only_cleared || has_stale_boxes(entries)) {
-    *summaries_[node.slot() - kFirstNodeSlot] = refresh_clear_boxes(entries);
-  }
-  return node;
+bool Nodes::is_shared(Entry entry) const {
+  return entry.is_node() && references_to(arrays_, entry).load(std::memory_order_acquire) > 1;
 }
 
-Entry Nodes::fill_gaps(Entry entry, int level) {
+Entry Nodes::copy_chunk(const auto& source, Entry chunk) {
+  const Entry copy = new_node();
+  const std::ptrdiff_t index = chunk.slot() - kFirstNodeSlot;
+  arrays_.summaries[copy.slot() - kFirstNodeSlot] = source.summaries[index];
+  Entry* const bricks = children(copy);
+  std::copy_n(source.nodes + index * kChunkEntries, kChunkEntries, bricks);
+  for_each_node(bricks, [&](int place) {
+    const Entry brick = bricks[place];
+    const std::int32_t slot = take(kBrickPool);
+    bricks[place] = Entry::of_slot(slot, static_cast<Material>(brick.material()));
+    arrays_.masks[slot] = source.masks[brick.slot()];
+    arrays_.blocks[slot] = 0;
+    if (!brick.is_mixed()) return;
+    const std::ptrdiff_t block = arrays_.blocks[slot] = take(kBlockPool);
+    std::memcpy(arrays_.materials + block * kBrickVoxels,
+                source.materials + std::ptrdiff_t{source.blocks[brick.slot()]} * kBrickVoxels,
+                kBrickVoxels);
+  });
+  return copy;
+}
+
+Entry Nodes::clone(Entry node, int level) {
+  if (level == kChunkLevel) return copy_chunk(arrays_, node);
+  const Entry copy = new_node();
+  std::copy_n(children(node), kChunkEntries, children(copy));
+  for_each_node(children(copy), [&](int index) { retain(children(copy)[index]); });
+  return copy;
+}
+
+Entry Nodes::import(const Occupancy& source, Entry entry, int level) {
   if (entry.is_gap()) return Entry::clear(level, kAir);
-  if (!entry.is_node() || level == kChunkLevel) return entry;
-  for (Entry& child : std::span(children(entry, level), kTableEntries))
-    child = fill_gaps(child, child_level(level));
-  return settle(entry, level, cube_at({}, level));
+  if (!entry.is_node()) return entry;
+  prepare(level == kChunkLevel ? kChunkEntries : 0);
+  if (level == kChunkLevel) return copy_chunk(source, entry);
+  const Entry table = divide(kGap, level);
+  for (int index = 0; index < kChunkEntries; ++index) {
+    const Entry child = import(source, source.children(entry)[index], child_level(level));
+    children(table)[index] = child;
+  }
+  return settle(table, level);
+}
+
+void Nodes::retain(Entry entry) const {
+  if (entry.is_node()) references_to(arrays_, entry).fetch_add(1, std::memory_order_relaxed);
 }
 
 void Nodes::release(Entry entry, int level) {
   if (!entry.is_node()) return;
-  const std::int32_t slot = entry.slot();
-  if (level == kBrickLevel) {
-    const auto lock = lock_pools();
-    if (entry.is_mixed()) materials_.give_back(*blocks_[slot]);
-    masks_.give_back(slot);
-    return;
+  if (references_to(arrays_, entry).fetch_sub(1, std::memory_order_acq_rel) > 1) return;
+  const Entry* const entries = children(entry);
+  for_each_node(entries, [&](int index) {
+    level == kChunkLevel ? free_brick(entries[index]) : release(entries[index], child_level(level));
+  });
+  give_back(kNodePool, entry.slot() - kFirstNodeSlot);
+}
+
+std::int64_t Nodes::bytes_in(Entry entry, int level, int lowest) const {
+  if (!entry.is_node() || level < lowest) return 0;
+  if (level == kBrickLevel) return brick_bytes(entry);
+  std::int64_t bytes = kNodeBytes;
+  const Entry* const entries = children(entry);
+  for_each_node(entries,
+                [&](int index) { bytes += bytes_in(entries[index], child_level(level), lowest); });
+  return bytes;
+}
+
+Entry Nodes::settle(Entry node, int level, bool only_cleared) {
+  Entry* const entries = children(node);
+  const Entry merged = entries[0].at_level(level);
+  if (!merged.is_node() && std::all_of(entries, entries + kChunkEntries, [&](Entry entry) {
+        return entry.at_level(level) == merged;
+      })) {
+    give_back(kNodePool, node.slot() - kFirstNodeSlot);
+    growth_ -= kNodeBytes;
+    return merged;
   }
-  for (const Entry child : std::span(children(entry, level), entry_count(level))) {
-    release(child, child_level(level));
+  if (!only_cleared || has_stale_boxes(entries)) {
+    arrays_.summaries[node.slot() - kFirstNodeSlot] =
+        refresh_clear_boxes(entries, child_level(level));
   }
-  const auto lock = lock_pools();
-  if (level == kChunkLevel) {
-    chunks_.give_back(slot - kFirstNodeSlot);
-  } else {
-    tables_.give_back(slot - kFirstNodeSlot);
-  }
+  return node;
 }
 
 std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) {
@@ -114,31 +206,25 @@ std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) 
   const Material only = present == kAir ? material : present;
   const bool stays_single =
       !brick.is_mixed() && is_solid(only) && (material == kAir || material == only);
-  if (stays_single) {
-    const std::uint64_t before = *masks_[brick.mask_slot()];
-    const std::uint64_t after = material == kAir ? before & ~bits : before | bits;
-    if (after != before) brick = write_brick(brick, after, only);
-    return before ^ after;
-  }
-  BrickMaterials materials = materials_of(brick);
-  for (; bits != 0; bits &= bits - 1) materials[std::countr_zero(bits)] = material;
-  return replace(brick, materials);
+  if (!stays_single) return replace(brick, blend(bits, all_of(material), materials_of(brick)));
+  const std::uint64_t before = arrays_.masks[brick.mask_slot()];
+  const std::uint64_t after = material == kAir ? before & ~bits : before | bits;
+  if (after != before) brick = write_brick(brick, after, only);
+  return before ^ after;
 }
 
 inline Entry Nodes::pack(Entry old, const BrickMaterials& materials) {
   const BrickContent content = brick_content(materials);
+  if (content.uniform()) return replace_with_uniform(old, content.first);
   if (content.plain && is_solid(content.first))
     return write_brick(old, content.present, content.first);
-  if (content.uniform()) {
-    release(old, kBrickLevel);
-    return uniform(content.first, kBrickLevel);
-  }
   std::uint64_t mask = content.present;
   for (int voxel = 0; voxel < kBrickVoxels && !only_air_is_clear_; ++voxel) {
     mask &= ~(std::uint64_t{!is_solid(materials[voxel])} << voxel);
   }
   const Entry brick = write_brick(old, mask, kMixed);
-  std::memcpy(materials_[*blocks_[brick.slot()]], materials.data(), sizeof materials);
+  const std::ptrdiff_t block = arrays_.blocks[brick.slot()];
+  std::memcpy(arrays_.materials + block * kBrickVoxels, materials.data(), sizeof materials);
   return brick;
 }
 
@@ -150,87 +236,32 @@ std::uint64_t Nodes::replace(Entry& brick, const BrickMaterials& materials) {
   return changed;
 }
 
-BrickMaterials Nodes::materials_of(Entry brick) const {
-  BrickMaterials materials = all_of(static_cast<Material>(brick.material()));
-  if (brick.is_mixed()) {
-    const std::ptrdiff_t block = blocks_.data()[brick.slot()];
-    std::memcpy(materials.data(), materials_.data() + block * kBrickVoxels, sizeof materials);
-  } else if (brick.is_node()) {
-    for (std::uint64_t air = ~masks_.data()[brick.slot()]; air != 0; air &= air - 1) {
-      materials[std::countr_zero(air)] = kAir;
-    }
-  }
-  return materials;
-}
-
 Entry Nodes::write_brick(Entry old, std::uint64_t mask, Material material) {
-  if (material != kMixed && (mask == 0 || mask == kEveryVoxel)) {
-    release(old, kBrickLevel);
-    return uniform(mask == 0 ? kAir : material, kBrickLevel);
+  if (material != kMixed && (mask == 0 || mask == kEveryVoxel))
+    return replace_with_uniform(old, mask == 0 ? kAir : material);
+  const Entry brick = Entry::of_slot(old.is_node() ? old.slot() : take(kBrickPool), material);
+  if (!old.is_node() || old.is_mixed() != brick.is_mixed()) {
+    // Lanes gather a block for plain bricks too.
+    std::int32_t& block = arrays_.blocks[brick.slot()];
+    if (old.is_mixed()) give_back(kBlockPool, block);
+    block = brick.is_mixed() ? take(kBlockPool) : 0;
+    growth_ += brick_bytes(brick) - brick_bytes(old);
   }
-  std::int32_t slot = old.slot();
-  if (!old.is_node() || old.is_mixed() != (material == kMixed)) {
-    const auto lock = lock_pools();
-    if (!old.is_node()) slot = masks_.take();
-    if (blocks_.runs() < masks_.runs()) blocks_.take();
-    if (material == kMixed) *blocks_[slot] = materials_.take();
-    if (old.is_mixed()) materials_.give_back(*blocks_[slot]);
-  }
-  *masks_[slot] = mask;
-  return Entry::of_slot(slot, material);
+  arrays_.masks[brick.slot()] = mask;
+  return brick;
 }
 
-bool Nodes::has_room(const NodeCounts& more, std::size_t limit) const {
-  const auto in_use = [](const auto& pool) { return static_cast<double>(pool.runs_in_use()); };
-  const double more_entries = more.tables * kTableEntries + more.chunks * kChunkEntries;
-  const double entries =
-      in_use(tables_) * kTableEntries + in_use(chunks_) * kChunkEntries + more_entries;
-  const double bytes = static_cast<double>(bytes_in_use()) + more_entries * sizeof(Entry) +
-                       more.bricks * kBrickBytes + (more.bricks - more.plain_bricks) * kBrickVoxels;
-  // Gathers index a pool with a signed 32-bit number.
-  return bytes <= static_cast<double>(limit) && in_use(masks_) + more.bricks <= kSlotLimit &&
-         entries < 0x1p31;
+inline void Nodes::free_brick(Entry brick) {
+  if (brick.is_mixed()) give_back(kBlockPool, arrays_.blocks[brick.slot()]);
+  give_back(kBrickPool, brick.slot());
 }
 
-std::size_t Nodes::bytes_in_use() const {
-  const std::size_t entries =
-      tables_.runs_in_use() * kTableEntries + chunks_.runs_in_use() * kChunkEntries;
-  return entries * sizeof(Entry) + masks_.runs_in_use() * kBrickBytes +
-         materials_.runs_in_use() * kBrickVoxels;
+Entry Nodes::replace_with_uniform(Entry old, Material material) {
+  if (old.is_node()) free_brick(old);
+  growth_ -= brick_bytes(old);
+  return uniform(material, kBrickLevel);
 }
 
-void Nodes::share(const NodeCounts& more, std::mutex& lock) {
-  const auto bricks = static_cast<std::size_t>(more.bricks);
-  chunks_.reserve(chunks_.runs_in_use() + static_cast<std::size_t>(more.chunks));
-  summaries_.reserve(chunks_.runs_in_use() + static_cast<std::size_t>(more.chunks));
-  masks_.reserve(masks_.runs_in_use() + bricks);
-  blocks_.reserve(masks_.runs_in_use() + bricks);
-  materials_.reserve(materials_.runs_in_use() + bricks);
-  lock_ = &lock;
-}
-
-void Nodes::shrink() {
-  tables_.shrink();
-  chunks_.shrink();
-  summaries_.shrink();
-  masks_.shrink();
-  blocks_.shrink();
-  materials_.shrink();
-}
-
-std::size_t Nodes::memory_bytes() const {
-  return tables_.memory_bytes() + chunks_.memory_bytes() + summaries_.memory_bytes() +
-         masks_.memory_bytes() + blocks_.memory_bytes() + materials_.memory_bytes();
-}
-
-void Nodes::describe(Occupancy& view) const {
-  static constexpr std::array<Entry, kTableEntries> kNoTable{};
-  view.tables = tables_.runs() == 0 ? kNoTable.data() : tables_.data();
-  view.chunks = chunks_.data();
-  view.summaries = summaries_.data();
-  view.masks = masks_.data();
-  view.blocks = blocks_.data();
-  view.materials = materials_.data();
-}
+std::int64_t Nodes::take_growth() { return std::exchange(growth_, 0); }
 
 }  // namespace talus::internal

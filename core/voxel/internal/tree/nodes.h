@@ -1,65 +1,33 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
-#include <span>
 
-#include "talus/core/voxel/internal/tree/bytes.h"
-#include "talus/core/voxel/internal/tree/entry.h"
-#include "talus/core/voxel/internal/tree/occupancy.h"
-#include "talus/core/voxel/internal/tree/pool.h"
+#include "talus/core/voxel/internal/tree/arena.h"
+#include "talus/core/voxel/internal/tree/brick.h"
 
 namespace talus::internal {
 
-/// A brick's materials, in the order of its mask's bits.
-using BrickMaterials = std::array<Material, kBrickVoxels>;
-
-constexpr std::uint64_t kEveryVoxel = ~std::uint64_t{0};
-
-/// What a brick's materials come to.
-struct BrickContent {
-  /// The voxels that are not air, and the material of the first.
-  std::uint64_t present;
-  Material first;
-  /// Whether the others have that material too.
-  bool plain;
-
-  /// Such a brick needs no node: its entry says everything.
-  bool uniform() const { return plain && (present == 0 || present == kEveryVoxel); }
-};
-
-TALUS_INLINE BrickContent brick_content(const BrickMaterials& materials) {
-  const std::uint64_t present = ~equal_bytes(materials.data(), kAir);
-  const Material first = present == 0 ? kAir : materials[std::countr_zero(present)];
-  return {present, first, (present & ~equal_bytes(materials.data(), first)) == 0};
-}
-
-/// Whether a cube's neighbours may now merge with it, or need new clear boxes.
-TALUS_INLINE bool changed_kind(Entry before, Entry after) {
-  return before != after && !(before.is_node() && after.is_node());
-}
-
-/// Numbers of nodes. They are doubles because a refused edit's can pass any integer.
-struct NodeCounts {
-  double tables = 0;
-  double chunks = 0;
-  double bricks = 0;
-  /// How many of `bricks` are known to need no block of materials.
-  double plain_bricks = 0;
-
-  NodeCounts& operator+=(const NodeCounts& other);
-};
-
-/// The tables, chunks and bricks below an octree's root, each always in its simplest form: a cube
-/// of one material is an entry, never a node.
+/// One thread's way to write the tables, chunks and bricks of an arena. It keeps each in its
+/// simplest form: a cube of one material is an entry, never a node.
+///
+/// It has a stock of slots, so that it seldom takes the arena's lock, and never while it paints.
 class Nodes {
  public:
-  explicit Nodes(std::span<const Material> non_solid_materials);
+  explicit Nodes(Arena& arena);
+  Nodes(const Nodes&) = delete;
+  Nodes& operator=(const Nodes&) = delete;
+  ~Nodes();
 
-  bool is_solid(Material material) const { return solid_[material] != 0; }
+  /// The calls below come during a turn, which `enter` and `prepare` begin, and `rest` ends.
+  /// `prepare` also stocks up for one table or chunk, and that many bricks. Either may move the
+  /// arrays. A thread has one turn at a time, and calls no host's code during it.
+  void enter();
+  void prepare(int bricks);
+  void rest();
+
+  bool is_solid(Material material) const { return solid_.contains(material); }
 
   /// The entry of a cube of `level` that is all `material`.
   Entry uniform(Material material, int level) const {
@@ -67,26 +35,35 @@ class Nodes {
                               : Entry::clear(level, material);
   }
 
+  /// A table's or chunk's entries.
+  Entry* children(Entry node) const {
+    TALUS_ASSERT(in_turn_ && node.is_node());
+    return arrays_.nodes + std::ptrdiff_t{node.slot() - kFirstNodeSlot} * kChunkEntries;
+  }
+
   /// A new table or chunk of `level`, filled as a uniform cube is.
   Entry divide(Entry cube, int level);
 
-  /// A table's or chunk's entries. Making another node may move them.
-  Entry* children(Entry node, int level) {
-    TALUS_ASSERT(node.is_node() && level >= kChunkLevel);
-    const std::int32_t run = node.slot() - kFirstNodeSlot;
-    return level == kChunkLevel ? chunks_[run] : tables_[run];
-  }
+  /// Whether another root or table refers to it too.
+  bool is_shared(Entry entry) const;
 
-  /// After a node's children within `changed` have changed: merges them if they are alike, and
-  /// otherwise brings their clear boxes up to date. Those of a chunk that is `only_cleared` still
-  /// hold, and may be left. Returns the cube's entry.
-  Entry settle(Entry node, int level, const CellBox& changed, bool only_cleared = false);
+  /// A table with the same children, or a chunk with copies of the bricks.
+  Entry clone(Entry node, int level);
 
-  /// Makes air of the gaps in a cube of a chunk or more. Returns its entry.
-  Entry fill_gaps(Entry entry, int level);
+  /// A copy of everything in a cube of another arena, with air for gaps. It prepares for itself.
+  Entry import(const Occupancy& source, Entry entry, int level);
 
-  /// Frees whatever an entry refers to.
+  /// Adds a reference to a table or chunk, or takes one away and frees it after the last.
+  void retain(Entry entry) const;
   void release(Entry entry, int level);
+
+  /// What the nodes of a cube count toward the memory limit, from its own level down to `lowest`.
+  std::int64_t bytes_in(Entry entry, int level, int lowest = kBrickLevel) const;
+
+  /// After a node's children have changed: merges them if they are alike, and otherwise brings
+  /// their clear boxes up to date. Those of a chunk that is `only_cleared` still hold, and may be
+  /// left. Returns the cube's entry.
+  Entry settle(Entry node, int level, bool only_cleared = false);
 
   /// Gives `material` to the voxels of `bits` in a brick or uniform cube. Returns those it changed.
   std::uint64_t paint(Entry& brick, std::uint64_t bits, Material material);
@@ -94,50 +71,37 @@ class Nodes {
   /// Replaces every voxel of a brick or uniform cube. Returns those it changed.
   std::uint64_t replace(Entry& brick, const BrickMaterials& materials);
 
-  BrickMaterials materials_of(Entry brick) const;
+  BrickMaterials materials_of(Entry brick) const { return internal::materials_of(arrays_, brick); }
 
-  /// Whether `more` nodes fit within `limit` bytes in all, and within the entries' slots.
-  bool has_room(const NodeCounts& more, std::size_t limit) const;
-
-  /// What counts toward the memory limit: neither spare capacity nor summaries.
-  std::size_t bytes_in_use() const;
-  std::size_t bricks_in_use() const { return masks_.runs_in_use(); }
-
-  /// Until `unshare`, threads may change different chunks at once. Between them they may add or
-  /// change `more` chunks and bricks, and no tables.
-  void share(const NodeCounts& more, std::mutex& lock);
-  void unshare() { lock_ = nullptr; }
-
-  /// Gives back spare capacity.
-  void shrink();
-
-  std::size_t memory_bytes() const;
-
-  /// Points `view` at the pools.
-  void describe(Occupancy& view) const;
+  /// The bytes that `divide`, `settle`, `paint` and `replace` have added since it was last asked.
+  std::int64_t take_growth();
 
  private:
+  struct Stock {
+    std::array<std::int32_t, std::size_t{4} * kChunkEntries> slots;
+    std::size_t size = 0;
+  };
+
+  std::int32_t take(Pool pool);
+  void give_back(Pool pool, std::int32_t slot);
+  Entry new_node();
+  Entry copy_chunk(const auto& source, Entry chunk);
+
   /// The entry of a brick with that mask and material, reusing the slot of `old` if it has one.
   Entry write_brick(Entry old, std::uint64_t mask, Material material);
   /// The same from its materials.
   Entry pack(Entry old, const BrickMaterials& materials);
+  void free_brick(Entry brick);
+  Entry replace_with_uniform(Entry old, Material material);
 
-  /// Held while taking from a pool or giving back.
-  std::unique_lock<std::mutex> lock_pools() const {
-    return lock_ != nullptr ? std::unique_lock(*lock_) : std::unique_lock<std::mutex>();
-  }
-
-  std::mutex* lock_ = nullptr;
-  std::array<std::uint8_t, 256> solid_{};
+  Arena& arena_;
+  MaterialSet solid_;
   bool only_air_is_clear_;
-
-  // Lanes that meet a uniform cube still gather, from the first run of a pool. So none is empty.
-  Pool<Entry, kTableEntries> tables_;
-  Pool<Entry, kChunkEntries> chunks_{1};
-  Pool<GroupBits, 1> summaries_{1};  // Always as long as `chunks_`.
-  Pool<std::uint64_t, 1> masks_{kFirstNodeSlot};
-  Pool<std::int32_t, 1> blocks_{kFirstNodeSlot};  // Always as long as `masks_`.
-  Pool<Material, kBrickVoxels> materials_{1};
+  bool in_turn_ = false;
+  Arrays arrays_;
+  std::int64_t growth_ = 0;
+  int refills_ = 0;
+  std::array<Stock, kPools.size()> stocks_;
 };
 
 }  // namespace talus::internal

@@ -10,7 +10,8 @@
 
 namespace talus::internal {
 
-/// A view of an octree's pools. A copy is valid until the next edit. Lookups take any cell at all.
+/// A view of an octree. A copy is valid until that octree's next edit. Lookups take any cell at
+/// all.
 struct Occupancy {
   /// `root_size` cubes on each axis, and then one more of air, which stands for all the outside.
   const Entry* root = nullptr;
@@ -20,9 +21,9 @@ struct Occupancy {
   int root_stride_x = 1;
   int root_stride_z = 1;
 
-  const Entry* tables = nullptr;
-  const Entry* chunks = nullptr;
-  /// For each of `chunks`, the bricks that may hold solid: all that do, and some cleared since.
+  /// The entries of tables and chunks.
+  const Entry* nodes = nullptr;
+  /// For each of those, the cubes that may hold solid: all that do, and some cleared since.
   const GroupBits* summaries = nullptr;
 
   /// By slot. The slots of uniform cubes have masks too, so a lookup needs no branch.
@@ -32,7 +33,7 @@ struct Occupancy {
   const std::int32_t* blocks = nullptr;
   const Material* materials = nullptr;
 
-  /// Holds every solid voxel. Clearing voxels does not shrink it.
+  /// Holds every solid voxel, perhaps with room to spare.
   CellBox bounds;
 
   /// The world is streamed, so it may have gaps. `bounds` holds the solid in those too.
@@ -57,7 +58,7 @@ struct Occupancy {
   TALUS_INLINE auto chunk_entry(const Vector3<Int>& cell) const {
     auto entry = gather_entries(root, root_index(cell));
     for (int level = root_level; level > kChunkLevel; level -= kTableBits) {
-      entry = descend(tables, entry, child_index(cell, level - kTableBits, kTableBits), kTableBits);
+      entry = descend(entry, child_index(cell, child_level(level), kTableBits));
     }
     return entry;
   }
@@ -74,7 +75,7 @@ struct Occupancy {
   /// The entry of the brick that holds `cell`, given its chunk's; or of a larger uniform cube.
   template <class Bits, class Int>
   TALUS_INLINE Entries<Bits> brick_entry(Entries<Bits> chunk, const Vector3<Int>& cell) const {
-    return descend(chunks, chunk, child_index(cell, kBrickLevel, kChunkBits), kChunkBits);
+    return descend(chunk, child_index(cell, kBrickLevel, kChunkBits));
   }
 
   template <class Int>
@@ -162,20 +163,18 @@ struct Occupancy {
     return {root_origin * (1 << root_level), (root_origin + root_size) * (1 << root_level)};
   }
 
-  /// The entries of the table or chunk that `node`, of `level`, refers to.
-  TALUS_INLINE const Entry* children(Entry node, int level) const {
-    TALUS_ASSERT(node.is_node() && level >= kChunkLevel);
-    const std::ptrdiff_t index = node.slot() - kFirstNodeSlot;
-    return level == kChunkLevel ? chunks + index * kChunkEntries : tables + index * kTableEntries;
+  /// The entries of the table or chunk that `node` refers to.
+  TALUS_INLINE const Entry* children(Entry node) const {
+    TALUS_ASSERT(node.is_node());
+    return nodes + std::ptrdiff_t{node.slot() - kFirstNodeSlot} * kChunkEntries;
   }
 
  private:
   /// A node's child. A uniform cube stands for its own children.
   template <class Bits, class Int>
-  TALUS_INLINE static Entries<Bits> descend(const Entry* pool, Entries<Bits> entry, Int child,
-                                            int bits) {
+  TALUS_INLINE Entries<Bits> descend(Entries<Bits> entry, Int child) const {
     const Int node = entry.slot() - kFirstNodeSlot;
-    const Entries<Bits> below = gather_entries(pool, max(node, Int(0)) << 3 * bits | child);
+    const Entries<Bits> below = gather_entries(nodes, max(node, Int(0)) << 3 * kChunkBits | child);
     return Entries(select(node < 0, entry.bits(), below.bits()));
   }
 
@@ -183,11 +182,11 @@ struct Occupancy {
   bool walk_cube(const Cell& corner, int level, Entry entry, const CellBox& box, int lowest,
                  Visit& visit) const {
     if (!entry.is_node() || level == lowest) return visit(corner, level, entry);
-    const Entry* const entries = children(entry, level);
+    const Entry* const entries = children(entry);
     const int below = child_level(level);
     return for_each_cube(
         intersect(box, cube_at(corner, level)), below, [&](const Cell& cube_corner) {
-          const Entry child = entries[child_index(cube_corner, below, level - below)];
+          const Entry child = entries[child_index(cube_corner, below, kTableBits)];
           return below == kBrickLevel ? visit(cube_corner, below, child)
                                       : walk_cube(cube_corner, below, child, box, lowest, visit);
         });

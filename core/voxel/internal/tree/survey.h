@@ -1,7 +1,8 @@
-// What a box of cells holds. Each question walks the tree only until it has its answer. Only
-// `content_of` and `any_solid` take an empty box.
+// What a world, or a box of its cells, holds. Each question walks the tree only until it has its
+// answer. Only `content_of` and `any_solid` take an empty box.
 #pragma once
 
+#include "talus/core/function_ref.h"
 #include "talus/core/voxel/internal/tree/brick_walk.h"
 
 namespace talus::internal {
@@ -42,6 +43,16 @@ bool all_solid(const Occupancy& voxels, const CellBox& box);
 
 /// The solid material that fills the box, or `kAir` if there is none.
 Material uniform_material(const Occupancy& voxels, const CellBox& box);
+
+/// The smallest box around the solid voxels.
+CellBox find_solid_bounds(const Occupancy& voxels);
+
+/// Around the chunks that are not all air.
+CellBox find_chunks_in_use(const Occupancy& voxels);
+
+/// Visits cubes, of a chunk or more, outside which two worlds of one family are alike.
+void for_each_difference(const Occupancy& a, const Occupancy& b,
+                         FunctionRef<void(const CellBox&)> visit);
 
 /// The bits of `box` in the brick at `corner`; all of them, for a larger cube.
 TALUS_INLINE std::uint64_t bits_in_box(const Cell& corner, int level, const CellBox& box) {

@@ -1,4 +1,4 @@
-// The collider's set-up and streaming. collider_edits.cc and collider_faces.cc have the rest.
+// The collider's set-up and streaming. The other collider_*.cc files have the rest.
 #include "talus/core/voxel/collider.h"
 
 #include <algorithm>
@@ -84,6 +84,8 @@ VoxelTerrainCollider::VoxelTerrainCollider(StreamOptions stream, const OctreeOpt
                                                            std::move(stream), *state_);
 }
 
+VoxelTerrainCollider::VoxelTerrainCollider(std::unique_ptr<ColliderState> state)
+    : state_(std::move(state)) {}
 VoxelTerrainCollider::VoxelTerrainCollider(VoxelTerrainCollider&& other) noexcept = default;
 VoxelTerrainCollider& VoxelTerrainCollider::operator=(VoxelTerrainCollider&& other) noexcept =
     default;

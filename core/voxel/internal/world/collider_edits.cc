@@ -6,7 +6,8 @@
 #include "talus/core/internal/float_mode.h"
 #include "talus/core/voxel/collider.h"
 #include "talus/core/voxel/internal/base/bounds_math.h"
-#include "talus/core/voxel/internal/edit/edits_by_chunk.h"
+#include "talus/core/voxel/internal/edit/dense_brush.h"
+#include "talus/core/voxel/internal/edit/paste_brush.h"
 #include "talus/core/voxel/internal/faces/region_cells.h"
 #include "talus/core/voxel/internal/faces/region_search.h"
 #include "talus/core/voxel/internal/world/collider_state.h"
@@ -15,23 +16,30 @@ namespace talus {
 namespace internal {
 namespace {
 
-SphereEdit in_voxels(const VoxelScale& scale, SphereEdit sphere) {
-  sphere.centre = scale.position_in_voxels(sphere.centre);
-  sphere.radius = scale.distance_in_voxels(sphere.radius);
-  return sphere;
+CellBox paint_strokes(ColliderState& state, const Strokes& strokes, PaintOptions options) {
+  const DefaultFloatMode float_mode;
+  // Chunk by chunk, so that what lies between scattered edits stays cached.
+  std::vector<ChangedCube> cubes;
+  if (state.stream || !state.faces.cache.empty()) options.changed = &cubes;
+  const CellBox changed = state.stream ? state.stream->paint(strokes, options)
+                                       : paint(store_of(state.octree), strokes, options);
+  if (!changed.empty()) raise_version(state);
+  for (const ChangedCube& cube : cubes) drop_stale(state, cube.cells, cube.filled);
+  return changed;
 }
+
+}  // namespace
 
 void raise_version(ColliderState& state) {
   ++state.version;
   state.region_bvh.reset();
 }
 
-/// Drops the cached regions that a change to `cells` has made stale.
-void drop_stale(ColliderState& state, const CellBox& cells) {
-  if (cells.empty() || state.faces.cache.empty()) return;
+void drop_stale(ColliderState& state, const CellBox& cells, bool filled) {
+  if (state.faces.cache.empty()) return;
   // A face depends on the cell in front of it, and its edges on the cells diagonal to it.
   state.faces.cache.drop(grow(cells, 1));
-  if (state.stream) return;
+  if (state.stream || !filled) return;
   // A cube that has become uniform replaces all the regions in it.
   for_each_region(state.faces, cells, [&](const RegionId& id, const CachedRegion* /*cached*/) {
     if (id.depth < state.faces.region_depth)
@@ -39,78 +47,99 @@ void drop_stale(ColliderState& state, const CellBox& cells) {
   });
 }
 
-template <class Change>
-CellBox change_voxels(ColliderState& state, const Change& change) {
-  const CellBox changed = change();
-  if (!changed.empty()) raise_version(state);
-  return changed;
+CellBox paint(ColliderState& state, const Brush& brush, RunRanges run) {
+  return paint_strokes(state, {1, [&](std::size_t /*index*/, BrushVisitor visit) { visit(brush); }},
+                       {run});
 }
 
-/// `change` makes `edit` on the octree, without the cost of a list.
-template <class Change>
-CellBox edit_once(ColliderState& state, const VoxelEdit& edit, const Change& change) {
-  if (state.stream) return apply_edits(state, {&edit, 1}, in_one_range, Loading::kFirst);
-  const DefaultFloatMode float_mode;
-  const CellBox changed = change_voxels(state, change);
-  drop_stale(state, changed);
-  return changed;
+VoxelEdit in_voxels(const VoxelScale& scale, VoxelEdit edit) {
+  if (auto* const sphere = std::get_if<SphereEdit>(&edit)) {
+    sphere->centre = scale.position_in_voxels(sphere->centre);
+    sphere->radius = scale.distance_in_voxels(sphere->radius);
+  }
+  return edit;
 }
-
-}  // namespace
 
 CellBox apply_edits(ColliderState& state, std::span<const VoxelEdit> edits, RunRanges run,
-                    Loading loading) {
+                    const EditOptions& options) {
+  const CellBox& world = store_of(state.octree).world();
+  const auto brushes = [&](std::size_t index, BrushVisitor visit) {
+    with_brush(world, in_voxels(state.faces.view.scale, edits[index]), visit);
+  };
+  return paint_strokes(state, {edits.size(), brushes}, {run, options});
+}
+
+void apply_lazily(ColliderState& state, std::span<const VoxelEdit> edits, RunRanges run) {
+  if (!state.stream) return static_cast<void>(apply_edits(state, edits, run));
   const DefaultFloatMode float_mode;
-  std::vector<VoxelEdit> scaled(edits.begin(), edits.end());
-  for (VoxelEdit& edit : scaled) {
-    if (auto* sphere = std::get_if<SphereEdit>(&edit)) {
-      *sphere = in_voxels(state.faces.view.scale, *sphere);
-    }
-  }
-  const CellBox changed = change_voxels(state, [&] {
-    if (state.stream) return state.stream->apply(scaled, run, loading);
-    return run == in_one_range ? state.octree.apply(scaled)
-                               : apply_by_chunk(state.octree, scaled, run);
-  });
-  if (state.faces.cache.empty()) return changed;
-  // One by one, so that what lies between scattered edits stays cached.
-  for (const VoxelEdit& edit : scaled) {
-    with_brush(state.octree.world_cells(), edit,
-               [&](const Brush& brush) { drop_stale(state, intersect(brush.bounds(), changed)); });
-  }
-  return changed;
+  std::vector<VoxelEdit> scaled;
+  scaled.reserve(edits.size());
+  for (const VoxelEdit& edit : edits) scaled.push_back(in_voxels(state.faces.view.scale, edit));
+  std::vector<ChangedCube> cubes;
+  if (!state.stream->apply_lazily(scaled, {.run = run, .changed = &cubes}).empty())
+    raise_version(state);
+  for (const ChangedCube& cube : cubes) drop_stale(state, cube.cells);
+}
+
+CellBox load_dense(ColliderState& state, const CellBox& box, std::span<const Material> materials,
+                   RunRanges run) {
+  return paint(state, DenseBrush(state.octree.world_cells(), box, materials, run), run);
+}
+
+CellBox paste(ColliderState& state, const VoxelOctree& source, const Cell& offset,
+              const PasteOptions& options, RunRanges run) {
+  return paint(state, PasteBrush(state.octree.world_cells(), store_of(source), offset, options),
+               run);
+}
+
+void read_dense(const ColliderState& state, const CellBox& box, std::span<Material> materials,
+                RunRanges run) {
+  require_dense(box, materials.size());
+  if (!state.faces.view.voxels.is_loaded(box))
+    throw Error("the box reaches a chunk that is not loaded: preload it");
+  read_dense(state.faces.view.voxels, box, materials, run);
 }
 
 }  // namespace internal
 
+using internal::in_one_range;
+
 CellBox VoxelTerrainCollider::set(const Cell& cell, Material material) {
-  return internal::edit_once(*state_, PointEdit{cell, material},
-                             [&] { return state_->octree.set(cell, material); });
+  return paint(*state_, internal::brush_for(octree().world_cells(), PointEdit{cell, material}));
 }
 
 CellBox VoxelTerrainCollider::fill_box(const CellBox& box, Material material) {
-  return internal::edit_once(*state_, BoxEdit{box, material},
-                             [&] { return state_->octree.fill_box(box, material); });
+  return paint(*state_, internal::brush_for(octree().world_cells(), BoxEdit{box, material}));
 }
 
 CellBox VoxelTerrainCollider::fill_sphere(const Point& centre, double radius, Material material) {
-  const SphereEdit edit = {centre, radius, material};
-  return internal::edit_once(*state_, edit, [&] {
-    const SphereEdit sphere = internal::in_voxels(state_->faces.view.scale, edit);
-    return state_->octree.fill_sphere(sphere.centre, sphere.radius, material);
-  });
+  const VoxelEdit edit = SphereEdit{centre, radius, material};
+  return apply({&edit, 1});
 }
 
-CellBox VoxelTerrainCollider::apply(std::span<const VoxelEdit> edits) {
-  return internal::apply_edits(*state_, edits, internal::in_one_range, internal::Loading::kFirst);
+CellBox VoxelTerrainCollider::apply(std::span<const VoxelEdit> edits) { return apply(edits, {}); }
+
+CellBox VoxelTerrainCollider::apply(std::span<const VoxelEdit> edits, const EditOptions& options) {
+  return internal::apply_edits(*state_, edits, in_one_range, options);
+}
+
+CellBox VoxelTerrainCollider::load_dense(const CellBox& box, std::span<const Material> materials) {
+  return internal::load_dense(*state_, box, materials, in_one_range);
+}
+
+CellBox VoxelTerrainCollider::paste(const VoxelOctree& source, const Cell& offset,
+                                    const PasteOptions& options) {
+  return internal::paste(*state_, source, offset, options, in_one_range);
+}
+
+void VoxelTerrainCollider::read_dense(const CellBox& box, std::span<Material> materials) const {
+  internal::read_dense(*state_, box, materials, in_one_range);
 }
 
 void VoxelTerrainCollider::restore_chunk(const CellBox& chunk, std::span<const Material> voxels) {
   if (!state_->stream) throw Error("only a streamed world has chunks to restore");
-  internal::change_voxels(*state_, [&] {
-    state_->stream->restore(chunk, voxels);
-    return chunk;
-  });
+  state_->stream->restore(chunk, voxels);
+  internal::raise_version(*state_);
   internal::drop_stale(*state_, chunk);
 }
 

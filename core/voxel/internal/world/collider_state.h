@@ -14,6 +14,8 @@ namespace talus::internal {
 /// All that a `VoxelTerrainCollider` holds.
 struct ColliderState final : ChunkListener {
   ColliderState(VoxelOctree voxels, const ColliderOptions& options);
+  /// A fork of the other, with this cache.
+  ColliderState(const ColliderState& other, FaceCache cache);
 
   VoxelOctree octree;
   TerrainFaces faces;
@@ -45,9 +47,31 @@ inline const VoxelScale& scale_of(const VoxelTerrainCollider& terrain) {
   return view_of(terrain).scale;
 }
 
+/// Call this once the voxels have changed.
+void raise_version(ColliderState& state);
+
+/// Drops the cached regions that a change to `cells` has made stale. It has `filled` some, or not.
+void drop_stale(ColliderState& state, const CellBox& cells, bool filled = true);
+
+/// Throws `Error` unless `state` can be restored to `snapshot`.
+void require_restorable(const ColliderState& state, const ColliderState& snapshot);
+
+/// Paints with a brush in voxels, as any edit of the collider does: all of it, or none.
+CellBox paint(ColliderState& state, const Brush& brush, RunRanges run = in_one_range);
+
+/// An edit of the collider, in voxels.
+VoxelEdit in_voxels(const VoxelScale& scale, VoxelEdit edit);
+
 /// The collider's calls, on any threads.
 CellBox apply_edits(ColliderState& state, std::span<const VoxelEdit> edits, RunRanges run,
-                    Loading loading);
+                    const EditOptions& options = {});
+void apply_lazily(ColliderState& state, std::span<const VoxelEdit> edits, RunRanges run);
+CellBox load_dense(ColliderState& state, const CellBox& box, std::span<const Material> materials,
+                   RunRanges run);
+CellBox paste(ColliderState& state, const VoxelOctree& source, const Cell& offset,
+              const PasteOptions& options, RunRanges run);
+void read_dense(const ColliderState& state, const CellBox& box, std::span<Material> materials,
+                RunRanges run);
 void update_triangle_bvh(ColliderState& state, const Aabb& box, RunRanges run);
 bool activate_around(ColliderState& state, std::span<const Aabb> bodies, double margin,
                      RunRanges run);
