@@ -71,12 +71,29 @@ void for_each_solid_row(const TileStore& store, const Visit& visit) {
 
 }  // namespace
 
-TileMap::TileMap() : store_(std::make_unique<TileStore>()) {}
-TileMap::TileMap(const TileMap& other) : store_(std::make_unique<TileStore>(*other.store_)) {}
+TileMap::TileMap() : store_(std::make_shared<TileStore>()) {}
+TileMap::TileMap(const TileMap& other) : store_(std::make_shared<TileStore>(*other.store_)) {
+  store_->stop_sharing();
+}
+TileMap::TileMap(std::shared_ptr<TileStore> store) : store_(std::move(store)) {}
 TileMap::TileMap(TileMap&& other) noexcept = default;
 TileMap& TileMap::operator=(const TileMap& other) { return *this = TileMap(other); }
 TileMap& TileMap::operator=(TileMap&& other) noexcept = default;
 TileMap::~TileMap() = default;
+
+TileSnapshot TileMap::snapshot() const { return std::make_shared<const TileMap>(fork()); }
+
+TileMap TileMap::fork() const {
+  store_->freeze();
+  return TileMap(store_);
+}
+
+void TileMap::restore(const TileMap& snapshot) { *this = snapshot.fork(); }
+
+TileStore& TileMap::own() {
+  if (store_->is_frozen()) store_ = std::make_shared<TileStore>(*store_);
+  return *store_;
+}
 
 CellBox2 TileMap::set(const Cell2& cell, const Tile& tile, Layers layers) {
   require_in_world(cell);
@@ -88,7 +105,7 @@ CellBox2 TileMap::fill_box(const CellBox2& box, const Tile& tile, Layers layers)
   if (box.empty()) return {};
   require_in_world(box.min);
   require_in_world({box.max.x - 1, box.max.y - 1});
-  if (!tile.joins) return store_->fill(box, {&tile, tile.empty() ? 0U : 1U}, layers);
+  if (!tile.joins) return own().fill(box, {&tile, tile.empty() ? 0U : 1U}, layers);
   if (box.width() > 1 || box.height() > 1) throw Error("a tile that joins goes into one cell");
 
   std::array tiles = {tiles_at(box.min, 0), tiles_at(box.min, 1)};
@@ -101,19 +118,19 @@ CellBox2 TileMap::fill_box(const CellBox2& box, const Tile& tile, Layers layers)
 
 CellBox2 TileMap::set_tiles(const Cell2& cell, std::span<const Tile> tiles, Layers layers) {
   require_in_world(cell);
-  return store_->fill({cell, {cell.x + 1, cell.y + 1}}, internal::as_one_cell(tiles), layers);
+  return own().fill({cell, {cell.x + 1, cell.y + 1}}, internal::as_one_cell(tiles), layers);
 }
 
 CellBox2 TileMap::clear_box(const CellBox2& box, Layers layers) {
-  return store_->fill(intersect(box, kTileWorld), {}, layers);
+  return own().fill(intersect(box, kTileWorld), {}, layers);
 }
 
 void TileMap::add_switch_line(const SwitchLine& line) {
   internal::check_switch_line(line);
-  store_->add_switch_line(line);
+  own().add_switch_line(line);
 }
 
-void TileMap::clear_switch_lines() { store_->clear_switch_lines(); }
+void TileMap::clear_switch_lines() { own().clear_switch_lines(); }
 
 std::span<const SwitchLine> TileMap::switch_lines() const { return store_->switch_lines(); }
 

@@ -40,6 +40,11 @@ struct SwitchLine {
   friend bool operator==(const SwitchLine&, const SwitchLine&) = default;
 };
 
+class TileMap;
+
+/// A map that never changes. Pass `*snapshot` to any query.
+using TileSnapshot = std::shared_ptr<const TileMap>;
+
 /// Tile terrain: two layers of cells over a table of distinct tiles, and the switch lines.
 ///
 /// Memory follows the area that has been used. The next query sees an edit; nothing is rebuilt. One
@@ -60,6 +65,14 @@ class TileMap {
   TileMap& operator=(TileMap&& other) noexcept;
   ~TileMap();
 
+  /// The map as it is now. Any threads may query it, with no locks, whatever becomes of this one.
+  TileSnapshot snapshot() const;
+
+  /// These copy nothing. Afterwards, each map's first edit copies its table of distinct tiles, and
+  /// its cells if it is small. Large maps go on sharing the cells that neither has changed.
+  TileMap fork() const;
+  void restore(const TileMap& snapshot);
+
   /// Replaces the tile in a cell, or in a box of cells, which must be inside `kTileWorld`. A tile
   /// with no pixels clears them. One that `joins` is refused for a box of more than one cell.
   CellBox2 set(const Cell2& cell, const Tile& tile, Layers layers = Layers::kAll);
@@ -76,7 +89,8 @@ class TileMap {
   void add_switch_line(const SwitchLine& line);
   void clear_switch_lines();
 
-  /// In the order that they were added. Adding or clearing lines ends the span's life.
+  /// In the order that they were added. Adding or clearing lines ends the span's life, and so does
+  /// `restore`, or the first edit after a snapshot or fork.
   std::span<const SwitchLine> switch_lines() const;
 
   /// A cell's tiles, fullest solidity first; none outside the world. Throws `Error` unless `layer`
@@ -107,7 +121,12 @@ class TileMap {
  private:
   friend struct internal::Access;
 
-  std::unique_ptr<internal::TileStore> store_;
+  explicit TileMap(std::shared_ptr<internal::TileStore> store);
+
+  /// The store, once it is this map's alone.
+  internal::TileStore& own();
+
+  std::shared_ptr<internal::TileStore> store_;
 };
 
 }  // namespace talus

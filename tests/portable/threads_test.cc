@@ -152,5 +152,21 @@ TEST(Threads, EditForksOfOneWorldAtOnce) {
     EXPECT_TRUE(dug[thread] == dig(sample_voxels(), thread));
 }
 
+TEST(Threads, EditForksOfOneTileMapAtOnce) {
+  TileMap large;
+  large.fill_box({{0, 0}, {2, 2}}, Tile::full());
+  large.set({900, 900}, Tile::full());
+  const TileSnapshot start = large.snapshot();
+  at_once([&](int thread) {
+    TileMap map = start->fork();
+    for (int round = 1; round <= 40; ++round) {
+      const TileSnapshot before = map.snapshot();
+      map.set({round * 20, thread}, Tile::full());
+      EXPECT_EQ(map.solid_count(), before->solid_count() + 256);
+    }
+  });
+  EXPECT_EQ(start->solid_count(), 5 * 256);
+}
+
 }  // namespace
 }  // namespace talus::test

@@ -8,8 +8,6 @@ namespace {
 /// The largest bounds, in cells, that are stored as one array: 2 MB, plus room to grow.
 constexpr std::int32_t kMaxCompactArea = 1 << 18;
 
-constexpr std::size_t kChunkPlaces = std::size_t{TileGrid::kChunkEdge} * TileGrid::kChunkEdge;
-
 /// Leaves a margin, so that a map built tile by tile is copied only a few times.
 CellBox2 with_margin(const CellBox2& box) {
   const Cell2 margin = {box.width() / 4 + 4, box.height() / 4 + 4};
@@ -24,40 +22,36 @@ TileStore::Layout TileStore::Layout::rows(const CellBox2& box) {
   return {box, std::vector<std::int32_t>(places * kTileLayerCount), {}};
 }
 
-// Every chunk starts out as the first one, which stays empty.
-TileStore::Layout TileStore::Layout::chunked() {
-  return {
-      kTileWorld, std::vector<std::int32_t>(kChunkPlaces * kTileLayerCount),
-      std::vector<std::int32_t>(std::size_t{TileGrid::kChunksAcross} * TileGrid::kChunksAcross)};
-}
-
 TileGrid TileStore::Layout::grid() const {
-  return {.cells = cells.data(),
+  return {.cells = chunks ? chunks->cells() : cells.data(),
           .origin = box.min,
           .width = box.width(),
           .height = box.height(),
-          .chunks = chunks.empty() ? nullptr : chunks.data()};
+          .chunks = chunks ? chunks->chunks() : nullptr};
 }
 
-void TileStore::Layout::allocate_chunks(const CellBox2& wanted) {
-  if (chunks.empty()) return;
-  constexpr int kEdge = TileGrid::kChunkEdge;
-  const Cell2 first = {(wanted.min.x - box.min.x) & -kEdge, (wanted.min.y - box.min.y) & -kEdge};
-  for (int row = first.y; row < wanted.max.y - box.min.y; row += kEdge) {
-    for (int column = first.x; column < wanted.max.x - box.min.x; column += kEdge) {
-      std::int32_t& chunk = chunks[TileGrid::chunk_of(column, row)];
-      if (chunk != 0) continue;
-      const std::size_t place = cells.size() / kTileLayerCount;
-      cells.resize((place + kChunkPlaces) * kTileLayerCount);
-      chunk = static_cast<std::int32_t>(place);
-    }
-  }
+void TileStore::Layout::change(const CellBox2& wanted, bool fills,
+                               FunctionRef<void(std::int32_t*)> work) {
+  chunks ? chunks->change(wanted, fills, work) : work(cells.data());
 }
 
 TileStore::TileStore()
     : layout_(Layout::rows({})),
       column_counts_(kTileWorld.width()),
       row_counts_(kTileWorld.height()) {}
+
+TileStore::TileStore(const TileStore& other)
+    : table_(other.table_),
+      layout_(other.layout_),
+      bounds_(other.bounds_),
+      switch_lines_(other.switch_lines_),
+      switch_index_(other.switch_index_),
+      column_counts_(other.column_counts_),
+      row_counts_(other.row_counts_) {}
+
+void TileStore::stop_sharing() {
+  if (layout_.chunks) layout_.chunks = layout_.chunks->unshared();
+}
 
 TileGrid TileStore::grid() const {
   TileGrid view = layout_.grid();
@@ -83,12 +77,17 @@ CellBox2 TileStore::fill(const CellBox2& box, std::span<const Tile> tiles, Layer
   if (box.empty()) return {};
   CellBox2 changed;
   if (tiles.empty()) {
-    changed = write(intersect(box, bounds_), 0, layers);
+    const CellBox2 used = intersect(box, bounds_);
+    if (used.empty()) return {};
+    layout_.change(used, false,
+                   [&](std::int32_t* cells) { changed = write(cells, used, 0, layers); });
   } else {
     make_room(box);
-    const std::int32_t cell = table_.acquire(tiles);
-    changed = write(box, cell, layers);
-    table_.release(cell);
+    layout_.change(box, true, [&](std::int32_t* cells) {
+      const std::int32_t cell = table_.acquire(tiles);
+      changed = write(cells, box, cell, layers);
+      table_.release(cell);
+    });
     bounds_ = join(bounds_, box);
   }
   tighten_bounds();
@@ -96,34 +95,32 @@ CellBox2 TileStore::fill(const CellBox2& box, std::span<const Tile> tiles, Layer
 }
 
 void TileStore::make_room(const CellBox2& box) {
-  if (intersect(box, layout_.box) != box) {
-    const CellBox2 needed = join(bounds_, box);
-    Layout larger = needed.width() * needed.height() <= kMaxCompactArea
-                        ? Layout::rows(with_margin(needed))
-                        : Layout::chunked();
-    const TileGrid old = layout_.grid();
-    for (int y = bounds_.min.y; y < bounds_.max.y; ++y) {
-      for (int x = bounds_.min.x; x < bounds_.max.x; ++x) {
-        for (int layer = 0; layer < kTileLayerCount; ++layer) {
-          const std::int32_t cell = old.cell(x, y, layer);
-          if (cell == 0) continue;
-          larger.allocate_chunks({{x, y}, {x + 1, y + 1}});
-          larger.cells[larger.grid().place(x, y) * kTileLayerCount + layer] = cell;
-        }
-      }
+  if (intersect(box, layout_.box) == box) return;
+  const CellBox2 needed = join(bounds_, box);
+  Layout larger = needed.width() * needed.height() <= kMaxCompactArea
+                      ? Layout::rows(with_margin(needed))
+                      : Layout{kTileWorld, {}, SharedChunks()};
+  const TileGrid old = layout_.grid();
+  for (int y = bounds_.min.y; y < bounds_.max.y; ++y) {
+    for (int x = bounds_.min.x; x < bounds_.max.x; ++x) {
+      if (old.cell(x, y, 0) == 0 && old.cell(x, y, 1) == 0) continue;
+      larger.change({{x, y}, {x + 1, y + 1}}, true, [&](std::int32_t* cells) {
+        for (int layer = 0; layer < kTileLayerCount; ++layer)
+          cells[larger.grid().place(x, y) * kTileLayerCount + layer] = old.cell(x, y, layer);
+      });
     }
-    layout_ = std::move(larger);
   }
-  layout_.allocate_chunks(box);
+  layout_ = std::move(larger);
 }
 
-CellBox2 TileStore::write(const CellBox2& box, std::int32_t cell, Layers layers) {
+CellBox2 TileStore::write(std::int32_t* cells, const CellBox2& box, std::int32_t cell,
+                          Layers layers) {
   CellBox2 changed;
   const TileGrid view = layout_.grid();
   for (int y = box.min.y; y < box.max.y; ++y) {
     for (int x = box.min.x; x < box.max.x; ++x) {
       for (int layer = 0; layer < kTileLayerCount; ++layer) {
-        std::int32_t& target = layout_.cells[view.place(x, y) * kTileLayerCount + layer];
+        std::int32_t& target = cells[view.place(x, y) * kTileLayerCount + layer];
         if (target == cell || !has(layers, static_cast<Layers>(1 << layer))) continue;
         const int change = (cell != 0 ? 1 : 0) - (target != 0 ? 1 : 0);
         for (std::int16_t* count :
@@ -152,7 +149,8 @@ void TileStore::tighten_bounds() {
 std::size_t TileStore::memory_bytes() const {
   return sizeof *this + table_.memory_bytes() + switch_index_.memory_bytes() +
          switch_lines_.capacity() * sizeof(SwitchLine) +
-         (layout_.cells.capacity() + layout_.chunks.capacity()) * sizeof(std::int32_t) +
+         layout_.cells.capacity() * sizeof(std::int32_t) +
+         (layout_.chunks ? layout_.chunks->memory_bytes() : 0) +
          (column_counts_.capacity() + row_counts_.capacity()) * sizeof(std::int16_t);
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "talus/core/internal/access.h"
 #include "talus/core/tile/internal/grid.h"
+#include "talus/core/tile/internal/shared_chunks.h"
 #include "talus/core/tile/internal/tile_table.h"
 
 namespace talus::internal {
@@ -16,6 +19,13 @@ namespace talus::internal {
 class TileStore {
  public:
   TileStore();
+  /// The two share their chunks, if they have any. The copy is not frozen.
+  TileStore(const TileStore& other);
+  void stop_sharing();
+
+  /// Several maps may hold a store that is frozen, and none changes it.
+  void freeze() const { frozen_ = true; }
+  bool is_frozen() const { return frozen_; }
 
   /// `box` is inside `kTileWorld`. `tiles` are as `TileTable::acquire` takes them, or none.
   /// Returns a box around the cells that changed.
@@ -34,17 +44,17 @@ class TileStore {
   struct Layout {
     CellBox2 box;
     std::vector<std::int32_t> cells;
-    std::vector<std::int32_t> chunks;
+    std::optional<SharedChunks> chunks;
 
     static Layout rows(const CellBox2& box);
-    static Layout chunked();
 
     TileGrid grid() const;
-    void allocate_chunks(const CellBox2& wanted);
+    /// As in `SharedChunks`.
+    void change(const CellBox2& wanted, bool fills, FunctionRef<void(std::int32_t*)> work);
   };
 
   void make_room(const CellBox2& box);
-  CellBox2 write(const CellBox2& box, std::int32_t cell, Layers layers);
+  CellBox2 write(std::int32_t* cells, const CellBox2& box, std::int32_t cell, Layers layers);
   void tighten_bounds();
 
   TileTable table_;
@@ -55,6 +65,7 @@ class TileStore {
   /// The occupied cells in each column and row of the world, from which `bounds_` shrinks.
   std::vector<std::int16_t> column_counts_;
   std::vector<std::int16_t> row_counts_;
+  mutable std::atomic<bool> frozen_ = false;
 };
 
 }  // namespace talus::internal
