@@ -15,7 +15,10 @@ _QUERY_SOURCES = [name + ".cc" for name in _QUERIES] + [
     "tile/boxes.cc",
 ]
 
-_QUERY_HEADERS = [name + ".h" for name in _QUERIES] + ["tile/movers.h"]
+_QUERY_HEADERS = [name + ".h" for name in _QUERIES] + [
+    "snapshot_operations.h",
+    "tile/movers.h",
+]
 
 # Parsing and printing compile much faster at -O1, and run about as fast.
 _COPTS = ["-O1"]

@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include "talus/cli/snapshot_operations.h"
 #include "talus/cli/tile/fields.h"
 #include "talus/cli/tile/movers.h"
 #include "talus/parallel/tile/queries.h"
@@ -158,7 +159,8 @@ Json describe_tiles(const TileMap& map) {
 
 Operations tile_operations(TileMap& map, const BatchOptions& batch) {
   const auto platforms = std::make_shared<Platforms>();
-  return {
+  Operations operations = snapshot_operations(map);
+  operations.insert({
       {"platforms", platforms_operation(platforms)},
       {"move", move_operation(map, platforms, batch)},
       {"cast", cast_operation(map, batch)},
@@ -170,7 +172,8 @@ Operations tile_operations(TileMap& map, const BatchOptions& batch) {
       {"resolve", resolve_operation(map, platforms, batch)},
       {"step", step_operation(map, platforms, batch)},
       {"info", immediate({}, [&map](const Field&) { return describe_tiles(map); })},
-  };
+  });
+  return operations;
 }
 
 }  // namespace talus::cli

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "talus/cli/snapshot_operations.h"
 #include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/budget.h"
@@ -38,6 +39,13 @@ Point read_point(const Field& field) { return read_vector(field, &Field::number)
 
 Cell read_cell(const Field& field) {
   return read_vector(field, [](const Field& item) { return item.integer(); });
+}
+
+MaterialSet read_materials(const Field& field) {
+  std::vector<Material> materials;
+  for (const Field& item : field.items())
+    materials.push_back(static_cast<Material>(item.integer(0, 255)));
+  return MaterialSet(materials);
 }
 
 /// The `min` and `max` of a query, as a `Bounds`.
@@ -281,11 +289,20 @@ Operation contacts_operation(VoxelTerrainCollider& terrain, const BatchOptions& 
 }
 
 Operation fill_operation(VoxelTerrainCollider& terrain) {
-  return immediate({"min", "max", "material"}, [&terrain](const Field& query) {
+  return immediate({"min", "max", "material", "only", "report"}, [&terrain](const Field& query) {
     const int material = query.has("material") ? query["material"].integer(0, 255) : 1;
-    const CellBox changed =
-        terrain.fill_box(read_bounds<CellBox>(query, read_cell), static_cast<Material>(material));
-    return Json{{"changed", !changed.empty()}};
+    const VoxelEdit edit =
+        BoxEdit{read_bounds<CellBox>(query, read_cell), static_cast<Material>(material)};
+    EditReport report;
+    EditOptions options;
+    if (query.has("only")) options.only = read_materials(query["only"]);
+    if (query.has("report") && query["report"].boolean()) options.report = &report;
+    Json answer = {{"changed", !terrain.apply({&edit, 1}, options).empty()}};
+    if (options.report == nullptr) return answer;
+    answer["removed"] = Json::array();
+    for (const RemovedVoxels& removed : report.removed)
+      answer["removed"].push_back({{"material", removed.material}, {"count", removed.count}});
+    return answer;
   });
 }
 
@@ -328,7 +345,8 @@ Json describe_voxels(VoxelTerrainCollider& terrain) {
 }
 
 Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
-  return {
+  Operations operations = snapshot_operations(terrain);
+  operations.insert({
       {"fill", fill_operation(terrain)},
       {"ray", ray_operation(terrain, batch)},
       {"cast", cast_operation(terrain, batch)},
@@ -336,7 +354,8 @@ Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& b
       {"contacts", contacts_operation(terrain, batch)},
       {"triangles", triangles_operation(terrain)},
       {"info", immediate({}, [&terrain](const Field&) { return describe_voxels(terrain); })},
-  };
+  });
+  return operations;
 }
 
 }  // namespace talus::cli
