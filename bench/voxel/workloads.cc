@@ -14,6 +14,7 @@ bool compare_voxels(Comparison& comparison, const std::string& world) {
   compare_faces(comparison, *scene, peers);
   compare_engines(comparison, *scene, peers);
   compare_edits(comparison, *scene);
+  compare_forks(comparison, *scene);
   compare_scales(comparison, *scene);
   return true;
 }

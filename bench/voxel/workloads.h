@@ -42,6 +42,7 @@ void compare_walkers(Comparison& comparison, VoxelScene& scene, PeerMeshes& peer
 void compare_faces(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers);
 void compare_engines(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers);
 void compare_edits(Comparison& comparison, const VoxelScene& scene);
+void compare_forks(Comparison& comparison, const VoxelScene& scene);
 void compare_scales(Comparison& comparison, VoxelScene& scene);
 
 }  // namespace talus::bench
