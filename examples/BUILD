@@ -27,5 +27,6 @@ talus_binary(
         "lidar",
         "lift",
         "platformer",
+        "rollback",
     ]
 ]

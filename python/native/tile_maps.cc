@@ -217,6 +217,30 @@ void bind_edits(nb::class_<Tiles>& tiles) {
             [](Tiles& self) { self.write([](TileMap& map) { map.clear_switch_lines(); }); });
 }
 
+TileMap fork_of(Tiles& self) {
+  return self.read([](const TileMap& map) { return map.fork(); });
+}
+
+void bind_forks(nb::class_<Tiles>& tiles) {
+  tiles.def(
+      "fork",
+      [](Tiles& self, bool as_snapshot) {
+        auto made = std::make_unique<Tiles>();
+        made->map = fork_of(self);
+        made->turns.is_snapshot = as_snapshot;
+        return made;
+      },
+      "as_snapshot"_a);
+  tiles.def(
+      "restore",
+      [](Tiles& self, Tiles& source) {
+        const TileMap from = fork_of(source);
+        self.write([&](TileMap& map) { map.restore(from); });
+      },
+      "source"_a);
+  tiles.def_prop_ro("is_snapshot", [](const Tiles& self) { return self.turns.is_snapshot; });
+}
+
 /// A method with no arguments that reads one fact.
 template <class Read>
 auto fact(Read read) {
@@ -277,6 +301,7 @@ void bind_tiles(nb::module_& module) {
   nb::class_<Tiles> tiles(module, "Tiles");
   bind_makers(tiles);
   bind_edits(tiles);
+  bind_forks(tiles);
   bind_contents(tiles);
   bind_tile_boxes(module, tiles);
   bind_tile_queries(module, tiles);

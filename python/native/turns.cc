@@ -13,6 +13,8 @@
 #include <oneapi/tbb/task_arena.h>
 #include <pthread.h>
 
+#include "talus/core/error.h"
+
 namespace talus::python {
 namespace {
 
@@ -38,7 +40,7 @@ thread_local std::unique_ptr<tbb::task_arena> limited_arena;
 thread_local std::unique_ptr<tbb::task_arena> arena_for_child;
 
 /// The terrains whose callbacks this thread is inside.
-thread_local std::vector<const Turns*> calling_back;
+thread_local std::vector<const Callbacks*> calling_back;
 
 void require(bool holds, const char* otherwise) {
   if (!holds) throw std::runtime_error(otherwise);
@@ -132,14 +134,21 @@ void set_thread_count(int count) { thread_limit = count; }
 void prepare_for_forks() { pthread_atfork(before_fork, nullptr, in_child); }
 
 void Turns::run(Use use, FunctionRef<void()> work) {
-  require(std::ranges::count(calling_back, this) == 0,
+  if (is_snapshot) {
+    if (use == Use::kWrite) throw Error("a snapshot cannot be changed, but its fork() can");
+    return without_gil(work);
+  }
+  require(std::ranges::count(calling_back, callbacks) == 0,
           "a terrain cannot be used from inside its own fill or store function");
   require_stack();
   if (forks_seen_ != forks) {
     require(
         !writing_,
         "this process was forked while a thread was changing the terrain, so its copy is broken");
-    std::construct_at(this)->forks_seen_ = forks;  // The threads that held the locks are gone.
+    // The threads that held the locks are gone.
+    std::construct_at(&terrain_);
+    std::construct_at(&next_);
+    forks_seen_ = forks;
   }
   std::unique_lock next(next_, std::defer_lock);
   for (const int forks_before = forks; forks == forks_before;) {
@@ -160,7 +169,7 @@ void Turns::run(Use use, FunctionRef<void()> work) {
       run_if_held(std::shared_lock(terrain_, kSignalPeriod));
     });
     if (started) return;
-    require(callbacks_running_ == 0 || Clock::now() - last_callback_progress_ < kCallbackPatience,
+    require(callbacks == nullptr || !callbacks->is_overdue(),
             "the terrain's fill or store function has not returned for 5 seconds; it must not wait "
             "for a thread that uses the terrain");
     ++threads_in_signal_handlers;
@@ -172,20 +181,25 @@ void Turns::run(Use use, FunctionRef<void()> work) {
   run(use, work);
 }
 
-void Turns::call_back(nb::handle function, FunctionRef<nb::tuple()> arguments,
-                      FunctionRef<void(nb::handle)> use_result) {
+bool Callbacks::is_overdue() const {
+  return forks_seen_ == forks && running_ > 0 && Clock::now() - last_progress_ >= kCallbackPatience;
+}
+
+void Callbacks::call(nb::handle function, FunctionRef<nb::tuple()> arguments,
+                     FunctionRef<void(nb::handle)> use_result) {
   require(Py_IsInitialized() != 0, "the interpreter is exiting");
   const PyGILState_STATE gil = survive_exit(PyGILState_Ensure);
   calling_back.push_back(this);
-  ++callbacks_running_;
-  last_callback_progress_ = Clock::now();
-  const auto leave = [&](Turns*) {
-    last_callback_progress_ = Clock::now();
-    --callbacks_running_;
+  if (std::exchange(forks_seen_, forks) != forks) running_ = 0;
+  ++running_;
+  last_progress_ = Clock::now();
+  const auto leave = [&](Callbacks*) {
+    last_progress_ = Clock::now();
+    --running_;
     survive_exit([&] { PyGILState_Release(gil); });
     calling_back.pop_back();
   };
-  const std::unique_ptr<Turns, decltype(leave)> at_end(this, leave);
+  const std::unique_ptr<Callbacks, decltype(leave)> at_end(this, leave);
   const nb::tuple given = arguments();
   const int forks_before = forks;
   const nb::object result =

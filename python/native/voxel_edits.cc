@@ -1,20 +1,24 @@
-// Changing voxels, and reading them back.
+// Changing voxels.
 
-#include <algorithm>
+#include <tuple>
 #include <vector>
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "talus/parallel/voxel/edits.h"
+#include "talus/parallel/voxel/world_set.h"
 #include "talus/python/native/voxels.h"
 
 namespace talus::python {
 namespace {
 
 using nb::literals::operator""_a;
+
+using Only = std::optional<std::vector<Material>>;
 
 /// The edits of a block, whose kind its arrays tell.
 std::vector<VoxelEdit> edits_of(Block& block) {
@@ -38,81 +42,75 @@ std::vector<VoxelEdit> edits_of(Block& block) {
   return edits;
 }
 
-std::optional<Corners> apply_edits(Voxels& self, const Batch& batch) {
+EditOptions to_options(const Only& only, EditReport* report) {
+  return {only ? MaterialSet(*only) : MaterialSet::all(), report};
+}
+
+std::optional<Corners> apply_edits(Voxels& self, const Batch& batch, const Only& only,
+                                   EditReport* report) {
   return to_corners(self.write([&](VoxelTerrainCollider& terrain) {
     std::vector<VoxelEdit> edits;
     batch.whole([&](Block& block) { edits = edits_of(block); });
-    return parallel::apply(terrain, edits);
+    return parallel::apply(terrain, edits, to_options(only, report));
   }));
 }
 
-/// Visits the cells of a streamed world a chunk at a time, so that each chunk is loaded once.
-void read_streamed(VoxelTerrainCollider& terrain, Block& block) {
-  const auto cells = block.vectors<const std::int32_t>("cell");
-  const auto material = block.column<Material>("material");
-  const CellBox world = terrain.octree().world_cells();
-  std::vector<std::pair<Triple, std::size_t>> by_chunk;
-  for (std::size_t i = 0; i < std::min(cells.size(), material.size()); ++i) {
-    const Cell cell = cells[i];
-    material[i] = kAir;
-    if (!world.contains(cell)) continue;
-    by_chunk.push_back({{cell.x & -kChunkSize, cell.y & -kChunkSize, cell.z & -kChunkSize}, i});
-  }
-  std::ranges::sort(by_chunk);
-  const Triple* loaded = nullptr;
-  for (const auto& [corner, index] : by_chunk) {
-    if (loaded == nullptr || *loaded != corner) {
-      terrain.preload(
-          {to_vector(corner), to_vector(corner) + Cell{kChunkSize, kChunkSize, kChunkSize}});
-      loaded = &corner;
-    }
-    material[index] = terrain.octree().material_at(cells[index]);
-  }
-}
-
-void read_materials(Voxels& self, const Batch& batch) {
-  if (self.streamed) {
-    self.write(
-        [&](auto& terrain) { batch.whole([&](Block& all) { read_streamed(terrain, all); }); });
-    return;
-  }
-  self.read([&](const auto& terrain) {
-    batch.in_blocks([&](Block& block) {
-      const auto cells = block.vectors<const std::int32_t>("cell");
-      const auto material = block.column<Material>("material");
-      for (std::size_t i = 0; i < std::min(cells.size(), material.size()); ++i) {
-        material[i] = terrain.octree().material_at(cells[i]);
-      }
+void apply_to_worlds(Worlds& self, const Batch& batch, const Only& only, EditReport* report) {
+  self.turns.take(Turns::Use::kWrite, [&] {
+    batch.whole([&](Block& block) {
+      parallel::apply(self.set, worlds_of(block), edits_of(block),
+                      block.column<EditStatus>("status"), to_options(only, report));
     });
   });
 }
 
-std::vector<std::pair<Triple, nb::bytes>> edited_chunks(Voxels& self) {
-  std::vector<std::pair<CellBox, std::vector<Material>>> chunks;
-  self.read([&](const VoxelTerrainCollider& terrain) {
-    terrain.visit_edited_chunks([&](const CellBox& chunk, std::span<const Material> voxels) {
-      chunks.emplace_back(chunk, std::vector(voxels.begin(), voxels.end()));
+std::optional<Corners> load_dense(Voxels& self, const Corners& box, const Batch& batch) {
+  CellBox changed;
+  self.write([&](VoxelTerrainCollider& terrain) {
+    batch.whole([&](Block& block) {
+      changed =
+          parallel::load_dense(terrain, to_box(box), block.column<const Material>("material"));
     });
   });
-  std::vector<std::pair<Triple, nb::bytes>> listed;
-  for (const auto& [chunk, voxels] : chunks) {
-    listed.emplace_back(to_corners(chunk)->first, nb::bytes(voxels.data(), voxels.size()));
-  }
-  return listed;
+  return to_corners(changed);
 }
 
-/// A method with no arguments that reads one fact.
-template <class Read>
-auto fact(Read read) {
-  return [read](Voxels& self) { return self.read(read); };
+std::optional<Corners> paste(Voxels& self, Voxels& source, const Triple& offset,
+                             const std::optional<Corners>& cells, bool with_air) {
+  PasteOptions options = {.with_air = with_air};
+  if (cells) options.cells = to_box(*cells);
+  // One turn at a time, or two threads that paste opposite ways would wait for each other.
+  const VoxelSnapshot from = source.ask([&](const VoxelTerrainCollider& terrain) {
+    if (source.loads() && options.cells) parallel::preload(*source.terrain, *options.cells);
+    return terrain.snapshot();
+  });
+  return to_corners(self.write([&](VoxelTerrainCollider& terrain) {
+    return parallel::paste(terrain, from->octree(), to_vector(offset), options);
+  }));
+}
+
+/// Rows of (edit, material, count), and of (world, low, high).
+auto to_tables(const EditReport& report) {
+  std::vector<std::uint64_t> removed;
+  for (const auto& [edit, material, count] : report.removed)
+    removed.insert(removed.end(), {edit, material, count});
+  std::vector<std::int32_t> chunks;
+  for (const auto& [cells, world] : report.chunks) {
+    chunks.insert(chunks.end(), {static_cast<std::int32_t>(world), cells.min.x, cells.min.y,
+                                 cells.min.z, cells.max.x, cells.max.y, cells.max.z});
+  }
+  return std::tuple(to_numpy(std::move(removed), {report.removed.size(), 3}),
+                    to_numpy(std::move(chunks), {report.chunks.size(), 7}));
 }
 
 }  // namespace
 
-void bind_voxel_edits(nb::class_<Voxels>& voxels) {
-  voxels.def("apply", apply_edits, "batch"_a);
-  voxels.def("read_materials", read_materials, "batch"_a);
-  voxels.def("edited_chunks", edited_chunks);
+void bind_voxel_edits(nb::module_& module, nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds) {
+  nb::class_<EditReport>(module, "EditReport").def(nb::init<>()).def("tables", to_tables);
+  voxels.def("apply", apply_edits, "batch"_a, "only"_a.none(), "report"_a.none());
+  worlds.def("apply", apply_to_worlds, "batch"_a, "only"_a.none(), "report"_a.none());
+  voxels.def("load_dense", load_dense, "box"_a, "batch"_a);
+  voxels.def("paste", paste, "source"_a, "offset"_a, "cells"_a.none(), "with_air"_a);
   voxels.def(
       "load",
       [](Voxels& self, const Corners& box) {
@@ -127,18 +125,6 @@ void bind_voxel_edits(nb::class_<Voxels>& voxels) {
       },
       "chunk"_a, "voxels"_a);
   voxels.def("flush", [](Voxels& self) { self.write([](auto& terrain) { terrain.flush(); }); });
-
-  // These two never change, so they need no turn.
-  voxels.def_ro("streamed_world", &Voxels::streamed);
-  voxels.def_prop_ro("voxel_size", [](const Voxels& self) { return self.terrain->voxel_size(); });
-
-  using Terrain = const VoxelTerrainCollider&;
-  voxels.def("depth", fact([](Terrain terrain) { return terrain.octree().depth(); }));
-  voxels.def("solid_count", fact([](Terrain terrain) { return terrain.octree().solid_count(); }));
-  voxels.def("solid_bounds",
-             fact([](Terrain terrain) { return to_corners(terrain.octree().solid_bounds()); }));
-  voxels.def("exposed_area", fact([](Terrain terrain) { return terrain.exposed_area(); }));
-  voxels.def("memory_bytes", fact([](Terrain terrain) { return terrain.memory_bytes(); }));
 }
 
 }  // namespace talus::python

@@ -9,6 +9,7 @@
 #include "talus/parallel/voxel/contacts.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
+#include "talus/parallel/voxel/world_set.h"
 #include "talus/python/native/voxels.h"
 
 namespace talus::python {
@@ -64,28 +65,41 @@ PartBatch parts_of(Block& block) {
           block.column<std::uint64_t>("ids")};
 }
 
+/// Each calls `work(block, where...)`, with the arguments that tell a batch its terrain.
+///
 /// Loading must not happen inside a parallel loop, so a streamed world takes its batch whole.
-void query(Voxels& self, const Batch& batch, FunctionRef<void(VoxelTerrainRef, Block&)> work) {
+template <class Work>
+void query(Voxels& self, const Batch& batch, const Work& work) {
   self.ask([&](auto& terrain) {
-    const auto answer = [&](Block& block) { work(terrain, block); };
-    self.streamed ? batch.whole(answer) : batch.in_blocks(answer);
+    const auto answer = [&](Block& block) { work(block, VoxelTerrainRef(terrain)); };
+    self.loads() ? batch.whole(answer) : batch.in_blocks(answer);
   });
 }
 
-void cast_rays(Voxels& self, const Batch& batch) {
-  query(self, batch, [](VoxelTerrainRef terrain, Block& block) {
-    parallel::cast_rays(terrain, paths_of(block), hits_of(block));
+template <class Work>
+void query(Worlds& self, const Batch& batch, const Work& work) {
+  self.turns.take(Turns::Use::kRead, [&] {
+    batch.in_blocks([&](Block& block) { work(block, self.set, worlds_of(block)); });
   });
 }
 
-void cast_shapes(Voxels& self, const Batch& batch) {
-  query(self, batch, [](VoxelTerrainRef terrain, Block& block) {
-    parallel::cast_shapes(terrain, shapes_of(block), paths_of(block), hits_of(block));
+template <class Held>
+void cast_rays(Held& self, const Batch& batch) {
+  query(self, batch, [](Block& block, const auto&... where) {
+    parallel::cast_rays(where..., paths_of(block), hits_of(block));
   });
 }
 
-void move_shapes(Voxels& self, const Batch& batch, const Limits& limits) {
-  query(self, batch, [&](VoxelTerrainRef terrain, Block& block) {
+template <class Held>
+void cast_shapes(Held& self, const Batch& batch) {
+  query(self, batch, [](Block& block, const auto&... where) {
+    parallel::cast_shapes(where..., shapes_of(block), paths_of(block), hits_of(block));
+  });
+}
+
+template <class Held>
+void move_shapes(Held& self, const Batch& batch, const Limits& limits) {
+  query(self, batch, [&](Block& block, const auto&... where) {
     const MoveBatch moves = {shapes_of(block),
                              block.vectors<double>("position"),
                              block.vectors<const float>("motion"),
@@ -94,39 +108,41 @@ void move_shapes(Voxels& self, const Batch& batch, const Limits& limits) {
                              surfaces_of(block),
                              block.column<const float>("step_height"),
                              block.column<const float>("snap_distance")};
-    parallel::move_shapes(terrain, moves, to_options(limits));
+    parallel::move_shapes(where..., moves, to_options(limits));
   });
 }
 
-void step(Voxels& self, const Batch& batch, float dt, const std::array<float, 3>& gravity,
+VoxelBodyBatch bodies_of(Block& block) {
+  return {shapes_of(block),
+          block.vectors<double>("position"),
+          block.vectors<float>("velocity"),
+          block.column<MoveFlags>("flags"),
+          block.column<Material>("ground_material"),
+          surfaces_of(block),
+          block.column<const float>("step_height"),
+          block.column<const float>("snap_distance"),
+          block.vectors<const float>("gravity"),
+          block.vectors<const float>("carry")};
+}
+
+template <class Held>
+void step(Held& self, const Batch& batch, float dt, const std::array<float, 3>& gravity,
           const std::array<float, 3>& carry, const Limits& limits) {
-  self.write([&](VoxelTerrainCollider& terrain) {
-    batch.whole([&](Block& block) {
-      const VoxelBodyBatch bodies = {shapes_of(block),
-                                     block.vectors<double>("position"),
-                                     block.vectors<float>("velocity"),
-                                     block.column<MoveFlags>("flags"),
-                                     block.column<Material>("ground_material"),
-                                     surfaces_of(block),
-                                     block.column<const float>("step_height"),
-                                     block.column<const float>("snap_distance"),
-                                     block.vectors<const float>("gravity"),
-                                     block.vectors<const float>("carry")};
-      parallel::step(terrain, bodies,
-                     {dt, to_vector(gravity), to_options(limits), to_vector(carry)});
-    });
+  const StepOptions options = {dt, to_vector(gravity), to_options(limits), to_vector(carry)};
+  query(self, batch, [&](Block& block, const auto&... where) {
+    parallel::step(where..., bodies_of(block), options);
   });
 }
 
 void find_overlaps(Voxels& self, const Batch& batch) {
-  query(self, batch, [](VoxelTerrainRef terrain, Block& block) {
+  query(self, batch, [](Block& block, VoxelTerrainRef terrain) {
     parallel::find_overlaps(terrain, shapes_of(block), block.vectors<const double>("at"),
                             block.column<OverlapStatus>("status"));
   });
 }
 
 void find_contacts(Voxels& self, const Batch& batch, float margin) {
-  query(self, batch, [&](VoxelTerrainRef terrain, Block& block) {
+  query(self, batch, [&](Block& block, VoxelTerrainRef terrain) {
     parallel::find_contacts(terrain, shapes_of(block), block.vectors<const double>("at"),
                             contacts_of(block), {margin});
   });
@@ -193,13 +209,19 @@ auto triangles_of(Voxels& self, const Batch& batch) {
   return to_numpy(std::move(coordinates), {count, 3, 3});
 }
 
+template <class Held>
+void bind_casts(nb::class_<Held>& held) {
+  held.def("cast_rays", cast_rays<Held>, "batch"_a);
+  held.def("cast_shapes", cast_shapes<Held>, "batch"_a);
+  held.def("move_shapes", move_shapes<Held>, "batch"_a, "limits"_a);
+  held.def("step", step<Held>, "batch"_a, "dt"_a, "gravity"_a, "carry"_a, "limits"_a);
+}
+
 }  // namespace
 
-void bind_voxel_queries(nb::class_<Voxels>& voxels) {
-  voxels.def("cast_rays", cast_rays, "batch"_a);
-  voxels.def("cast_shapes", cast_shapes, "batch"_a);
-  voxels.def("move_shapes", move_shapes, "batch"_a, "limits"_a);
-  voxels.def("step", step, "batch"_a, "dt"_a, "gravity"_a, "carry"_a, "limits"_a);
+void bind_voxel_queries(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds) {
+  bind_casts(voxels);
+  bind_casts(worlds);
   voxels.def("find_overlaps", find_overlaps, "batch"_a);
   voxels.def("find_contacts", find_contacts, "batch"_a, "margin"_a);
   voxels.def("find_parts", find_parts, "batch"_a);

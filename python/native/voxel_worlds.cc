@@ -19,6 +19,7 @@
 #include "talus/io/voxel/picture.h"
 #include "talus/io/voxel/talus_file.h"
 #include "talus/io/voxel/vox.h"
+#include "talus/parallel/voxel/edits.h"
 #include "talus/python/native/module.h"
 #include "talus/python/native/voxels.h"
 #include "talus/scenes/voxel/worlds.h"
@@ -71,7 +72,7 @@ Picture from_palette(const Palette& palette) {
 
 Made make(const WorldOptions& options, FunctionRef<VoxelOctree()> make_octree) {
   auto made = std::make_unique<Voxels>();
-  without_gil([&] { made->terrain.emplace(make_octree(), options.collider); });
+  without_gil([&] { made->hold(VoxelTerrainCollider(make_octree(), options.collider)); });
   return made;
 }
 
@@ -90,27 +91,27 @@ nb::tuple corner_of(const CellBox& chunk) {
 }
 
 /// `fill(corner)` returns a chunk's bytes, and `store(corner, bytes)` takes them.
-StreamOptions stream_from_python(Voxels* self) {
+StreamOptions stream_from_python(const std::string& source, Callbacks* user) {
   StreamOptions stream;
-  std::istringstream words(self->source);
+  std::istringstream words(source);
   std::string name;
   CellBox box;
   words >> name >> box.min.x >> box.min.y >> box.min.z >> box.max.x >> box.max.y >> box.max.z;
   if (words && name == "python") stream.bounds = box;
-  stream.fill = [self](const CellBox& chunk, std::span<Material> voxels) {
+  stream.fill = [user](const CellBox& chunk, std::span<Material> voxels) {
     const auto keep = [&](nb::handle result) {
       const auto bytes = nb::cast<nb::bytes>(result);
       if (bytes.size() != voxels.size()) throw Error("fill must return a whole chunk");
       std::memcpy(voxels.data(), bytes.data(), voxels.size());
     };
-    self->turns.call_back(self->fill, [&] { return nb::make_tuple(corner_of(chunk)); }, keep);
+    user->call(user->fill, [&] { return nb::make_tuple(corner_of(chunk)); }, keep);
   };
-  if (!self->store.is_none()) {
-    stream.store = [self](const CellBox& chunk, std::span<const Material> voxels) {
+  if (!user->store.is_none()) {
+    stream.store = [user](const CellBox& chunk, std::span<const Material> voxels) {
       const auto arguments = [&] {
         return nb::make_tuple(corner_of(chunk), nb::bytes(voxels.data(), voxels.size()));
       };
-      self->turns.call_back(self->store, arguments, [](nb::handle) {});
+      user->call(user->store, arguments, [](nb::handle) {});
     };
   }
   return stream;
@@ -121,25 +122,30 @@ StreamOptions stream_from_python(Voxels* self) {
 StreamOptions open_stream(Voxels* self, const std::string& source, const WorldOptions& options) {
   self->streamed = true;
   self->source = source;
-  if (source != "endless" && self->fill.is_none()) {
+  if (source != "endless" && self->callbacks->fill.is_none()) {
     throw Error("the world is streamed, so VoxelTerrain.load needs its fill function");
   }
-  StreamOptions stream = self->fill.is_none() ? make_endless() : stream_from_python(self);
+  StreamOptions stream = self->callbacks->fill.is_none()
+                             ? make_endless()
+                             : stream_from_python(source, self->callbacks.get());
   if (options.memory_budget) stream.memory_budget = *options.memory_budget;
   return stream;
 }
 
 Made with_functions(nb::object fill, nb::object store) {
   auto made = std::make_unique<Voxels>();
-  made->fill = std::move(fill);
-  made->store = std::move(store);
+  made->callbacks = std::make_shared<Callbacks>();
+  made->callbacks->fill = std::move(fill);
+  made->callbacks->store = std::move(store);
+  made->turns.callbacks = made->callbacks.get();
   return made;
 }
 
 Made make_streamed(const std::string& source, const WorldOptions& options, nb::object fill,
                    nb::object store) {
   Made made = with_functions(std::move(fill), std::move(store));
-  made->terrain.emplace(open_stream(made.get(), source, options), options.voxels, options.collider);
+  made->hold(VoxelTerrainCollider(open_stream(made.get(), source, options), options.voxels,
+                                  options.collider));
   return made;
 }
 
@@ -155,7 +161,7 @@ std::pair<Made, Picture> open_talus(const path& file, const WorldOptions& option
   Palette palette;
   without_gil([&] {
     SavedVoxels saved = read_talus_voxels(file, opening);
-    made->terrain.emplace(std::move(saved.terrain));
+    made->hold(std::move(saved.terrain));
     palette = saved.palette.value_or(scene_palette());
   });
   return {std::move(made), from_palette(palette)};
@@ -166,7 +172,7 @@ void bind_makers(nb::class_<Voxels>& voxels) {
       "from_dense",
       [](const WorldOptions& options, const Corners& box, const Batch& batch) {
         return build(options, batch, [&](VoxelOctree& octree, Block& block) {
-          octree.load_dense(to_box(box), block.column<const Material>("material"));
+          parallel::load_dense(octree, to_box(box), block.column<const Material>("material"));
         });
       },
       "options"_a, "box"_a, "batch"_a);
@@ -175,8 +181,8 @@ void bind_makers(nb::class_<Voxels>& voxels) {
       [](const WorldOptions& options, const Triple& origin, int width, Material material,
          const Batch& batch) {
         return build(options, batch, [&](VoxelOctree& octree, Block& block) {
-          octree.load_height_map(to_vector(origin), width,
-                                 block.column<const std::int32_t>("height"), material);
+          parallel::load_height_map(octree, to_vector(origin), width,
+                                    block.column<const std::int32_t>("height"), material);
         });
       },
       "options"_a, "origin"_a, "width"_a, "material"_a, "batch"_a);
@@ -257,8 +263,11 @@ void bind_voxels(nb::module_& module) {
     const Point origin = self.terrain->origin();
     return std::array{origin.x, origin.y, origin.z};
   });
-  bind_voxel_edits(voxels);
-  bind_voxel_queries(voxels);
+  nb::class_<Worlds> worlds(module, "Worlds");
+  bind_voxel_contents(voxels);
+  bind_voxel_edits(module, voxels, worlds);
+  bind_voxel_forks(voxels, worlds);
+  bind_voxel_queries(voxels, worlds);
   voxels.def("render", render_voxels, "palette"_a, "bodies"_a, "width"_a, "height"_a, "samples"_a,
              "yaw"_a, "pitch"_a, "zoom"_a);
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -12,21 +13,33 @@
 
 #include "talus/core/geometry/shape.h"
 #include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/world_set.h"
 #include "talus/python/native/batch.h"
 #include "talus/python/native/turns.h"
 
 namespace talus::python {
 
 struct Voxels {
-  /// Set once, before Python sees this.
-  std::optional<VoxelTerrainCollider> terrain;
-  bool streamed = false;
-  /// Of a streamed world: what its files say that it comes from, and the user's functions.
+  /// Set once, before Python sees this. A streamed world has the user's functions, and what its
+  /// files say that it comes from.
+  std::shared_ptr<Callbacks> callbacks;
   std::string source;
-  nb::object fill;
-  nb::object store;
+  bool streamed = false;
+  std::shared_ptr<VoxelTerrainCollider> terrain;
 
   Turns turns;
+
+  /// Whether a question may change it.
+  bool loads() const { return streamed && !turns.is_snapshot; }
+
+  void hold(VoxelTerrainCollider made) {
+    terrain = std::make_shared<VoxelTerrainCollider>(std::move(made));
+  }
+  /// From now on `turns` lets nobody write.
+  void hold(const VoxelSnapshot& snapshot) {
+    terrain = std::const_pointer_cast<VoxelTerrainCollider>(snapshot);
+    turns.is_snapshot = true;
+  }
 
   /// Each gives the terrain to `work` during a turn, and returns what it returns.
   template <class Work>
@@ -40,9 +53,21 @@ struct Voxels {
   /// A streamed world loads what a question needs, so it takes a writer's turn.
   template <class Work>
   auto ask(const Work& work) {
-    return streamed ? write(work) : read(work);
+    return loads() ? write(work) : read(work);
   }
 };
+
+/// Its batches have a column "world".
+struct Worlds {
+  explicit Worlds(VoxelWorlds worlds) : set(std::move(worlds)) {}
+
+  VoxelWorlds set;
+  Turns turns;
+};
+
+inline std::span<const std::uint32_t> worlds_of(Block& block) {
+  return block.column<const std::uint32_t>("world");
+}
 
 /// A cell, and a box of cells, as tuples.
 using Triple = std::array<std::int32_t, 3>;
@@ -70,7 +95,9 @@ inline Shape first_shape(Block& block) {
   return shape;
 }
 
-void bind_voxel_edits(nb::class_<Voxels>& voxels);
-void bind_voxel_queries(nb::class_<Voxels>& voxels);
+void bind_voxel_contents(nb::class_<Voxels>& voxels);
+void bind_voxel_edits(nb::module_& module, nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
+void bind_voxel_forks(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
+void bind_voxel_queries(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 
 }  // namespace talus::python

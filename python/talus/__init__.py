@@ -9,6 +9,7 @@ from talus._bodies import TileBodies, VoxelBodies
 from talus._enums import (
     Buttons,
     Direction,
+    EditStatus,
     HitStatus,
     ListStatus,
     MoveFlags,
@@ -38,7 +39,9 @@ from talus._results import (
 from talus._shapes import Box, Capsule, Shape, Sphere
 from talus._tile import SwitchLine, Tile
 from talus._tile_map import TileMap
+from talus._voxel_edits import EditReport
 from talus._voxel_terrain import VoxelTerrain
+from talus._voxel_worlds import VoxelWorlds
 from talus._world_options import WorldOptions
 
 __version__ = _metadata.version("talus")
@@ -56,6 +59,8 @@ __all__ = [
     "Capsule",
     "Contacts",
     "Direction",
+    "EditReport",
+    "EditStatus",
     "Error",
     "HitStatus",
     "Hits",
@@ -85,6 +90,7 @@ __all__ = [
     "TilePlatforms",
     "VoxelBodies",
     "VoxelTerrain",
+    "VoxelWorlds",
     "WorldOptions",
     "get_threads",
     "instruction_set",

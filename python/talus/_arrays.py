@@ -90,6 +90,12 @@ def cell(name: str, value: ArrayLike, width: int) -> list[int]:
     return list(_exactly(name, integers(name, value, np.int32, width), (width,)))
 
 
+def cell_box(name: str, value: tuple[ArrayLike, ArrayLike]) -> tuple[list[int], list[int]]:
+    if len(value) != 2:
+        raise ValueError(f"{name} must be two cells, (low, high)")
+    return cell(name, value[0], 3), cell(name, value[1], 3)
+
+
 def instance(name: str, value: _T, kind: type) -> _T:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a talus.{kind.__name__}, not {type(value).__name__}")

@@ -51,6 +51,15 @@ class ListStatus(enum.IntEnum):
     NOT_LOADED = 3
 
 
+class EditStatus(enum.IntEnum):
+    """How an edit or a reset of `VoxelWorlds` ended. A `REFUSED` one was past the memory limit."""
+
+    UNCHANGED = 0
+    CHANGED = 1
+    INVALID = 2
+    REFUSED = 3
+
+
 class MoveFlags(_Flags):
     """What happened in a move of a shape or a box. A `STUCK` or `INVALID` body has not moved."""
 

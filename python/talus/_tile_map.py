@@ -110,10 +110,29 @@ class TileMap(TileQueries):
         self._native.write_talus(to_write(path, ".talus"))
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_native": saved_bytes(self._native.write_talus)}
+        saved = {"_native": saved_bytes(self._native.write_talus), "_frozen": self.is_snapshot}
+        return vars(self) | saved
 
     def __setstate__(self, state: dict[str, bytes]) -> None:
-        vars(self).update(state, _native=load_bytes(state["_native"], _native.Tiles.read_talus))
+        native = load_bytes(state["_native"], _native.Tiles.read_talus)
+        vars(self).update(state)
+        self._native = native.fork(True) if vars(self).pop("_frozen", False) else native
+
+    def snapshot(self) -> Self:
+        """The map as it is now, read-only. Its queries never wait for an edit of this one."""
+        return self._wrap(self._native.fork(True))
+
+    def fork(self) -> Self:
+        """An editable copy that shares memory with this map until either changes."""
+        return self._wrap(self._native.fork(False))
+
+    def restore(self, snapshot: "TileMap") -> None:
+        """Takes the tiles and switch lines of a snapshot, or of any other map."""
+        self._native.restore(instance("snapshot", snapshot, TileMap)._native)
+
+    @property
+    def is_snapshot(self) -> bool:
+        return self._native.is_snapshot
 
     def __repr__(self) -> str:
         return f"<talus.TileMap of {self.nbytes:,} bytes>"

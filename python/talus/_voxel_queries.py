@@ -1,82 +1,13 @@
-"""The batches of voxel terrain."""
-
-import math
-from collections.abc import Mapping
+"""Overlaps, contacts and triangles of voxel terrain."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Array, Items, fitted, instance, integer, integers, point, real, reals
-from talus._bodies import VoxelBodies
-from talus._enums import HitStatus
-from talus._results import Contacts, Hits, Moves, MoveSurfaces, MovesWithSurfaces, Parts
+from talus._arrays import Items, integer, integers, point, real
+from talus._results import Contacts, Parts
 from talus._shapes import Shape
-
-_MAX_SLOPE = math.radians(50)
-
-
-def _items(**vectors: ArrayLike) -> Items:
-    return Items({name: reals(name, value, 3) for name, value in vectors.items()})
-
-
-def _shaped_items(
-    shape: Shape, numbers: Mapping[str, Array] = {}, /, **vectors: ArrayLike
-) -> Items:
-    sizes = {"half_extents": instance("shape", shape, Shape).half_extents}
-    return Items(
-        {name: reals(name, value, 3) for name, value in vectors.items()} | sizes,
-        {"radius": shape.radius, **numbers},
-    )
-
-
-class _Options:
-    """Sorts a move's options into those that all bodies share, and arrays with a value each."""
-
-    def __init__(self) -> None:
-        self.each: dict[str, Array] = {}
-
-    def number(self, name: str, value: ArrayLike) -> float:
-        """The value that all share, or zero."""
-        array = reals(name, value)
-        if array.ndim == 0:
-            return float(array)
-        self.each[name] = array
-        return 0.0
-
-    def vector(self, name: str, value: ArrayLike) -> list[float]:
-        array = reals(name, value, 3)
-        if array.ndim == 1:
-            return point(name, array, 3)
-        self.each[name] = array
-        return [0.0] * 3
-
-    def limits(
-        self, step_height: ArrayLike, snap_distance: ArrayLike, **shared: float
-    ) -> list[float]:
-        """The fields of the library's `MoveOptions`, in order."""
-        steps = self.number("step_height", step_height), self.number("snap_distance", snap_distance)
-        return [*steps, *(real(name, value) for name, value in shared.items())]
-
-
-def _surfaces(items: Items) -> MoveSurfaces:
-    return MoveSurfaces(
-        ground_cell=items.answer("ground_cell", np.int32, width=3),
-        ground_normal=items.answer("ground_normal", np.float32, width=3),
-        wall_cell=items.answer("wall_cell", np.int32, width=3),
-        wall_normal=items.answer("wall_normal", np.float32, width=3),
-    )
-
-
-def _hits(items: Items) -> Hits:
-    return Hits(
-        status=items.answer("status", np.uint8),
-        t=items.answer("t", np.float32),
-        point=items.answer("point", np.float64, width=3),
-        normal=items.answer("normal", np.float32, width=3),
-        cell=items.answer("cell", np.int32, width=3),
-        material=items.answer("material", np.uint8),
-    )
+from talus._voxel_casts import VoxelCasts, path_items, shaped_items
 
 
 def _capacity(capacity: int) -> int:
@@ -91,129 +22,14 @@ def _parts(items: Items, capacity: int) -> Parts:
     )
 
 
-class VoxelQueries:
-    """The half of `VoxelTerrain` that answers questions.
-
-    Vectors are in world units, along the last axis of an array, and arguments broadcast together.
-    An item with a NaN, an infinity or a value out of range is marked invalid, and the rest go on.
-    """
+class VoxelQueries(VoxelCasts):
+    """The part of `VoxelTerrain` that answers questions."""
 
     _native: _native.Voxels
 
-    def cast_rays(self, start: ArrayLike, motion: ArrayLike) -> Hits:
-        """The first solid voxel from each `start` to `start + motion`."""
-        items = _items(start=start, motion=motion)
-        hits = _hits(items)
-        self._native.cast_rays(items.batch())
-        return hits
-
-    def line_of_sight(self, start: ArrayLike, motion: ArrayLike) -> NDArray[np.bool_]:
-        """Which rays `cast_rays` would find to miss, at less cost. An invalid ray gives False."""
-        items = _items(start=start, motion=motion)
-        status = items.answer("status", np.uint8)
-        self._native.cast_rays(items.batch())
-        return np.equal(status, int(HitStatus.MISS))
-
-    def cast_shapes(self, shape: Shape, start: ArrayLike, motion: ArrayLike) -> Hits:
-        """The first impact of a shape whose centre goes from each `start` to `start + motion`."""
-        items = _shaped_items(shape, start=start, motion=motion)
-        hits = _hits(items)
-        self._native.cast_shapes(items.batch())
-        return hits
-
-    def move_shapes(
-        self,
-        shape: Shape,
-        start: ArrayLike,
-        motion: ArrayLike,
-        *,
-        step_height: ArrayLike = 0.0,
-        snap_distance: ArrayLike = 0.0,
-        max_slope: float = _MAX_SLOPE,
-        recovery_voxels: float = 2.0,
-        recovery_distance: float = 0.0,
-        max_climb: float = math.pi / 2,
-        side_step: float = 0.0,
-        surfaces: bool = False,
-    ) -> Moves:
-        """Moves shapes, sliding along what they meet and never ending in solid.
-
-        A grounded shape climbs steps up to `step_height`, and follows the ground down those up to
-        `snap_distance`; either may be an array, with a value for each item. Ground is no steeper
-        than `max_slope`, and a run of steps no steeper than `max_climb`, both in radians. A shape
-        slips round a ledge of wall no deeper than `side_step`. One that starts buried looks
-        `recovery_voxels` far for a way out, or `recovery_distance` in world units if that is not
-        zero. With `surfaces`, the result also names the ground and the wall that each has met.
-        """
-        options = _Options()
-        limits = options.limits(
-            step_height,
-            snap_distance,
-            max_slope=max_slope,
-            recovery_voxels=recovery_voxels,
-            recovery_distance=recovery_distance,
-            max_climb=max_climb,
-            side_step=side_step,
-        )
-        start = reals("start", start, 3)
-        items = _shaped_items(shape, options.each, start=start, motion=motion)
-        moves = Moves(
-            position=items.answer("position", np.float64, width=3),
-            flags=items.answer("flags", np.uint8),
-            ground_material=items.answer("ground_material", np.uint8),
-        )
-        if surfaces:
-            moves = MovesWithSurfaces(**vars(moves), met=_surfaces(items))
-        moves.position[...] = start
-        self._native.move_shapes(items.batch(), limits)
-        return moves
-
-    def step(
-        self,
-        bodies: VoxelBodies,
-        dt: float = 1 / 60,
-        *,
-        gravity: ArrayLike = (0, -9.81, 0),
-        step_height: ArrayLike = 0.0,
-        snap_distance: ArrayLike = 0.0,
-        max_slope: float = _MAX_SLOPE,
-        recovery_voxels: float = 2.0,
-        recovery_distance: float = 0.0,
-        max_climb: float = math.pi / 2,
-        side_step: float = 0.0,
-        carry: ArrayLike = (0, 0, 0),
-        surfaces: bool = False,
-    ) -> MoveSurfaces | None:
-        """Adds gravity, moves bodies for `dt` seconds, and removes velocity into what they meet.
-
-        The default `gravity` is down, whichever axis is up.
-        `carry` is a displacement that is added to the motion and not to the velocity, as a
-        conveyor's is. It and `gravity` may have a row for each body. The other options are those of
-        `move_shapes`. With `surfaces`, it returns the ground and the wall that each body has met.
-        """
-        count = len(instance("bodies", bodies, VoxelBodies))
-        options = _Options()
-        limits = options.limits(
-            step_height,
-            snap_distance,
-            max_slope=max_slope,
-            recovery_voxels=recovery_voxels,
-            recovery_distance=recovery_distance,
-            max_climb=max_climb,
-            side_step=side_step,
-        )
-        each = {name: fitted(name, array, (count,)) for name, array in options.each.items()}
-        options = _Options()
-        shared = options.vector("gravity", gravity), options.vector("carry", carry)
-        each |= {name: fitted(name, array, (count, 3)) for name, array in options.each.items()}
-        met = _surfaces(Items({"position": bodies.position})) if surfaces else None
-        batch = bodies._batch(each, vars(met) if met else {})
-        self._native.step(batch, real("dt", dt), *shared, limits)
-        return met
-
     def find_overlaps(self, shape: Shape, at: ArrayLike) -> NDArray[np.uint8]:
         """An `OverlapStatus` for a shape centred at each point. Touching is not overlapping."""
-        items = _shaped_items(shape, at=at)
+        items = shaped_items(shape, at=at)
         status = items.answer("status", np.uint8)
         self._native.find_overlaps(items.batch())
         return status
@@ -225,7 +41,7 @@ class VoxelQueries:
 
         It is much faster once `activate_around` has cached the faces around the shapes.
         """
-        items = _shaped_items(shape, at=at)
+        items = shaped_items(shape, at=at)
         room = _capacity(capacity)
         contacts = Contacts(
             status=items.answer("status", np.uint8),
@@ -245,12 +61,12 @@ class VoxelQueries:
         It returns False if they are active already. A `margin` around them makes that more likely.
         """
         return self._native.activate_around(
-            _items(low=low, high=high).batch(), real("margin", margin)
+            path_items(low=low, high=high).batch(), real("margin", margin)
         )
 
     def find_parts(self, low: ArrayLike, high: ArrayLike, *, capacity: int = 64) -> Parts:
         """The active triangles whose bounds touch each box, up to `capacity` of them."""
-        items = _items(low=low, high=high)
+        items = path_items(low=low, high=high)
         parts = _parts(items, capacity)
         self._native.find_parts(items.batch())
         return parts
@@ -259,7 +75,7 @@ class VoxelQueries:
         self, start: ArrayLike, motion: ArrayLike, *, capacity: int = 64
     ) -> Parts:
         """The active triangles whose bounds each ray crosses, in no order of distance."""
-        items = _items(start=start, motion=motion)
+        items = path_items(start=start, motion=motion)
         parts = _parts(items, capacity)
         self._native.find_parts_on_rays(items.batch())
         return parts

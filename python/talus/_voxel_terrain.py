@@ -1,6 +1,6 @@
 """Making, changing and saving voxel terrain."""
 
-from typing import Any, Literal, Self, SupportsIndex, Unpack
+from typing import Any, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,50 +11,25 @@ from talus._arrays import (
     Items,
     box_of,
     cell,
+    cell_box,
     fitted,
     instance,
     integer,
     integers,
     real,
-    reals,
     with_axes,
 )
 from talus._bodies import VoxelBodies
 from talus._files import VOXEL_FORMATS, File, load_bytes, saved_bytes, to_read, to_write
 from talus._shapes import Sphere
-from talus._streams import Corner, Fill, Source, Store, chunk_array, chunk_bytes
+from talus._streams import Fill, Source, Store
+from talus._voxel_cells import VoxelCells
+from talus._voxel_edits import materials_of
 from talus._voxel_queries import VoxelQueries
 from talus._world_options import WorldOptions, native_options
 
-Key = tuple[SupportsIndex | slice, SupportsIndex | slice, SupportsIndex | slice]
 
-
-def _materials(material: ArrayLike) -> NDArray[np.uint8]:
-    return integers("material", material, np.uint8)
-
-
-def _sliced(key: Key) -> tuple[list[int], list[int], tuple[int, ...]]:
-    """The low corner and the size of what a key selects, and its shape without the single cells."""
-    if not isinstance(key, tuple) or len(key) != 3:
-        raise TypeError("terrain is indexed [x, y, z], by integers or slices")
-    low, size = [], []
-    for name, index in zip("xyz", key, strict=True):
-        if not isinstance(index, slice):
-            first = integer(name, index, -(2**31), 2**31 - 2)
-            index = slice(first, first + 1)
-        elif None in (index.start, index.stop) or index.step not in (None, 1):
-            raise IndexError(f"a slice of {name} must have a start and a stop, and no step")
-        start, stop = (integer(name, end, -(2**31), 2**31 - 1) for end in (index.start, index.stop))
-        low.append(start)
-        size.append(max(stop - start, 0))
-    return (
-        low,
-        size,
-        tuple(n for n, index in zip(size, key, strict=True) if isinstance(index, slice)),
-    )
-
-
-class VoxelTerrain(VoxelQueries):
+class VoxelTerrain(VoxelQueries, VoxelCells):
     """Editable 3D terrain. A voxel's material is a byte, and 0 is air.
 
     Cells are signed: with unit voxels, cell (i, j, k) covers [i, i + 1) on each axis, counted from
@@ -129,9 +104,7 @@ class VoxelTerrain(VoxelQueries):
         if fill is None:
             raise TypeError("fill must be a function, not None")
         source = Source(fill, store)
-        if bounds is not None and len(bounds) != 2:
-            raise ValueError("bounds must be two cells, (low, high)")
-        corners = [] if bounds is None else [cell("bounds", corner, 3) for corner in bounds]
+        corners = () if bounds is None else cell_box("bounds", bounds)
         name = " ".join(["python", *(str(number) for corner in corners for number in corner)])
         native = _native.Voxels.streamed(name, native_options(options), *source.functions())
         return cls._wrap(native, options, source)
@@ -176,7 +149,7 @@ class VoxelTerrain(VoxelQueries):
     ) -> Self:
         """From cells with shape (n, 3), and a material for all or for each."""
         places = integers("cells", cells, np.int32, 3)
-        items = Items({"cell": places}, {"material": _materials(material).copy()})
+        items = Items({"cell": places}, {"material": materials_of(material).copy()})
         return cls._wrap(_native.Voxels.from_cells(native_options(options), items.batch()), options)
 
     @classmethod
@@ -221,7 +194,10 @@ class VoxelTerrain(VoxelQueries):
     def __getstate__(self) -> dict[str, object]:
         if self._source.store is not None:
             raise TypeError("terrain with a store cannot be copied, since both would write to it")
-        return vars(self) | {"_native": saved_bytes(self.save), "_source": self._source.fill}
+        if self.is_snapshot and self._native.streamed_world:
+            raise TypeError("a streamed world's snapshot cannot be copied, but its fork() can")
+        saved = {"_native": saved_bytes(self.save), "_frozen": self.is_snapshot}
+        return vars(self) | saved | {"_source": self._source.fill}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         source = Source(state["_source"], None)
@@ -229,97 +205,59 @@ class VoxelTerrain(VoxelQueries):
         native, palette = load_bytes(
             state["_native"], lambda path: _native.Voxels.read_talus(path, *arguments)
         )
-        vars(self).update(state, _native=native, _source=source, palette=palette)
+        vars(self).update(state, _source=source, palette=palette)
+        self._native = native.snapshot() if vars(self).pop("_frozen", False) else native
 
     def __repr__(self) -> str:
         kind = "streamed " if self._native.streamed_world else ""
+        kind = f"snapshot of {kind}" if self.is_snapshot else kind
         return f"<{kind}talus.VoxelTerrain with voxel_size={self.voxel_size:g}>"
 
-    def set_cells(self, cells: ArrayLike, material: ArrayLike) -> CellBox | None:
-        """Sets one cell, or an array of them. Of two for one cell, the later wins."""
-        items = Items(
-            {"cell": integers("cells", cells, np.int32, 3)}, {"material": _materials(material)}
-        )
-        return box_of(self._native.apply(items.batch()))
+    def _relative(self, native: _native.Voxels) -> Self:
+        relative = self.__class__.__new__(self.__class__)
+        vars(relative).update(vars(self), _native=native, palette=np.array(self.palette))
+        return relative
 
-    def fill_box(self, low: ArrayLike, high: ArrayLike, material: ArrayLike) -> CellBox | None:
-        """Fills the cells from `low` up to, and not including, `high`. Arrays fill many."""
-        corners = {
-            "low": integers("low", low, np.int32, 3),
-            "high": integers("high", high, np.int32, 3),
-        }
-        return box_of(
-            self._native.apply(Items(corners, {"material": _materials(material)}).batch())
-        )
+    def snapshot(self) -> Self:
+        """The world as it is now, read-only. Its queries never wait for an edit of this one.
 
-    def fill_sphere(
-        self, centre: ArrayLike, radius: ArrayLike, material: ArrayLike
+        What a streamed world has not loaded stays so: a query that reaches it is `NOT_LOADED`.
+        """
+        return self._relative(self._native.snapshot())
+
+    def fork(self) -> Self:
+        """An editable world that shares each chunk with this one until either changes it.
+
+        A streamed fork loads for itself, through the same `fill`. With a `store`, it is refused.
+        """
+        return self._relative(self._native.fork())
+
+    def restore(self, snapshot: "VoxelTerrain") -> CellBox | None:
+        """Takes the voxels of a snapshot, or of any world with the same options, and copies none.
+
+        It returns a box around the chunks that may have changed.
+        """
+        return box_of(self._native.restore(instance("snapshot", snapshot, VoxelTerrain)._native))
+
+    def paste(
+        self,
+        source: "VoxelTerrain",
+        offset: ArrayLike = (0, 0, 0),
+        *,
+        cells: tuple[ArrayLike, ArrayLike] | None = None,
+        with_air: bool = False,
     ) -> CellBox | None:
-        """Fills the voxels whose centres are in a sphere, in world units. Arrays fill many."""
-        numbers = {"radius": reals("radius", radius), "material": _materials(material)}
-        return box_of(
-            self._native.apply(Items({"centre": reals("centre", centre, 3)}, numbers).batch())
-        )
+        """Copies each cell of `source`, or a box (low, high) of them, to that cell plus `offset`.
 
-    def material_at(self, cells: ArrayLike) -> NDArray[np.uint8]:
-        """The material of one cell, or an array of them. Outside the world is air."""
-        items = Items({"cell": integers("cells", cells, np.int32, 3)})
-        materials = items.answer("material", np.uint8)
-        self._native.read_materials(items.batch())
-        return materials
+        With `with_air`, the source's air clears what it lands on. A streamed source needs `cells`.
+        """
+        origin = instance("source", source, VoxelTerrain)._native
+        box = None if cells is None else cell_box("cells", cells)
+        return box_of(self._native.paste(origin, cell("offset", offset, 3), box, bool(with_air)))
 
-    def __getitem__(self, key: Key) -> NDArray[np.uint8]:
-        """A copy of some voxels. A negative index is a cell like any other."""
-        low, size, shape = _sliced(key)
-        cells = np.moveaxis(np.indices(size, np.int32), 0, -1)
-        cells += np.array(low, np.int32)
-        return self.material_at(cells).reshape(shape)[()]
-
-    def __setitem__(self, key: Key, material: ArrayLike) -> None:
-        low, size, shape = _sliced(key)
-        materials = _materials(material)
-        if materials.ndim == 0:
-            self.fill_box(low, np.add(low, size), materials)
-            return
-        # Each run of one material along z becomes a box.
-        voxels = fitted("material", materials, shape).reshape(size)
-        starts_run = np.ones(size, bool)
-        starts_run[..., 1:] = voxels[..., 1:] != voxels[..., :-1]
-        lengths = np.diff(np.flatnonzero(starts_run), append=voxels.size)
-        firsts = np.argwhere(starts_run) + low
-        sizes = np.stack(np.broadcast_arrays(1, 1, lengths), -1)
-        self.fill_box(firsts, firsts + sizes, voxels[starts_run])
-
-    def preload(self, low: ArrayLike, high: ArrayLike) -> None:
-        """Loads a box of cells of a streamed world now. Queries load what they need without it."""
-        self._native.load((cell("low", low, 3), cell("high", high, 3)))
-
-    def flush(self) -> None:
-        """Hands a streamed world's `store` every edited chunk that it has not taken yet."""
-        self._native.flush()
-
-    def edited_chunks(self) -> dict[Corner, NDArray[np.uint8]]:
-        """Copies of a streamed world's edited chunks, by corner, but for those that `store` has."""
-        chunks = self._native.edited_chunks()
-        return {(x, y, z): chunk_array(voxels) for (x, y, z), voxels in chunks}
-
-    def restore_chunk(self, corner: ArrayLike, voxels: ArrayLike) -> None:
-        """Replaces a whole chunk of a streamed world: the inverse of `edited_chunks`."""
-        low = cell("corner", corner, 3)
-        high = cell("the far corner", np.add(low, _native.CHUNK_SIZE), 3)
-        self._native.restore_chunk((low, high), chunk_bytes("voxels", voxels))
-
-    def solid_bounds(self) -> CellBox | None:
-        """The smallest box (low, high) around the solid voxels that are loaded, or None."""
-        return box_of(self._native.solid_bounds())
-
-    def solid_count(self) -> int:
-        """How many solid voxels are loaded."""
-        return self._native.solid_count()
-
-    def exposed_area(self) -> int:
-        """How many of their faces meet air."""
-        return self._native.exposed_area()
+    @property
+    def is_snapshot(self) -> bool:
+        return self._native.is_snapshot
 
     @property
     def voxel_size(self) -> float:

@@ -8,6 +8,7 @@ talus_tests(
         "//examples:lidar",
         "//examples:lift",
         "//examples:platformer",
+        "//examples:rollback",
     ],
     deps = ["//tests/support"],
 )

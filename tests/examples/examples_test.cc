@@ -26,6 +26,11 @@ TEST(Examples, TheCrowdIsThrownByFiveBlastsAndLandsAgain) {
   EXPECT_THAT(contents_of(temporary_path("crowd.png")), StartsWith("\x89PNG"));
 }
 
+TEST(Examples, ARollbackEndsWithTheSameBits) {
+  EXPECT_THAT(output_of("rollback"),
+              ContainsRegex("rollback, [1-9][0-9]+ players.*end, 0 players"));
+}
+
 TEST(Examples, TheLidarSeesGroundAroundItAndWallsBeyond) {
   const std::string output = output_of("lidar");
   EXPECT_THAT(output, ContainsRegex("#{30}.*\n[^\n]*\\.[^\n]*@[^\n]*\\."));

@@ -2,8 +2,10 @@
 
 import ast
 import re
+import runpy
 from pathlib import Path
 
+import numpy as np
 import talus
 from nanobind.stubgen import StubGen
 
@@ -39,6 +41,26 @@ def test_the_code_in_the_manual_runs(tmp_path, monkeypatch):
 
 def test_the_example_leaves_nobody_in_solid(script):
     assert script((ROOT / "examples/python/crowd.py").read_text()).endswith(" 0 in solid")
+
+
+def test_each_digger_is_paid_for_the_ore_gone_from_its_own_world():
+    example = runpy.run_path(ROOT / "examples/python/digging.py")
+    envs = example["DiggingEnv"](8)
+    envs.action_space.seed(1)
+
+    def ore_left():
+        voxels = [world.snapshot()[-32:32, -24:8, -32:32] for world in envs.worlds]
+        return np.sum(np.equal(voxels, example["ORE"]), axis=(1, 2, 3))
+
+    observations, _ = envs.reset(seed=1)
+    assert observations in envs.observation_space
+    at_first = ore_left()
+    steps = [envs.step(envs.action_space.sample()) for _ in range(200)]
+    paid = sum(step[1] for step in steps)
+    assert paid.min() > 0 and np.array_equal(paid, at_first - ore_left())
+    assert steps[-1][3].all() and not steps[-2][3].any()
+    envs.step(envs.action_space.sample())
+    assert np.array_equal(ore_left(), at_first)
 
 
 def test_only_the_gym_module_needs_gymnasium(script):
