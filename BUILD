@@ -44,6 +44,7 @@ package_group(
     packages = [
         "//adapters/...",
         "//io/...",
+        "//readers/...",
         "//scenes/...",
     ],
 )

@@ -1,4 +1,4 @@
-// All of Talus but the adapters.
+// All of Talus but the adapters and talus/readers/import.h.
 //
 // Unless its comment says otherwise, any number of threads may read an object at once, and one that
 // changes it needs it to itself. An index must be below `size()`. An object that has been moved
@@ -22,6 +22,7 @@
 #include "talus/parallel/voxel/edits.h"
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
+#include "talus/parallel/voxel/voxelize.h"
 #include "talus/parallel/voxel/world_set.h"
 #include "talus/scenes/tile/worlds.h"
 #include "talus/scenes/voxel/worlds.h"

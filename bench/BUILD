@@ -13,17 +13,26 @@ talus_library(
     ],
 )
 
-talus_binary(
-    name = "compare",
-    srcs = ["compare.cc"],
+talus_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
     # Only flags and the report are handled here.
     copts = ["-O1"],
     deps = [
         ":comparison",
-        "//bench/tile:workloads",
-        "//bench/voxel:workloads",
         "@cli11",
         "@nlohmann_json//:json",
+    ],
+)
+
+talus_binary(
+    name = "compare",
+    srcs = ["compare.cc"],
+    deps = [
+        ":program",
+        "//bench/tile:workloads",
+        "//bench/voxel:workloads",
     ],
 )
 

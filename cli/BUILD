@@ -53,6 +53,7 @@ talus_library(
     deps = [
         ":queries",
         "//:talus",
+        "//readers",
         "//simulation",
         "@cli11",
         "@indicators",

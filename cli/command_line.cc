@@ -79,14 +79,36 @@ std::string check_not_empty(const std::string& name) {
   return name.empty() ? "the name is empty" : "";
 }
 
+void add_import_flags(CLI::App& command, WorldOptions& world) {
+  ImportFlags& flags = world.import;
+  for (CLI::Option* const option :
+       {command.add_flag("--solid", flags.solid, "Fill the inside of a closed mesh"),
+        command.add_flag("--keep-unknown", flags.keep_unknown,
+                         "Make an OctoMap's unknown space material 2"),
+        command
+            .add_option("--height-scale", flags.height_scale,
+                        "Multiplies a raster's values. With it, a PNG is a height map")
+            ->check(real_number(1e-9, 1e9)),
+        command
+            .add_option("--pixel-size", flags.pixel_size,
+                        "The edge of a pixel, in a raster that does not give it")
+            ->check(real_number(1e-6, 1e6))
+            ->default_str("1"),
+        command.add_flag("--shown-indices", world.shown_indices,
+                         "Number a .vox file's materials as MagicaVoxel's palette shows them")}) {
+    option->group("Other files");
+  }
+}
+
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& description,
                       Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(name, description);
   command.option_defaults()->always_capture_default();
   command
-      .add_option("WORLD", arguments.world.name,
-                  "A .talus, .vox, .tmx, .tmj, .json or .png file, or one of hills, building, "
-                  "endless, loops, empty-voxels and empty-tiles")
+      .add_option(
+          "WORLD", arguments.world.name,
+          "A .talus, .vox, mesh, point cloud, OctoMap, GeoTIFF, Tiled or PNG file, or one of "
+          "hills, building, endless, loops, empty-voxels and empty-tiles")
       ->required(name != "simulate")
       ->check(check_not_empty)
       ->default_str(name == "simulate" ? kDefaultWorld : "");
@@ -98,7 +120,10 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       .add_option("--voxel-size", arguments.world.voxel_size,
                   "The edge of a voxel in world units, which simulate takes for metres")
       ->check(real_number(1e-6, 1e6))
-      ->default_str("1, or a .talus file's own");
+      ->default_str("1, or what suits the file");
+  command.add_option("--up", arguments.world.up, "Which of the file's axes is up")
+      ->transform(CLI::IsMember({"y", "z"}, CLI::ignore_case))
+      ->default_str("what is usual for the file");
   command
       .add_option("--memory-budget", arguments.world.memory_budget,
                   "Mebibytes of terrain that a streamed world keeps loaded")
@@ -114,6 +139,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       .add_flag("--opaque-pixels", arguments.world.tiled.opaque_pixels,
                 "Shape tiles by their images, in tilesets with no collision shapes")
       ->group("Tiled maps");
+  add_import_flags(command, arguments.world);
   return command;
 }
 
@@ -132,7 +158,9 @@ void add_picture_flags(CLI::App& command, PictureOptions& picture) {
   command.option_defaults()->group("Pictures of voxels");
   command.add_option("--samples", voxels.samples, "Light paths a pixel")
       ->transform(whole_number(1, 1024));
-  command.add_option("--yaw", voxels.yaw, "The camera's bearing, in degrees from +Z towards +X")
+  command
+      .add_option("--yaw", voxels.yaw,
+                  "The camera's bearing, in degrees towards +X from +Z, or from -Y if Z is up")
       ->check(real_number(-360, 360));
   command.add_option("--pitch", voxels.pitch, "The camera's angle above level, in degrees")
       ->check(real_number(-89, 89));

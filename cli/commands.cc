@@ -7,9 +7,7 @@
 #include <fstream>
 #include <iostream>
 
-#include <indicators/progress_bar.hpp>
-#include <unistd.h>
-
+#include "talus/cli/progress.h"
 #include "talus/cli/query.h"
 #include "talus/cli/world.h"
 #include "talus/core/error.h"
@@ -30,9 +28,10 @@ void print_report(const Json& report, bool json) {
   for (const auto& [key, value] : report.items()) {
     std::string label = key;
     std::ranges::replace(label, '_', ' ');
-    const std::string text = value.is_string()  ? value.get<std::string>()
-                             : key == "seconds" ? std::format("{:.3f}", value.get<double>())
-                                                : value.dump();
+    const std::string text = value.is_string() ? value.get<std::string>()
+                             : key == "seconds"
+                                 ? std::format("{:.3f}", value.get<double>())
+                                 : value.dump(-1, ' ', false, Json::error_handler_t::replace);
     std::cout << std::format("{:<{}} {}\n", label, width, text);
   }
 }
@@ -123,10 +122,7 @@ Usage combine(const Usage& mine, Job& job) {
 Usage run_steps(World& world, internal::Crowd& crowd, const SimulateOptions& options,
                 const Job& job) {
   const std::size_t steps = options.steps;
-  namespace option = indicators::option;
-  indicators::ProgressBar bar(option::BarWidth{40}, option::ShowPercentage{true},
-                              option::ShowRemainingTime{true}, option::Stream{std::cerr});
-  const bool on_terminal = job.is_root() && isatty(STDERR_FILENO) != 0;
+  ProgressLine progress;
   const internal::Traffic before = job.traffic();
   std::chrono::duration<double> elapsed{};
   for (std::size_t step = 0; step < steps; ++step) {
@@ -134,8 +130,7 @@ Usage run_steps(World& world, internal::Crowd& crowd, const SimulateOptions& opt
     crowd.step();
     if (!options.picture.file.empty()) world.record_trails(steps - step - 1);
     elapsed += std::chrono::steady_clock::now() - start;
-    const std::size_t percent = (step + 1) * 100 / steps;
-    if (on_terminal && percent > bar.current()) bar.set_progress(percent);
+    if (job.is_root()) progress.show((step + 1.0) / steps);
   }
   const internal::Traffic after = job.traffic();
   return {elapsed.count(),

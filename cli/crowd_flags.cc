@@ -10,6 +10,12 @@ std::string label_of(const WorldOptions& world) {
   for (const std::string& layer : std::set(world.tiled.layers.begin(), world.tiled.layers.end())) {
     label += " --layer " + layer;
   }
+  const ImportFlags& flags = world.import;
+  if (flags.solid) label += " --solid";
+  if (flags.keep_unknown) label += " --keep-unknown";
+  if (flags.height_scale) label += std::format(" --height-scale {}", *flags.height_scale);
+  if (flags.pixel_size) label += std::format(" --pixel-size {}", *flags.pixel_size);
+  if (world.shown_indices) label += " --shown-indices";
   return world.tiled.opaque_pixels ? label + " --opaque-pixels" : label;
 }
 

@@ -16,14 +16,27 @@ namespace talus::cli {
 
 using internal::Job;
 
+/// The flags for meshes, points, OctoMaps and elevation, as in `ImportOptions`.
+struct ImportFlags {
+  bool solid = false;
+  bool keep_unknown = false;
+  std::optional<double> height_scale;
+  std::optional<double> pixel_size;
+
+  friend bool operator==(const ImportFlags&, const ImportFlags&) = default;
+};
+
 struct WorldOptions {
   /// A built-in world or a file. It may be empty when resuming.
   std::string name;
   BatchOptions batch;
   int threads = 1;
   TiledOptions tiled;
-  /// Empty unless its flag is given.
+  ImportFlags import;
+  bool shown_indices = false;
+  /// Each is empty unless its flag is given. `up` is "y" or "z".
   std::optional<double> voxel_size;
+  std::optional<std::string> up;
   /// In mebibytes, for a streamed world. Zero until the flags have been read.
   std::size_t memory_budget = 0;
 };

@@ -7,6 +7,7 @@
 #include "talus/cli/voxel/world.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/talus_file.h"
+#include "talus/readers/internal/formats.h"
 
 namespace talus::cli {
 namespace {
@@ -31,26 +32,47 @@ constexpr std::array kSources = {
     Source{".json", &open_tiled},     Source{".png", &open_png_mask},
 };
 
-}  // namespace
-
-std::unique_ptr<World> open_world(const WorldOptions& options) {
+Source source_of(const WorldOptions& options) {
+  // A PNG is a tile mask, unless it is given a height scale.
+  if (const internal::Format* const format = internal::format_of(options.name);
+      format != nullptr && (format->extension != ".png" || options.import.height_scale)) {
+    return {format->extension, &open_import};
+  }
   std::vector<std::string_view> built_in;
   std::vector<std::string_view> extensions;
   for (const Source& source : kSources) {
     const bool is_file = source.name.starts_with('.');
-    if (is_file ? internal::has_extension(options.name, source.name)
-                : options.name == source.name) {
-      if (source.open != &open_tiled &&
-          (!options.tiled.layers.empty() || options.tiled.opaque_pixels)) {
-        internal::throw_file_error(options.name, "--layer and --opaque-pixels are for Tiled maps");
-      }
-      return source.open(options);
-    }
+    if (is_file ? internal::has_extension(options.name, source.name) : options.name == source.name)
+      return source;
     (is_file ? extensions : built_in).push_back(source.name);
+  }
+  for (const internal::Format& format : internal::kFormats) {
+    if (format.extension != ".png") extensions.push_back(format.extension);
   }
   internal::throw_file_error(options.name, "neither a built-in world (" + joined(built_in) +
                                                ") nor a known kind of file (" + joined(extensions) +
                                                ")");
+}
+
+}  // namespace
+
+std::unique_ptr<World> open_world(const WorldOptions& options) {
+  const Source source = source_of(options);
+  const auto refuse_unless = [&](bool suits, std::string_view cause) {
+    if (!suits) internal::throw_file_error(options.name, cause);
+  };
+  refuse_unless(
+      source.open == &open_tiled || (options.tiled.layers.empty() && !options.tiled.opaque_pixels),
+      "--layer and --opaque-pixels are for Tiled maps");
+  refuse_unless(source.open == &open_import || options.import == ImportFlags(),
+                "--solid is for meshes, --keep-unknown for OctoMaps, and --height-scale and "
+                "--pixel-size for elevation");
+  refuse_unless(source.open == &open_vox || !options.shown_indices,
+                "--shown-indices is for .vox files");
+  refuse_unless(
+      source.name.starts_with('.') || source.open == &open_empty_voxels || options.up != "z",
+      "this built-in world cannot have Z up");
+  return source.open(options);
 }
 
 std::unique_ptr<World> open_world(const WorldOptions& world, const SimulateOptions& options,

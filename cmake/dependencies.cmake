@@ -18,6 +18,12 @@ function(talus_find_dependencies result component)
     set(${result} TBB::tbb PNG::PNG ZLIB::ZLIB pugixml::pugixml
                   # zstd has the first name from 1.5.6.
                   $<IF:$<TARGET_EXISTS:zstd::libzstd>,zstd::libzstd,zstd::libzstd_shared>)
+  elseif(component STREQUAL "readers")
+    talus_find_dependencies(shared_with_talus talus)
+    talus_find(assimp::assimp assimp)
+    talus_find(octomap octomap)
+    talus_find(TIFF::TIFF TIFF 4.5)
+    set(${result} assimp::assimp octomap octomath TIFF::TIFF PNG::PNG pugixml::pugixml)
   elseif(component STREQUAL "mpi")
     set(MPI_CXX_SKIP_MPICXX ON)  # Talus calls MPI's C interface.
     talus_find(MPI::MPI_CXX MPI COMPONENTS CXX)

@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 talus_link_files(sources python/native/*)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
-target_link_libraries(_native PRIVATE talus TBB::tbb)
+target_link_libraries(_native PRIVATE talus::readers TBB::tbb)
 # Another copy of Talus in the process, of any version, must not stand in for parts of this one.
 target_link_options(_native PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -41,9 +41,9 @@ std::vector<std::vector<Vec2>> join_trails(std::vector<Sighting> sightings, std:
 }
 
 WorldOptions checked(WorldOptions options) {
-  if (options.voxel_size) {
-    internal::throw_file_error(options.name,
-                               "--voxel-size is for voxel worlds, and this one has tiles");
+  if (options.voxel_size || options.up) {
+    internal::throw_file_error(options.name, std::string(options.up ? "--up" : "--voxel-size") +
+                                                 " is for voxel worlds, and this one has tiles");
   }
   return options;
 }

@@ -7,11 +7,14 @@
 #include <utility>
 
 #include "talus/cli/crowd_flags.h"
+#include "talus/cli/voxel/import.h"
 #include "talus/cli/voxel/operations.h"
 #include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
+#include "talus/io/voxel/internal/sections.h"
 #include "talus/io/voxel/vox.h"
+#include "talus/readers/internal/formats.h"
 #include "talus/scenes/voxel/worlds.h"
 #include "talus/simulation/voxel/checkpoint.h"
 
@@ -24,7 +27,7 @@ constexpr std::array<std::pair<std::string_view, Shape>, 3> kShapes = {{
     {"capsule", Capsule{.radius = 0.3F, .half_height = 0.6F}},
 }};
 
-std::string name_of(const Shape& shape) {
+std::string shape_name(const Shape& shape) {
   for (const auto& [name, known] : kShapes) {
     if (known.half_extents == shape.half_extents && known.radius == shape.radius) {
       return std::string(name);
@@ -50,12 +53,23 @@ VoxelOpenOptions open_options(const WorldOptions& options) {
           .stream = [&](const std::string& source) { return stream_from(source, options); }};
 }
 
+/// One for each 10 square metres that a building covers: the usual crowd would bury it.
+std::size_t crowd_for(const VoxelTerrainCollider& terrain) {
+  const CellBox cells = terrain.octree().solid_bounds();
+  const Point size = vector_cast<double>(cells.max - cells.min) * terrain.voxel_size();
+  const double area = size.x * (terrain.up() == UpAxis::kY ? size.z : size.y);
+  return static_cast<std::size_t>(
+      std::clamp<double>(area / 10, 100, internal::VoxelCrowdOptions().bodies));
+}
+
 class VoxelWorld : public World {
  public:
   VoxelWorld(VoxelOctree octree, const Palette& palette, const WorldOptions& options)
-      : VoxelWorld({VoxelTerrainCollider(std::move(octree), {.voxel_size = options.voxel_size}),
-                    label_of(options), palette},
-                   options) {}
+      : VoxelWorld(
+            {VoxelTerrainCollider(std::move(octree), {.voxel_size = options.voxel_size,
+                                                      .up = up_of(options).value_or(UpAxis::kY)}),
+             label_of(options), palette},
+            options) {}
 
   VoxelWorld(SavedVoxels saved, WorldOptions options,
              std::optional<internal::VoxelCrowdState> crowd = {})
@@ -66,9 +80,16 @@ class VoxelWorld : public World {
         options_(std::move(options)),
         resumed_(std::move(crowd)) {}
 
+  /// Crowds start on the floors inside it too, here and in the files that it is saved to.
+  void use_floors() { has_floors_ = true; }
+  void name_materials(std::vector<std::string> names) { material_names_ = std::move(names); }
+
   Json info() override {
     Json info = {{"kind", "voxels"}};
     info.update(describe_voxels(terrain_));
+    for (std::size_t number = 1; number < material_names_.size(); ++number) {
+      info["materials"][std::to_string(number)] = material_names_[number];
+    }
     info["memory_bytes"] = terrain_.memory_bytes();
     return info;
   }
@@ -80,7 +101,10 @@ class VoxelWorld : public World {
   }
 
   void save(const std::string& file) const override {
-    write_talus(file, terrain_, {.source = source_, .palette = palette_});
+    internal::write_archive(file, [&](internal::ArchiveWriter& archive) {
+      write_voxels(archive, terrain_, {.source = source_, .palette = palette_});
+      if (has_floors_) archive.write(internal::tag::kFloors, [](internal::SectionWriter&) {});
+    });
   }
 
   Operations operations() override { return voxel_operations(terrain_, options_.batch); }
@@ -90,6 +114,8 @@ class VoxelWorld : public World {
     for (const auto& [name, shape] : kShapes) {
       if (options.shape == name) crowd.shape = shape;
     }
+    crowd.on_floors = has_floors_;
+    if (has_floors_ && !options.bodies) crowd.bodies = crowd_for(terrain_);
     internal::in_context(options_.name, [&] {
       crowd_ = std::make_unique<Crowd>(job, terrain_, crowd, options_.batch, std::move(resumed_));
     });
@@ -135,6 +161,8 @@ class VoxelWorld : public World {
   std::string label_;
   std::string source_;
   std::optional<Palette> palette_;
+  std::vector<std::string> material_names_;
+  bool has_floors_ = false;
   WorldOptions options_;
   std::optional<internal::VoxelCrowdState> resumed_;
   std::unique_ptr<Crowd> crowd_;
@@ -165,24 +193,42 @@ std::unique_ptr<World> open_empty_voxels(const WorldOptions& options) {
 }
 
 std::unique_ptr<World> open_vox(const WorldOptions& options) {
-  return std::make_unique<VoxelWorld>(read_vox(options.name), read_vox_palette(options.name),
-                                      options);
+  const VoxOptions vox = {up_of(options).value_or(UpAxis::kY), options.shown_indices};
+  return std::make_unique<VoxelWorld>(read_vox(options.name, {}, vox),
+                                      read_vox_palette(options.name, vox), options);
+}
+
+std::unique_ptr<World> open_import(const WorldOptions& options) {
+  ImportedTerrain imported = import_world(options);
+  auto world = std::make_unique<VoxelWorld>(
+      SavedVoxels{std::move(imported.terrain), label_of(options), imported.palette}, options);
+  world->name_materials(std::move(imported.material_names));
+  if (!internal::format_of(options.name)->is_raster()) world->use_floors();
+  return world;
 }
 
 std::unique_ptr<World> open_saved_voxels(const WorldOptions& options) {
-  SavedVoxels saved = read_talus_voxels(options.name, open_options(options));
+  auto [saved, has_floors] =
+      internal::read_archive(options.name, [&](const internal::ArchiveReader& archive) {
+        return std::pair(read_voxels(archive, open_options(options)),
+                         archive.has(internal::tag::kFloors));
+      });
   require_flag(options.name, "--voxel-size", options.voxel_size, saved.terrain.voxel_size(),
                "open");
+  require_flag(options.name, "--up", options.up, name_of(saved.terrain.up()), "open");
   saved.name = label_of(options);
-  return std::make_unique<VoxelWorld>(std::move(saved), options);
+  auto world = std::make_unique<VoxelWorld>(std::move(saved), options);
+  if (has_floors) world->use_floors();
+  return world;
 }
 
 std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,
                                      const internal::Shard& shard) {
   auto [saved, crowd] = internal::read_voxel_checkpoint(options.resume, open_options(world), shard);
   require_agreement(world, options, saved.name, crowd.options);
-  require_flag(options.resume, "--shape", options.shape, name_of(crowd.options.shape));
+  require_flag(options.resume, "--shape", options.shape, shape_name(crowd.options.shape));
   require_flag(options.resume, "--voxel-size", world.voxel_size, saved.terrain.voxel_size());
+  require_flag(options.resume, "--up", world.up, name_of(saved.terrain.up()));
   world.name = options.resume;
   return std::make_unique<VoxelWorld>(std::move(saved), std::move(world), std::move(crowd));
 }

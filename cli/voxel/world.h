@@ -9,6 +9,7 @@ std::unique_ptr<World> open_building(const WorldOptions& options);
 std::unique_ptr<World> open_endless(const WorldOptions& options);
 std::unique_ptr<World> open_empty_voxels(const WorldOptions& options);
 std::unique_ptr<World> open_vox(const WorldOptions& options);
+std::unique_ptr<World> open_import(const WorldOptions& options);
 std::unique_ptr<World> open_saved_voxels(const WorldOptions& options);
 
 std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& options,

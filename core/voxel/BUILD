@@ -23,6 +23,10 @@ FOLDERS = {
         ":stream",
     ],
     "surface": [":world"],
+    "voxelize": [
+        ":geometry",
+        ":world",
+    ],
 }
 
 [
@@ -49,7 +53,7 @@ talus_library(
     name = "values",
     hdrs = glob(
         ["*.h"],
-        exclude = OWNERS,
+        exclude = OWNERS + ["voxelize.h"],
     ),
     deps = ["//core"],
 )
@@ -61,7 +65,16 @@ talus_library(
 )
 
 talus_library(
+    name = "geometry",
+    hdrs = ["voxelize.h"],
+    deps = [":collider"],
+)
+
+talus_library(
     name = "voxel",
     visibility = ["//:users_of_core"],
-    deps = [":surface"],
+    deps = [
+        ":surface",
+        ":voxelize",
+    ],
 )

@@ -9,5 +9,6 @@ talus_library(
         "//io",
         "//parallel",
         "//simd/voxel",
+        "@zlib",
     ],
 )

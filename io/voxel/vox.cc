@@ -42,9 +42,16 @@ class SceneWalk {
  public:
   explicit SceneWalk(const VoxChunks& file) : file_(file) {}
 
-  std::vector<VoxInstance> instances() && {
-    if (file_.nodes.empty()) return {{.model = &file_.models.front()}};
-    visit(0, {});
+  std::vector<VoxInstance> instances(UpAxis up) && {
+    // An instance turns Z up into Y up. This undoes that.
+    constexpr VoxTransform kKeepZUp = {.column = {0, 2, 1}, .sign = {1, -1, 1}};
+    const VoxTransform root = up == UpAxis::kZ ? kKeepZUp : VoxTransform();
+    if (!file_.nodes.empty()) {
+      visit(0, root);
+    } else if (!file_.models.empty()) {
+      for (const VoxModel& part : file_.models.front())
+        instances_.push_back({&part, root, -part.offset});
+    }
     return std::move(instances_);
   }
 
@@ -58,9 +65,11 @@ class SceneWalk {
       if (index < 0 || index >= std::ssize(file_.models)) {
         throw Error("the scene uses model " + std::to_string(index) + ", which is missing");
       }
-      const VoxModel& model = file_.models[index];
-      const Cell middle = {model.size.x / 2, model.size.y / 2, model.size.z / 2};
-      instances_.push_back({&model, transform, middle});
+      for (const VoxModel& part : file_.models[index]) {
+        if (part.offset != Cell{}) uses_.spend(1);
+        const Cell middle = {part.size.x / 2, part.size.y / 2, part.size.z / 2};
+        instances_.push_back({&part, transform, middle - part.offset});
+      }
     }
     ancestors_.push_back(id);
     for (const int child : node.children) visit(child, transform);
@@ -89,12 +98,17 @@ class SceneWalk {
   internal::Budget uses_{"the scene graph expands to", internal::work_limit(20), "nodes"};
 };
 
-void load(const std::vector<VoxInstance>& instances, VoxelOctree& octree) {
+Material material_of(Material index, const VoxChunks& file, const VoxOptions& vox) {
+  return vox.shown_indices ? file.shown[index] : index;
+}
+
+void load(const VoxChunks& file, const VoxOptions& vox, VoxelOctree& octree) {
+  const std::vector<VoxInstance> instances = SceneWalk(file).instances(vox.up);
   OctreeLoader loader(octree);
   loader.reserve(internal::check_vox_limits(instances, loader));
   for (const VoxInstance& instance : instances) {
-    instance.for_each_voxel([&](const Cell& voxel, Material material) {
-      loader.set(vector_cast<std::int32_t>(instance.place(voxel)), material);
+    instance.for_each_voxel([&](const Cell& voxel, Material index) {
+      loader.set(vector_cast<std::int32_t>(instance.place(voxel)), material_of(index, file, vox));
     });
   }
   loader.finish();
@@ -109,15 +123,21 @@ void with_chunks(const std::filesystem::path& path, Visit visit) {
 
 }  // namespace
 
-VoxelOctree read_vox(const std::filesystem::path& path, const OctreeOptions& options) {
+VoxelOctree read_vox(const std::filesystem::path& path, const OctreeOptions& options,
+                     const VoxOptions& vox) {
   VoxelOctree octree(options);
-  with_chunks(path, [&](const VoxChunks& file) { load(SceneWalk(file).instances(), octree); });
+  with_chunks(path, [&](const VoxChunks& file) { load(file, vox, octree); });
   return octree;
 }
 
-Palette read_vox_palette(const std::filesystem::path& path) {
+Palette read_vox_palette(const std::filesystem::path& path, const VoxOptions& vox) {
   Palette palette;
-  with_chunks(path, [&](const VoxChunks& file) { palette = file.palette; });
+  with_chunks(path, [&](const VoxChunks& file) {
+    palette = file.palette;
+    for (std::size_t index = 1; index < palette.size(); ++index) {
+      palette[material_of(static_cast<Material>(index), file, vox)] = file.palette[index];
+    }
+  });
   return palette;
 }
 

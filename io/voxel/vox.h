@@ -5,17 +5,27 @@
 #include <filesystem>
 
 #include "talus/core/voxel/octree.h"
+#include "talus/core/voxel/up_axis.h"
 #include "talus/io/image.h"
 
 namespace talus {
 
-/// The visible voxels of a .vox file's first frame, turned so that Y is up. A voxel's material is
+struct VoxOptions {
+  /// Z is up in the file. With `kZ` the cells are the file's own, and with `kY` they are turned.
+  UpAxis up = UpAxis::kY;
+  /// Materials are the numbers that MagicaVoxel's palette shows. Once colours have been dragged
+  /// about in it, those differ from the indices that the file stores.
+  bool shown_indices = false;
+};
+
+/// The visible voxels of a .vox file's first frame. A voxel's material is
 /// its colour index. Throws `Error`, naming the file and the cause, if the file is broken, passes
 /// a limit, or does not fit the world that `options` describes.
-VoxelOctree read_vox(const std::filesystem::path& path, const OctreeOptions& options = {});
+VoxelOctree read_vox(const std::filesystem::path& path, const OctreeOptions& options = {},
+                     const VoxOptions& vox = {});
 
 /// The colours of those materials: the file's own, or else MagicaVoxel's default palette.
 /// Throws `Error` if the file is broken.
-Palette read_vox_palette(const std::filesystem::path& path);
+Palette read_vox_palette(const std::filesystem::path& path, const VoxOptions& vox = {});
 
 }  // namespace talus

@@ -33,12 +33,6 @@ using std::filesystem::path;
 using Colors = nb::ndarray<const std::uint8_t, nb::shape<256, 3>, nb::device::cpu>;
 using Made = std::unique_ptr<Voxels>;
 
-struct WorldOptions {
-  OctreeOptions voxels;
-  ColliderOptions collider;
-  std::optional<std::size_t> memory_budget;
-};
-
 WorldOptions make_options(int depth, double voxel_size, std::vector<Material> non_solid_materials,
                           std::optional<std::size_t> memory_limit,
                           std::optional<std::size_t> cache_budget,
@@ -61,13 +55,6 @@ Palette to_palette(const Colors& colors) {
     palette[i] = {colors(i, 0), colors(i, 1), colors(i, 2)};
   }
   return palette;
-}
-
-Picture from_palette(const Palette& palette) {
-  std::vector<std::uint8_t> bytes;
-  for (const Color& color : palette)
-    bytes.insert(bytes.end(), {color.red, color.green, color.blue});
-  return to_numpy(std::move(bytes), {palette.size(), 3});
 }
 
 Made make(const WorldOptions& options, FunctionRef<VoxelOctree()> make_octree) {
@@ -206,15 +193,16 @@ void bind_makers(nb::class_<Voxels>& voxels) {
 void bind_files(nb::class_<Voxels>& voxels) {
   voxels.def_static(
       "read_vox",
-      [](const path& file, const WorldOptions& options) {
+      [](const path& file, const WorldOptions& options, bool shown_indices) {
+        const VoxOptions vox = {options.collider.up, shown_indices};
         Palette palette;
         Made made = make(options, [&] {
-          palette = read_vox_palette(file);
-          return read_vox(file, options.voxels);
+          palette = read_vox_palette(file, vox);
+          return read_vox(file, options.voxels, vox);
         });
         return std::pair(std::move(made), from_palette(palette));
       },
-      "path"_a, "options"_a);
+      "path"_a, "options"_a, "shown_indices"_a);
   voxels.def_static("read_talus", open_talus, "path"_a, "options"_a, "fill"_a.none(),
                     "store"_a.none());
   voxels.def(
@@ -245,6 +233,13 @@ Picture render_voxels(Voxels& self, const Colors& colors, const Batch& bodies, i
 
 }  // namespace
 
+Picture from_palette(const Palette& palette) {
+  std::vector<std::uint8_t> bytes;
+  for (const Color& color : palette)
+    bytes.insert(bytes.end(), {color.red, color.green, color.blue});
+  return to_numpy(std::move(bytes), {palette.size(), 3});
+}
+
 void bind_voxels(nb::module_& module) {
   const nb::class_<WorldOptions> options(module, "WorldOptions");
   module.def("world_options", make_options, "depth"_a, "voxel_size"_a, "non_solid_materials"_a,
@@ -268,6 +263,7 @@ void bind_voxels(nb::module_& module) {
   bind_voxel_edits(module, voxels, worlds);
   bind_voxel_forks(voxels, worlds);
   bind_voxel_queries(voxels, worlds);
+  bind_voxel_imports(module, voxels);
   voxels.def("render", render_voxels, "palette"_a, "bodies"_a, "width"_a, "height"_a, "samples"_a,
              "yaw"_a, "pitch"_a, "zoom"_a);
 }

@@ -15,6 +15,7 @@
 #include "talus/core/voxel/collider.h"
 #include "talus/core/voxel/world_set.h"
 #include "talus/python/native/batch.h"
+#include "talus/python/native/module.h"
 #include "talus/python/native/turns.h"
 
 namespace talus::python {
@@ -69,6 +70,14 @@ inline std::span<const std::uint32_t> worlds_of(Block& block) {
   return block.column<const std::uint32_t>("world");
 }
 
+struct WorldOptions {
+  OctreeOptions voxels;
+  ColliderOptions collider;
+  std::optional<std::size_t> memory_budget;
+};
+
+Picture from_palette(const Palette& palette);
+
 /// A cell, and a box of cells, as tuples.
 using Triple = std::array<std::int32_t, 3>;
 using Corners = std::pair<Triple, Triple>;
@@ -99,5 +108,6 @@ void bind_voxel_contents(nb::class_<Voxels>& voxels);
 void bind_voxel_edits(nb::module_& module, nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 void bind_voxel_forks(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 void bind_voxel_queries(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
+void bind_voxel_imports(nb::module_& module, nb::class_<Voxels>& voxels);
 
 }  // namespace talus::python

@@ -22,6 +22,7 @@ from talus._enums import (
 )
 from talus._error import Error, MapWarning
 from talus._functions import get_threads, instruction_set, load, set_threads, write_png
+from talus._geometry import HeightField, PointCloud, TriangleMesh
 from talus._native import CHUNK_SIZE, TILE_SIZE
 from talus._physics import PhysicsOptions
 from talus._platforms import NO_PLATFORM, TilePlatforms
@@ -62,6 +63,7 @@ __all__ = [
     "EditReport",
     "EditStatus",
     "Error",
+    "HeightField",
     "HitStatus",
     "Hits",
     "ListStatus",
@@ -72,6 +74,7 @@ __all__ = [
     "OverlapStatus",
     "Parts",
     "PhysicsOptions",
+    "PointCloud",
     "Sees",
     "SensorResults",
     "SensorStatus",
@@ -88,6 +91,7 @@ __all__ = [
     "TileHits",
     "TileMap",
     "TilePlatforms",
+    "TriangleMesh",
     "VoxelBodies",
     "VoxelTerrain",
     "VoxelWorlds",

@@ -6,4 +6,4 @@ class Error(ValueError):
 
 
 class MapWarning(UserWarning):
-    """A map loaded, but something in it was passed over, or it came out empty."""
+    """A map or a world loaded, but something in it was passed over, or it came out empty."""

@@ -6,12 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from talus import _native
 from talus._error import Error
 
 File = str | os.PathLike[str]
 _T = TypeVar("_T")
 
-VOXEL_FORMATS = (".vox", ".talus")
+VOXEL_FORMATS = (".vox", ".talus", *_native.import_extensions())
 TILE_FORMATS = (".tmx", ".tmj", ".json", ".png", ".talus")
 
 

@@ -11,7 +11,7 @@ from talus._voxel_terrain import VoxelTerrain
 
 
 def load(path: File) -> VoxelTerrain | TileMap:
-    """The terrain in a .vox, .tmx, .tmj, .json, .png or .talus file.
+    """The terrain in any file that Talus reads. A .png is taken for a tile mask.
 
     `VoxelTerrain.load` and `TileMap.load` take options, and insist on their kind.
     """

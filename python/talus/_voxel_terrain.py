@@ -1,5 +1,6 @@
 """Making, changing and saving voxel terrain."""
 
+import warnings
 from typing import Any, Literal, Self, Unpack
 
 import numpy as np
@@ -20,7 +21,17 @@ from talus._arrays import (
     with_axes,
 )
 from talus._bodies import VoxelBodies
+from talus._cell_arrays import (
+    columns_along_z,
+    leaves_world,
+    occupied_box,
+    raised_box,
+    warn_if_outside,
+)
+from talus._error import MapWarning
 from talus._files import VOXEL_FORMATS, File, load_bytes, saved_bytes, to_read, to_write
+from talus._geometry import Geometry, native_geometry
+from talus._imports import ImportOptions, import_file
 from talus._shapes import Sphere
 from talus._streams import Fill, Source, Store
 from talus._voxel_cells import VoxelCells
@@ -42,6 +53,8 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
 
     #: The RGB colour of each material in `render`, with shape (256, 3).
     palette: NDArray[np.uint8]
+    #: What the mesh that it was loaded from calls each material, by number; or empty.
+    material_names: tuple[str, ...] = ()
     _options: WorldOptions
     _source: Source
 
@@ -120,9 +133,10 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         low = cell("origin", origin, 3)
         box = low, cell("the far corner", np.add(low, array.shape), 3)
         items = Items({}, {"material": array.flatten(order="F")})
-        return cls._wrap(
-            _native.Voxels.from_dense(native_options(options), box, items.batch()), options
-        )
+        native = _native.Voxels.from_dense(native_options(options), box, items.batch())
+        if leaves_world(native, box):
+            warn_if_outside(native, occupied_box(array) + low)
+        return cls._wrap(native, options)
 
     @classmethod
     def from_heights(
@@ -132,16 +146,23 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         material: int = 1,
         **options: Unpack[WorldOptions],
     ) -> Self:
-        """Columns that rise from `origin`, by a whole number of voxels each, indexed [x, z]."""
+        """Columns that rise from the cell `origin`, by a whole number of voxels each.
+
+        They are indexed [x, z], or [x, y] where Z is up. A `HeightField` takes real heights.
+        """
         array = with_axes("heights", integers("heights", heights, np.int32), "x, z")
-        native = _native.Voxels.from_heights(
-            native_options(options),
-            cell("origin", origin, 3),
-            max(len(array), 1),
-            integer("material", material, 0, 255),
-            Items({}, {"height": array.flatten(order="F")}).batch(),
-        )
-        return cls._wrap(native, options)
+        low = cell("origin", origin, 3)
+        paint = integer("material", material, 0, 255)
+        if options.get("up") == "z":
+            terrain = cls(**options)
+            terrain.fill_box(*columns_along_z(array, low), paint)
+        else:
+            rows = Items({}, {"height": array.flatten(order="F")}).batch()
+            width = max(len(array), 1)
+            native = _native.Voxels.from_heights(native_options(options), low, width, paint, rows)
+            terrain = cls._wrap(native, options)
+        warn_if_outside(terrain._native, raised_box(array, terrain.up) + low)
+        return terrain
 
     @classmethod
     def from_cells(
@@ -150,7 +171,25 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         """From cells with shape (n, 3), and a material for all or for each."""
         places = integers("cells", cells, np.int32, 3)
         items = Items({"cell": places}, {"material": materials_of(material).copy()})
-        return cls._wrap(_native.Voxels.from_cells(native_options(options), items.batch()), options)
+        native = _native.Voxels.from_cells(native_options(options), items.batch())
+        if places.size:
+            warn_if_outside(native, (int(places.min()), int(places.max()) + 1))
+        return cls._wrap(native, options)
+
+    @classmethod
+    def from_geometry(cls, geometry: Geometry, **options: Unpack[WorldOptions]) -> Self:
+        """From a `TriangleMesh`, a `PointCloud` or a `HeightField`, in its own coordinates.
+
+        By default a voxel is a height field's sample wide, or else 1/512 of the longest side; and
+        `world_origin` moves near the geometry if that is too far from zero to fit.
+        """
+        native = _native.Voxels.fitted_to(
+            native_geometry(geometry), native_options(options), "voxel_size" in options
+        )
+        terrain = cls._wrap(native, options)
+        if terrain.voxelize(geometry) is None:
+            warnings.warn("the world is empty: the geometry gives no voxel", MapWarning, 2)
+        return terrain
 
     @classmethod
     def load(
@@ -159,16 +198,21 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         *,
         fill: Fill | None = None,
         store: Store | None = None,
-        **options: Unpack[WorldOptions],
+        **options: Unpack[ImportOptions],
     ) -> Self:
-        """A MagicaVoxel scene (.vox), or a .talus file, whose only options are those for memory.
+        """A .talus file, a MagicaVoxel scene, a mesh, points, an OctoMap or elevation.
 
-        A world that was made by `streamed` needs its functions again.
+        A .talus file takes only the options for memory, and one of a world that was made by
+        `streamed` needs its functions again. What is passed over gives a `MapWarning`.
         """
         path, suffix = to_read(path, VOXEL_FORMATS)
         source = Source(fill, store)
+        names: tuple[str, ...] = ()
         if suffix == ".vox":
-            native, palette = _native.Voxels.read_vox(path, native_options(options))
+            shown = bool(options.pop("shown_indices", False))
+            native, palette = _native.Voxels.read_vox(path, native_options(options), shown)
+        elif suffix != ".talus":
+            native, palette, names = import_file(path, options)
         elif fixed := options.keys() & {
             "depth",
             "non_solid_materials",
@@ -182,7 +226,9 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
             native, palette = _native.Voxels.read_talus(path, native_options(options), *functions)
         if fill is not None and not native.streamed_world:
             raise TypeError(f"{path} is not a streamed world, so it takes no fill function")
-        return cls._wrap(native, options, source, palette)
+        terrain = cls._wrap(native, options, source, palette)
+        terrain.material_names = names
+        return terrain
 
     def save(self, path: File) -> None:
         """Writes a .talus file, with the palette. If that fails, an old file stays whole.
@@ -254,6 +300,10 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         origin = instance("source", source, VoxelTerrain)._native
         box = None if cells is None else cell_box("cells", cells)
         return box_of(self._native.paste(origin, cell("offset", offset, 3), box, bool(with_air)))
+
+    def voxelize(self, geometry: Geometry) -> CellBox | None:
+        """Adds a `TriangleMesh`, a `PointCloud` or a `HeightField`; or carves, with material 0."""
+        return box_of(self._native.voxelize(native_geometry(geometry)))
 
     @property
     def is_snapshot(self) -> bool:

@@ -22,6 +22,7 @@ talus_tests(
     deps = [
         ":run_talus",
         "//tests/io:utf16",
+        "//tests/io/tile:builders",
         "//tests/io/voxel:vox_bytes",
     ],
 )

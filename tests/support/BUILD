@@ -33,6 +33,16 @@ talus_library(
 )
 
 talus_library(
+    name = "meshes",
+    hdrs = ["meshes.h"],
+    visibility = [
+        "//bench:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["//core/voxel"],
+)
+
+talus_library(
     name = "tree_validator",
     testonly = True,
     srcs = ["tree_validator.cc"],

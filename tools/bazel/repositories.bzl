@@ -3,6 +3,7 @@
 # Repository names and targets are those of the Bazel Central Registry, where it has the library.
 # Each gives its entries under include/, and for each target the shared libraries it links.
 _LIBRARIES = {
+    "assimp": (["assimp"], {"assimp": ["assimp"]}),
     "bullet": (["bullet"], {"bullet": ["BulletDynamics", "BulletCollision", "LinearMath"]}),
     "cli11": (["CLI"], {"cli11": []}),
     "embree": (["embree4"], {"embree": ["embree4"]}),
@@ -14,7 +15,9 @@ _LIBRARIES = {
     "indicators": (["indicators"], {"indicators": []}),
     "jolt": (["Jolt"], {"jolt": ["Jolt"]}),
     "libpng": (["png.h", "pngconf.h", "pnglibconf.h"], {"libpng": ["png16"]}),
+    "libtiff": (["tiff.h", "tiffconf.h", "tiffio.h", "tiffvers.h"], {"libtiff": ["tiff"]}),
     "nlohmann_json": (["nlohmann"], {"json": []}),
+    "octomap": (["octomap"], {"octomap": ["octomap", "octomath"]}),
     "onetbb": (["oneapi", "tbb"], {"tbb": ["tbb"]}),
     "openmpi": (["mpi.h", "mpi_portable_platform.h"], {"mpi": ["mpi"]}),
     "pugixml": (["pugiconfig.hpp", "pugixml.hpp"], {"pugixml": ["pugixml"]}),

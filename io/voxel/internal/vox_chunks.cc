@@ -4,11 +4,13 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <numeric>
 #include <optional>
 #include <string>
 
 #include "talus/core/error.h"
 #include "talus/io/internal/budget.h"
+#include "talus/io/voxel/internal/vox_packed.h"
 
 namespace talus::internal {
 namespace {
@@ -25,6 +27,8 @@ class Reader {
   Reader(std::string_view bytes, std::string_view name) : rest_(bytes), name_(name) {}
 
   bool done() const { return rest_.empty(); }
+
+  std::string_view rest() const { return rest_; }
 
   std::string_view bytes(std::size_t length) {
     if (length > rest_.size()) throw Error(std::string(name_) + " is cut short");
@@ -150,9 +154,18 @@ VoxModel read_model(const Cell& size, Reader& content) {
   return model;
 }
 
+/// Some tools write only the colours that are in use.
 void read_palette(Reader& content, Palette& palette) {
-  for (std::size_t material = 1; material < palette.size(); ++material) {
+  for (std::size_t material = 1; material < palette.size() && !content.done(); ++material) {
     std::memcpy(static_cast<void*>(&palette[material]), content.bytes(4).data(), sizeof(Color));
+  }
+}
+
+/// The chunk lists colour indices in the order in which they are shown.
+void read_index_map(Reader& content, std::array<Material, 256>& shown) {
+  const std::string_view order = content.bytes(shown.size());
+  for (std::size_t place = 1; place < shown.size(); ++place) {
+    shown[static_cast<Material>(order[place - 1])] = static_cast<Material>(place);
   }
 }
 
@@ -206,8 +219,12 @@ std::string_view read_header(std::string_view bytes) {
 
 VoxChunks parse_vox_chunks(std::string_view bytes) {
   VoxChunks file = {.palette = default_palette()};
+  std::iota(file.shown.begin(), file.shown.end(), Material{});
   std::optional<Cell> size;
-  for (Reader chunks(read_header(bytes), "the MAIN chunk"); !chunks.done();) {
+  VoxUnpacker unpacker(file.unpacked);
+  const std::string_view contents = read_header(bytes);
+  if (contents.empty()) throw Error("the file holds no model");
+  for (Reader chunks(contents, "the MAIN chunk"); !chunks.done();) {
     const Chunk chunk = read_chunk(chunks);
     const std::string name = "the " + std::string(chunk.kind) + " chunk";
     Reader content(chunk.content, name);
@@ -217,8 +234,15 @@ VoxChunks parse_vox_chunks(std::string_view bytes) {
       if (size->x < 0 || size->y < 0 || size->z < 0) throw Error("a model's SIZE is negative");
     } else if (chunk.kind == "XYZI") {
       if (!size) throw Error("an XYZI chunk has no SIZE before it");
-      file.models.push_back(read_model(*size, content));
+      file.models.push_back({read_model(*size, content)});
       size.reset();
+    } else if (chunk.kind == "TDCZ") {
+      const Cell own = {content.integer(), content.integer(), content.integer()};
+      if (size != own) throw Error("a TDCZ chunk has no SIZE before it that matches its own");
+      file.models.push_back(unpacker.unpack(own, content.rest()));
+      size.reset();
+    } else if (chunk.kind == "IMAP" && chunk.content.size() == file.shown.size()) {
+      read_index_map(content, file.shown);
     } else if (chunk.kind == "nTRN" || chunk.kind == "nGRP" || chunk.kind == "nSHP") {
       read_node(chunk.kind, content, file);
     } else if (chunk.kind == "LAYR") {
@@ -229,7 +253,6 @@ VoxChunks parse_vox_chunks(std::string_view bytes) {
     }
   }
   if (size) throw Error("a SIZE chunk has no XYZI after it");
-  if (file.models.empty()) throw Error("the file holds no model");
   return file;
 }
 

@@ -3,13 +3,16 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "talus/core/geometry/bounds.h"
+#include "talus/core/material.h"
 #include "talus/io/image.h"
 
 namespace talus::internal {
@@ -22,11 +25,15 @@ struct VoxTransform {
   Vector3<std::int64_t> translation;
 };
 
+/// A model; or, of one that is over 256 voxels an edge, a part that is not.
 struct VoxModel {
+  /// That of the whole model, and where in it this part starts.
   Cell size;
+  Cell offset;
   /// The bounding box of its voxels.
   CellBox bounds;
-  /// Four bytes a voxel: x, y, z and colour index. They point into the file's bytes.
+  /// Four bytes a voxel: x, y, z and colour index. They point into the file's bytes, or
+  /// into `VoxChunks::unpacked`.
   std::string_view voxels;
 };
 
@@ -41,10 +48,14 @@ struct VoxNode {
 };
 
 struct VoxChunks {
-  std::vector<VoxModel> models;
+  /// The parts of each.
+  std::vector<std::vector<VoxModel>> models;
+  std::deque<std::string> unpacked;
   std::map<int, VoxNode> nodes;
   std::set<int> hidden_layers;
   Palette palette;
+  /// For each colour index, the number that MagicaVoxel's palette shows for it.
+  std::array<Material, 256> shown = {};
 };
 
 /// Throws `Error`, naming the cause, if the file is broken. `bytes` must outlive the result.

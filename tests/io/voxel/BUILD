@@ -14,6 +14,7 @@ talus_tests(
     deps = [
         ":vox_bytes",
         "//io/voxel",
+        "//tests/io/tile:builders",
         "//tests/support",
         "@libpng",
         "@onetbb//:tbb",

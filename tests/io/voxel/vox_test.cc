@@ -8,6 +8,7 @@
 
 #include "talus/core/error.h"
 #include "talus/io/voxel/internal/vox_instance.h"
+#include "talus/tests/io/tile/png_bytes.h"
 #include "talus/tests/io/voxel/vox_bytes.h"
 #include "talus/tests/support/files.h"
 #include "talus/tests/support/random.h"
@@ -55,6 +56,10 @@ Point rotate(int rotation, const Point& point) {
   return result;
 }
 
+std::string compressed_model(const Cell& edges, const std::string& cells) {
+  return size(edges) + chunk("TDCZ", size(edges).substr(12) + png::deflated(cells));
+}
+
 std::vector<int> all_rotations() {
   std::vector<int> rotations;
   for (int bits = 0; bits < 128; ++bits) {
@@ -63,6 +68,46 @@ std::vector<int> all_rotations() {
     if (first != 3 && second != 3 && first != second) rotations.push_back(bits);
   }
   return rotations;
+}
+
+TEST(Vox, TeardownsCompressedModelsLoadAtAnySize) {
+  std::string cells(std::size_t{600} * 3 * 2, '\0');
+  cells[599 + 600 * (2 + 3 * 1)] = 7;
+  cells[1] = 9;
+  const std::string model = compressed_model({600, 3, 2}, cells);
+  const VoxelOctree alone = read(file(model));
+  EXPECT_EQ(alone.solid_count(), 2);
+  EXPECT_EQ(alone.material_at({599, 1, -3}), 7);
+  EXPECT_EQ(alone.material_at({1, 0, -1}), 9);
+  // Mirrored in x, about its middle.
+  const VoxelOctree placed = read(file(model + transform(0, 1, {{{"_r", "20"}}}) + shape(1, {0})));
+  EXPECT_EQ(placed.material_at({-300, 0, -2}), 7);
+
+  EXPECT_THAT(refusal(file(compressed_model({600, 3, 3}, cells))), HasSubstr("does not unpack"));
+  EXPECT_THAT(refusal(file(compressed_model({600, 3, 1}, cells))), HasSubstr("does not unpack"));
+  EXPECT_THAT(refusal(file(compressed_model({1 << 30, 1 << 30, 99}, cells))), HasSubstr("cells"));
+}
+
+TEST(Vox, AShortPaletteAndAnEmptySceneLoad) {
+  const Palette palette =
+      read_vox_palette(make_file("short.vox", file(dot() + chunk("RGBA", "abcd"))));
+  EXPECT_EQ(palette[1], (Color{'a', 'b', 'c'}));
+  EXPECT_EQ(read(file(transform(0, 1) + group(1, {}))).solid_count(), 0);
+  EXPECT_EQ(read(file(chunk("RGBA", "abcd"))).solid_count(), 0);
+}
+
+TEST(Vox, OptionsKeepZUpAndTheNumbersThatThePaletteShows) {
+  // Colour 3 has been dragged to the front of the palette.
+  std::string order = {3, 1, 2};
+  for (int index = 4; index <= 256; ++index) order += static_cast<char>(index);
+  const std::string path =
+      make_file("dragged.vox", file(model({4, 4, 4}, {{1, 2, 3, 3}}) +
+                                    chunk("RGBA", "aaaabbbbcccc") + chunk("IMAP", order)));
+  EXPECT_EQ(read_vox(path).material_at({1, 3, -3}), 3);
+  const VoxOptions options = {.up = UpAxis::kZ, .shown_indices = true};
+  EXPECT_EQ(read_vox(path, {}, options).material_at({1, 2, 3}), 1);
+  EXPECT_EQ(read_vox_palette(path, options)[1].red, 'c');
+  EXPECT_EQ(read_vox_palette(path, options)[2].red, 'a');
 }
 
 TEST(Vox, WithNoSceneGraphLoadsTheFirstModelWithYUp) {
@@ -164,7 +209,7 @@ TEST(Vox, NamesTheFileAndTheCauseOfEachFault) {
       {file(model({2, 2, 2}, {{0, 2, 0, 1}})), "outside its model"},
       {file(size({1, 1, 1}) + chunk("XYZI", integer(0xFFFFFFFF))), "XYZI chunk is cut short"},
       {file(dot() + chunk("nGRP", integer(0) + integer(0) + integer(0x7FFFFFFF))), "cut short"},
-      {file(dot() + chunk("RGBA", "1234")), "RGBA chunk is cut short"},
+      {file(dot() + chunk("RGBA", "123")), "RGBA chunk is cut short"},
       {dot_scene(moved("1 2")), "_t is not three integers"},
       {dot_scene(moved("1 2 3.5")), "_t is not three integers"},
       {dot_scene(moved("1 2 99999999999")), "_t is not three integers"},
