@@ -5,10 +5,9 @@
 #include "talus/bench/voxel/workloads.h"
 
 int main(int argc, char** argv) {
-  using namespace talus::bench;
-  return run_comparison(argc, argv, {"hills", "building", "loops"},
-                        [](Comparison& comparison, const std::string& world) {
-                          return compare_tiles(comparison, world) ||
-                                 compare_voxels(comparison, world);
-                        });
+  return talus::bench::run_comparison(
+      argc, argv, {"hills", "building", "loops"},
+      [](talus::bench::Comparison& comparison, const std::string& world) {
+        return compare_tiles(comparison, world) || compare_voxels(comparison, world);
+      });
 }

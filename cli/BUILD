@@ -6,7 +6,9 @@ _QUERIES = [
     "query",
     "tile/fields",
     "tile/operations",
+    "voxel/fields",
     "voxel/operations",
+    "voxel/probes",
     "voxel/sample",
 ]
 

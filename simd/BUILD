@@ -19,6 +19,7 @@ talus_library(
 talus_library(
     name = "lanes",
     hdrs = [
+        "internal/across_lanes.h",
         "internal/items.h",
         "internal/lanes.h",
         "internal/pack.h",

@@ -1,6 +1,9 @@
 #include "talus/bench/peers/embree.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <numeric>
 
 #include <embree4/rtcore.h>
@@ -31,6 +34,73 @@ RTCIntersectArguments quads_only() {
 PeerHit to_hit(const PeerPath& ray, unsigned geometry, float t, const Vec3& normal) {
   if (geometry == RTC_INVALID_GEOMETRY_ID) return {};
   return {true, t, ray.from + ray.motion * t, normal};
+}
+
+constexpr float kMiss = std::numeric_limits<float>::infinity();
+
+/// A turn about Y.
+struct Yaw {
+  float cosine;
+  float sine;
+
+  explicit Yaw(const Quaternion& turn)
+      : cosine(1 - 2 * turn.y * turn.y), sine(2 * turn.y * turn.w) {}
+  Vec3 operator()(const Vec3& v) const {
+    return {cosine * v.x + sine * v.z, v.y, cosine * v.z - sine * v.x};
+  }
+};
+
+template <int kLanes, class Packet, class Intersect>
+void scan_in_packets(RTCScene scene, const EmbreeBeams& beams, const Pose& pose,
+                     std::span<float> ranges, Intersect intersect) {
+  RTCIntersectArguments arguments = quads_only();
+  arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+  alignas(64) std::array<int, kLanes> valid;
+  valid.fill(-1);
+  const Yaw yaw(pose.rotation);
+  Packet packet = {};
+  std::ranges::fill(packet.ray.org_x, static_cast<float>(pose.position.x));
+  std::ranges::fill(packet.ray.org_y, static_cast<float>(pose.position.y));
+  std::ranges::fill(packet.ray.org_z, static_cast<float>(pose.position.z));
+  std::ranges::fill(packet.ray.mask, ~0U);
+  for (std::size_t first = 0; first < beams.index.size(); first += kLanes) {
+#pragma GCC ivdep
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const Vec3 motion = yaw(beams.motion[first + lane]);
+      packet.ray.dir_x[lane] = motion.x;
+      packet.ray.dir_y[lane] = motion.y;
+      packet.ray.dir_z[lane] = motion.z;
+      packet.ray.tfar[lane] = 1;
+    }
+    intersect(valid.data(), scene, &packet, &arguments);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const float t = packet.ray.tfar[lane];
+      ranges[beams.index[first + lane]] = t < 1 ? t * beams.range : kMiss;
+    }
+  }
+}
+
+struct NearestSoFar {
+  const Mesh& mesh;
+  PeerHit& hit;
+};
+
+/// Every quad is along the axes, so its nearest point is a clamp.
+bool offer_quad(RTCPointQueryFunctionArguments* arguments) {
+  const auto& [mesh, hit] = *static_cast<NearestSoFar*>(arguments->userPtr);
+  RTCPointQuery& query = *arguments->query;
+  const Quad& quad = mesh[arguments->primID];
+  const auto clamp = [](float at, float a, float b) {
+    return std::min(std::max(at, std::min(a, b)), std::max(a, b));
+  };
+  const Vec3 point = {clamp(query.x, quad[0].x, quad[2].x), clamp(query.y, quad[0].y, quad[2].y),
+                      clamp(query.z, quad[0].z, quad[2].z)};
+  const Vec3 apart = Vec3{query.x, query.y, query.z} - point;
+  const float squared = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
+  if (squared >= query.radius * query.radius) return false;
+  query.radius = std::sqrt(squared);
+  hit = {true, query.radius, point, apart};
+  return true;
 }
 
 }  // namespace
@@ -107,6 +177,34 @@ void EmbreeMesh::cast_in_packets(std::span<const PeerPath> rays, std::span<PeerH
           to_hit(rays[first + lane], packet.hit.geomID[lane], packet.ray.tfar[lane],
                  {packet.hit.Ng_x[lane], packet.hit.Ng_y[lane], packet.hit.Ng_z[lane]});
     }
+  }
+}
+
+void EmbreeMesh::scan(const EmbreeBeams& beams, const Pose& pose, std::span<float> ranges) const {
+  const FlushDenormals flush;
+  if (beams.packet == 8)
+    return scan_in_packets<8, RTCRayHit8>(scene_.get(), beams, pose, ranges, rtcIntersect8);
+  if (beams.packet == 16)
+    return scan_in_packets<16, RTCRayHit16>(scene_.get(), beams, pose, ranges, rtcIntersect16);
+  const Yaw yaw(pose.rotation);
+  for (std::size_t i = 0; i < beams.index.size(); ++i) {
+    const PeerHit hit =
+        EmbreeMesh::cast_ray({vector_cast<float>(pose.position), yaw(beams.motion[i])});
+    ranges[beams.index[i]] = hit.hit ? hit.t * beams.range : kMiss;
+  }
+}
+
+void EmbreeMesh::find_nearest(const Mesh& mesh, std::span<const PeerPath> places, float reach,
+                              std::span<PeerHit> hits) const {
+  const FlushDenormals flush;
+  RTCPointQueryContext context;
+  rtcInitPointQueryContext(&context);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Vec3& at = places[i].from;
+    RTCPointQuery query = {.x = at.x, .y = at.y, .z = at.z, .radius = reach};
+    hits[i] = {.t = reach};
+    NearestSoFar nearest = {mesh, hits[i]};
+    rtcPointQuery(scene_.get(), &query, &context, offer_quad, &nearest);
   }
 }
 

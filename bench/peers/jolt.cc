@@ -35,6 +35,27 @@ JoltShape share(const JPH::Shape* shape) {
   return {shape, [](const JPH::Shape* held) { held->Release(); }};
 }
 
+JPH::Mat44 transform_of(const Pose& pose) {
+  const auto& [x, y, z, w] = pose.rotation;
+  return JPH::Mat44::sRotationTranslation({x, y, z, w}, wide(vector_cast<float>(pose.position)));
+}
+
+[[gnu::always_inline]] inline PeerHit sweep(const JPH::Shape& moving, const JPH::Mat44& start,
+                                            const Vec3& motion, bool shrunken,
+                                            const JPH::Shape& terrain) {
+  const JPH::Vec3 unscaled = JPH::Vec3::sOne();
+  JPH::ShapeCastSettings settings;
+  settings.mUseShrunkenShapeAndConvexRadius = shrunken;
+  settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+  JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> closest;
+  JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace({&moving, unscaled, start, wide(motion)},
+                                                      settings, &terrain, unscaled, {},
+                                                      JPH::Mat44::sIdentity(), {}, {}, closest);
+  if (!closest.HadHit()) return {};
+  return {true, closest.mHit.mFraction, narrow(closest.mHit.mContactPointOn2),
+          narrow(-closest.mHit.mPenetrationAxis)};
+}
+
 }  // namespace
 
 void start_jolt() {
@@ -93,20 +114,33 @@ PeerHit JoltMesh::cast_ray(const PeerPath& ray) const {
 void JoltMesh::cast_shapes(const Shape& shape, bool shrunken, std::span<const PeerPath> paths,
                            std::span<PeerHit> hits) const {
   const JoltShape moving = to_jolt(shape);
-  const JPH::Vec3 unscaled = JPH::Vec3::sOne();
-  JPH::ShapeCastSettings settings;
-  settings.mUseShrunkenShapeAndConvexRadius = shrunken;
-  settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    const JPH::ShapeCast cast(moving.get(), unscaled, JPH::Mat44::sTranslation(wide(paths[i].from)),
-                              wide(paths[i].motion));
-    JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> closest;
-    JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(cast, settings, shape_.get(), unscaled, {},
-                                                        JPH::Mat44::sIdentity(), {}, {}, closest);
-    hits[i] = closest.HadHit()
-                  ? PeerHit{true, closest.mHit.mFraction, narrow(closest.mHit.mContactPointOn2),
-                            narrow(-closest.mHit.mPenetrationAxis)}
-                  : PeerHit{};
+    hits[i] = sweep(*moving, JPH::Mat44::sTranslation(wide(paths[i].from)), paths[i].motion,
+                    shrunken, *shape_);
+  }
+}
+
+void JoltMesh::cast_turned(const Box& box, const PoseBatch& poses,
+                           const Columns3<const float>& motion, std::span<PeerHit> hits) const {
+  const JoltShape moving = to_jolt(box);
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    hits[i] = sweep(*moving, transform_of(poses[i]), motion[i], false, *shape_);
+  }
+}
+
+void JoltMesh::overlap_turned(const Box& box, const PoseBatch& poses,
+                              std::span<PeerHit> hits) const {
+  const JoltShape body = to_jolt(box);
+  const JPH::Vec3 unscaled = JPH::Vec3::sOne();
+  JPH::CollideShapeSettings settings;
+  settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+  settings.mBackFaceMode = JPH::EBackFaceMode::CollideWithBackFaces;
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    JPH::AnyHitCollisionCollector<JPH::CollideShapeCollector> any;
+    JPH::CollisionDispatch::sCollideShapeVsShape(body.get(), shape_.get(), unscaled, unscaled,
+                                                 transform_of(poses[i]), JPH::Mat44::sIdentity(),
+                                                 {}, {}, settings, any);
+    hits[i].hit = any.HadHit();
   }
 }
 

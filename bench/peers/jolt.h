@@ -8,6 +8,7 @@
 #include "talus/bench/peers/mesh.h"
 #include "talus/bench/peers/peer.h"
 #include "talus/core/geometry/shape.h"
+#include "talus/core/voxel/pose.h"
 
 namespace JPH {  // NOLINT(readability-identifier-naming)
 class Shape;
@@ -39,6 +40,11 @@ class JoltMesh : public RayTarget {
   /// depth.
   void collide_shapes(const Shape& shape, std::span<const PeerPath> places,
                       std::span<float> depths) const;
+
+  /// Each takes a sharp box at any rotation. An overlap stops at the first triangle that it meets.
+  void overlap_turned(const Box& box, const PoseBatch& poses, std::span<PeerHit> hits) const;
+  void cast_turned(const Box& box, const PoseBatch& poses, const Columns3<const float>& motion,
+                   std::span<PeerHit> hits) const;
 
   std::size_t memory_bytes() const;
   const JoltShape& shape() const { return shape_; }

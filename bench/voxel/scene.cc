@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "talus/core/error.h"
+#include "talus/core/voxel/convex.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/internal/hash.h"
 #include "talus/io/voxel/vox.h"
@@ -181,6 +182,45 @@ Boxes VoxelScene::body_boxes(std::size_t count) const {
     boxes.max.push_back(places.from[i] + reach);
   }
   return boxes;
+}
+
+Poses VoxelScene::sensors(std::size_t count, float height) const {
+  const Vec3 mast = Vec3{0.2F, 0.6F, 0.2F} * height;
+  Random random;
+  Poses poses;
+  while (poses.size() < count) {
+    const Vec3 at = over_floor(random, mast, 0.04F, 0.05F) + Vec3{0, height - mast.y, 0};
+    const Vec3 turn = random.direction(1, true);
+    poses.push_back({vector_cast<double>(at), {0, turn.x, 0, turn.z}});
+  }
+  return poses;
+}
+
+Poses VoxelScene::turned(std::size_t count, const Box& box, bool free) const {
+  const Vec3& half = box.half_extents;
+  Random random;
+  Poses poses;
+  while (poses.size() < count) {
+    const Vec3 at = over_floor(random, {}, 0.05F, 2 * std::max({half.x, half.y, half.z}));
+    // Two points on circles, whose squared radii add up to 1, are uniform over rotations.
+    const float share = random.between(0, 1);
+    const Vec3 first = random.direction(std::sqrt(share), true);
+    const Vec3 second = random.direction(std::sqrt(1 - share), true);
+    const Pose pose = {vector_cast<double>(at), {first.x, first.z, second.x, second.z}};
+    if (!free || !convex_overlaps(terrain, Box{half + kClearance}, pose)) poses.push_back(pose);
+  }
+  return poses;
+}
+
+VoxelOctree VoxelScene::enlarged(int times) const {
+  if (times == 1) return terrain.octree();
+  VoxelOctree octree;
+  for_each_cell(grid.box, 1, [&](const Cell& cell) {
+    if (!grid.is_solid(cell)) return;
+    octree.fill_box({cell * times, (cell + Cell{1, 1, 1}) * times},
+                    grid.materials[grid.index(cell)]);
+  });
+  return octree;
 }
 
 VoxelTerrainCollider VoxelScene::activated() const {

@@ -10,6 +10,7 @@
 #include "talus/core/voxel/bodies.h"
 #include "talus/core/voxel/collider.h"
 #include "talus/core/voxel/hit.h"
+#include "talus/core/voxel/pose.h"
 
 namespace talus::bench {
 
@@ -43,6 +44,8 @@ struct Boxes {
 /// over floors chosen evenly among all that have room, those in caves and rooms included.
 class VoxelScene {
  public:
+  VoxelScene(std::string scene_name, VoxelOctree octree);
+
   /// "hills", "building" or a .vox file; nothing if `world` is none of these.
   static std::optional<VoxelScene> open(const std::string& world);
 
@@ -65,6 +68,15 @@ class VoxelScene {
   /// The bounds of `kBox` at those places, grown by a tenth of a voxel.
   Boxes body_boxes(std::size_t count) const;
 
+  /// Level poses, facing any way, `height` over a floor that has room for a mast.
+  Poses sensors(std::size_t count, float height) const;
+  /// Poses at any rotation, with the centre in the air and up to the box's length over a floor.
+  /// With `free`, only those at which the box overlaps nothing.
+  Poses turned(std::size_t count, const Box& box, bool free) const;
+
+  /// Its voxels, each made so many times as wide.
+  VoxelOctree enlarged(int times) const;
+
   /// A copy of the terrain, with every region active.
   VoxelTerrainCollider activated() const;
 
@@ -78,7 +90,6 @@ class VoxelScene {
  private:
   class Random;
 
-  VoxelScene(std::string scene_name, VoxelOctree octree);
   /// Where a box is free, with its underside from `low` to `high` over a floor.
   Vec3 over_floor(Random& random, const Vec3& half_extents, float low, float high) const;
 

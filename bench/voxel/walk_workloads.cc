@@ -92,18 +92,6 @@ void race_walkers(Comparison& comparison, const std::string& workload, const Cou
   comparison.require_at_most("the share of Jolt's walkers inside solid", theirs.inside, 0.01);
 }
 
-/// The scene with each of its cells made `factor` voxels wide.
-VoxelOctree enlarge(const VoxelScene& scene, int factor) {
-  if (factor == 1) return scene.terrain.octree();
-  VoxelOctree octree;
-  for_each_cell(scene.grid.box, 1, [&](const Cell& cell) {
-    if (!scene.grid.is_solid(cell)) return;
-    octree.fill_box({cell * factor, (cell + Cell{1, 1, 1}) * factor},
-                    scene.grid.materials[scene.grid.index(cell)]);
-  });
-  return octree;
-}
-
 /// The rows `walk_box` and `walk_capsule` with a `suffix`, on voxels of `voxel_size` metres.
 void race_on_small_voxels(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers,
                           const std::string& suffix, double voxel_size) {
@@ -112,7 +100,7 @@ void race_on_small_voxels(Comparison& comparison, const VoxelScene& scene, PeerM
   if (!comparison.wants(box_row) && !comparison.wants(capsule_row)) return;
   const int factor = scene.name == "building" ? 10 : 1;
   const auto cell_size = static_cast<float>(factor * voxel_size);
-  VoxelTerrainCollider terrain(enlarge(scene, factor), {.voxel_size = voxel_size});
+  VoxelTerrainCollider terrain(scene.enlarged(factor), {.voxel_size = voxel_size});
   // Jolt works in metres, for which its tolerances are made. Scaling the scene's own mesh gives it
   // the same surface as meshing the enlarged voxels would, in fewer triangles.
   Mesh quads = peers.mesh();

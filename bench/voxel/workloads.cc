@@ -10,6 +10,7 @@ bool compare_voxels(Comparison& comparison, const std::string& world) {
   PeerMeshes peers(scene->grid);
   compare_rays(comparison, *scene, peers);
   compare_casts(comparison, *scene, peers);
+  compare_sensors(comparison, *scene, peers);
   compare_walkers(comparison, *scene, peers);
   compare_faces(comparison, *scene, peers);
   compare_engines(comparison, *scene, peers);

@@ -37,6 +37,7 @@ void require_same_hits(Comparison& comparison, const Paths& paths, const Hits& t
                        std::span<const PeerHit> peer, double tolerance = 0.01);
 
 void compare_rays(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
+void compare_sensors(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_casts(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_walkers(Comparison& comparison, VoxelScene& scene, PeerMeshes& peers);
 void compare_faces(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers);

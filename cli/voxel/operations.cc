@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "talus/cli/snapshot_operations.h"
+#include "talus/cli/voxel/fields.h"
+#include "talus/cli/voxel/probes.h"
 #include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/budget.h"
@@ -22,54 +24,6 @@ constexpr std::string_view kTooFar =
 /// Of one answer. All of `hills` has 1,073,568.
 constexpr std::size_t kMaxTriangles = 1'200'000;
 
-template <class T>
-Json to_json(const Vector3<T>& v) {
-  return Json::array({v.x, v.y, v.z});
-}
-
-/// A list of three values, each taken by `read`.
-template <class Read>
-auto read_vector(const Field& field, Read read) {
-  const std::vector<Field> items = field.items(3);
-  return Vector3{std::invoke(read, items[0]), std::invoke(read, items[1]),
-                 std::invoke(read, items[2])};
-}
-
-Point read_point(const Field& field) { return read_vector(field, &Field::number); }
-
-Cell read_cell(const Field& field) {
-  return read_vector(field, [](const Field& item) { return item.integer(); });
-}
-
-MaterialSet read_materials(const Field& field) {
-  std::vector<Material> materials;
-  for (const Field& item : field.items())
-    materials.push_back(static_cast<Material>(item.integer(0, 255)));
-  return MaterialSet(materials);
-}
-
-/// The `min` and `max` of a query, as a `Bounds`.
-template <class Bounds, class Read>
-Bounds read_bounds(const Field& query, Read read) {
-  const Bounds bounds = {read(query["min"]), read(query["max"])};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (bounds.min[axis] > bounds.max[axis]) query["min"].reject("must not be above max");
-  }
-  return bounds;
-}
-
-Shape read_shape(const Field& field) {
-  constexpr std::array<std::string_view, 3> kKinds = {"box", "sphere", "capsule"};
-  field.allow_only(kKinds);
-  if (field.has("box") + field.has("sphere") + field.has("capsule") != 1) {
-    field.reject("must have exactly one of box, sphere and capsule");
-  }
-  if (field.has("box")) return Box{read_vector(field["box"], &Field::length)};
-  if (field.has("sphere")) return Sphere{field["sphere"].length()};
-  const std::vector<Field> sizes = field["capsule"].items(2);
-  return Capsule{sizes[0].length(), sizes[1].length()};
-}
-
 constexpr std::array<std::pair<std::string_view, float MoveOptions::*>, 7> kMoveKeys = {{
     {"step_height", &MoveOptions::step_height},
     {"snap_distance", &MoveOptions::snap_distance},
@@ -83,24 +37,40 @@ constexpr std::array<std::pair<std::string_view, float MoveOptions::*>, 7> kMove
 /// A ray, a cast, a move, or a shape at rest.
 struct Sweep {
   Path path;
-  Shape shape;
+  Convex convex;
+  Quaternion rotation;
   /// A batch shares these.
+  QueryOptions query;
   MoveOptions move;
   float margin = 0;
 
+  /// Then it is asked on its own.
+  bool is_special() const { return convex.hull || rotation != Quaternion() || query.materials; }
+  Pose pose() const { return {path.from, rotation}; }
+
   bool shares_options_with(const Sweep& other) const {
-    return margin == other.margin && std::ranges::all_of(kMoveKeys, [&](const auto& key) {
+    return !is_special() && !other.is_special() && margin == other.margin &&
+           std::ranges::all_of(kMoveKeys, [&](const auto& key) {
              return move.*key.second == other.move.*key.second;
            });
   }
 };
 
 Sweep read_ray(const Field& query) {
-  return {{read_point(query["from"]), read_vector(query["motion"], &Field::single)}};
+  return {.path = {read_point(query["from"]), read_motion(query["motion"])},
+          .query = read_options(query)};
 }
 
-Sweep read_sweep(const Field& query) {
-  Sweep sweep = {read_ray(query).path, read_shape(query["shape"])};
+Sweep read_cast(const Field& query) {
+  Sweep sweep = read_ray(query);
+  sweep.convex = read_shape(query["shape"]);
+  sweep.rotation = read_rotation(query);
+  return sweep;
+}
+
+Sweep read_move(const Field& query) {
+  Sweep sweep = read_cast(query);
+  if (sweep.convex.hull) query["shape"].reject("must be a box, a sphere or a capsule");
   for (const auto& [key, option] : kMoveKeys) {
     if (query.has(key)) sweep.move.*option = query[key].length();
   }
@@ -108,10 +78,10 @@ Sweep read_sweep(const Field& query) {
 }
 
 Sweep read_placed(const Field& query) {
-  return {{read_point(query["at"]), {}},
-          read_shape(query["shape"]),
-          {},
-          query.has("margin") ? query["margin"].length() : 0};
+  return {.path = {read_point(query["at"]), {}},
+          .convex = read_shape(query["shape"]),
+          .rotation = read_rotation(query),
+          .margin = query.has("margin") ? query["margin"].length() : 0};
 }
 
 /// Answers `sweeps` in runs that share their options. `append(run, answers)` answers one.
@@ -141,8 +111,8 @@ struct SweepColumns {
     for (const Sweep& sweep : sweeps) {
       from.push_back(sweep.path.from);
       motion.push_back(sweep.path.motion);
-      half_extents.push_back(sweep.shape.half_extents);
-      radius.push_back(sweep.shape.radius);
+      half_extents.push_back(sweep.convex.shape.half_extents);
+      radius.push_back(sweep.convex.shape.radius);
     }
   }
 
@@ -150,26 +120,15 @@ struct SweepColumns {
   ShapeBatch shapes() const { return {.half_extents = half_extents, .radius = radius}; }
 };
 
-std::vector<Json> to_answers(const Hits& hits) {
-  std::vector<Json> answers;
+void append_hits(const Hits& hits, std::vector<Json>& answers) {
   for (std::size_t i = 0; i < hits.size(); ++i) {
     if (hits.status[i] == HitStatus::kInvalid || hits.status[i] == HitStatus::kNotLoaded) {
       answers.push_back(
           error_answer(hits.status[i] == HitStatus::kInvalid ? kOutOfRange : kTooFar));
       continue;
     }
-    const std::optional<Hit> hit = hits[i];
-    Json& answer = answers.emplace_back();
-    answer["hit"] = hit.has_value();
-    if (!hit) continue;
-    answer["t"] = hit->t;
-    answer["inside"] = hit->inside;
-    answer["point"] = to_json(hit->point);
-    answer["normal"] = to_json(hit->normal);
-    answer["cell"] = to_json(hit->cell);
-    answer["material"] = hit->material;
+    answers.push_back(to_json(hits[i]));
   }
-  return answers;
 }
 
 /// Appends the answers to moves that share their options.
@@ -209,19 +168,18 @@ void answer_moves(VoxelTerrainCollider& terrain, std::span<const Sweep> sweeps,
   }
 }
 
-Json to_json(const Contact& contact) {
-  return {{"point", to_json(contact.point)},
-          {"normal", to_json(contact.normal)},
-          {"depth", contact.depth},
-          {"cell", to_json(contact.cell)},
-          {"material", contact.material}};
-}
-
 /// Appends the contacts of shapes that share a margin.
 void answer_contacts(VoxelTerrainCollider& terrain, std::span<const Sweep> shapes,
                      const BatchOptions& batch, std::vector<Json>& answers) {
   constexpr std::size_t kUsualContacts = 16;
   const ContactOptions options = {.margin = shapes.front().margin};
+  if (const Sweep& turned = shapes.front(); turned.is_special()) {
+    Json list = Json::array();
+    for (const Contact& contact :
+         find_convex_contacts(terrain, turned.convex, turned.pose(), options))
+      list.push_back(to_json(contact));
+    return answers.push_back({{"contacts", std::move(list)}});
+  }
   const SweepColumns columns(shapes);
   Contacts found(shapes.size(), kUsualContacts);
   parallel::find_contacts(terrain, columns.shapes(), columns.from, found, options, batch);
@@ -234,7 +192,7 @@ void answer_contacts(VoxelTerrainCollider& terrain, std::span<const Sweep> shape
     Json list = Json::array();
     if (found.status[i] == ListStatus::kFull) {
       for (const Contact& contact :
-           find_contacts(terrain, shapes[i].shape, columns.from[i], options)) {
+           find_contacts(terrain, shapes[i].convex.shape, columns.from[i], options)) {
         list.push_back(to_json(contact));
       }
     } else {
@@ -245,27 +203,37 @@ void answer_contacts(VoxelTerrainCollider& terrain, std::span<const Sweep> shape
 }
 
 Operation ray_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
-  return batched({"from", "motion"}, read_ray, [&terrain, batch](std::span<const Sweep> rays) {
-    Hits hits(rays.size());
-    parallel::cast_rays(terrain, SweepColumns(rays).paths(), hits, batch);
-    return to_answers(hits);
-  });
+  return batched(
+      {"from", "motion", "materials"}, read_ray, [&terrain, batch](std::span<const Sweep> rays) {
+        return answer_in_runs(rays, [&](std::span<const Sweep> run, std::vector<Json>& answers) {
+          if (const Sweep& ray = run.front(); ray.is_special())
+            return answers.push_back(to_json(cast_ray(terrain, ray.path, *ray.query.materials)));
+          Hits hits(run.size());
+          parallel::cast_rays(terrain, SweepColumns(run).paths(), hits, batch);
+          append_hits(hits, answers);
+        });
+      });
 }
 
 Operation cast_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
-  return batched({"shape", "from", "motion"}, read_sweep,
-                 [&terrain, batch](std::span<const Sweep> sweeps) {
-                   const SweepColumns columns(sweeps);
-                   Hits hits(sweeps.size());
-                   parallel::cast_shapes(terrain, columns.shapes(), columns.paths(), hits, batch);
-                   return to_answers(hits);
-                 });
+  const auto answer = [&terrain, batch](std::span<const Sweep> run, std::vector<Json>& answers) {
+    if (const Sweep& cast = run.front(); cast.is_special()) {
+      return answers.push_back(
+          to_json(cast_convex(terrain, cast.convex, cast.pose(), cast.path.motion, cast.query)));
+    }
+    const SweepColumns columns(run);
+    Hits hits(run.size());
+    parallel::cast_shapes(terrain, columns.shapes(), columns.paths(), hits, batch);
+    append_hits(hits, answers);
+  };
+  return batched({"shape", "from", "motion", "rotation", "materials"}, read_cast,
+                 [answer](std::span<const Sweep> casts) { return answer_in_runs(casts, answer); });
 }
 
 Operation move_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
   std::vector<std::string_view> keys = {"shape", "from", "motion"};
   for (const auto& [key, option] : kMoveKeys) keys.push_back(key);
-  return batched(std::move(keys), read_sweep, [&terrain, batch](std::span<const Sweep> sweeps) {
+  return batched(std::move(keys), read_move, [&terrain, batch](std::span<const Sweep> sweeps) {
     return answer_in_runs(sweeps, [&](auto run, std::vector<Json>& answers) {
       answer_moves(terrain, run, batch, answers);
     });
@@ -273,7 +241,7 @@ Operation move_operation(VoxelTerrainCollider& terrain, const BatchOptions& batc
 }
 
 Operation contacts_operation(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
-  return batched({"shape", "at", "margin"}, read_placed,
+  return batched({"shape", "at", "margin", "rotation"}, read_placed,
                  [&terrain, batch](std::span<const Sweep> shapes) {
                    std::vector<Aabb> centres;
                    for (const Sweep& shape : shapes)
@@ -346,6 +314,7 @@ Json describe_voxels(VoxelTerrainCollider& terrain) {
 
 Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
   Operations operations = snapshot_operations(terrain);
+  operations.merge(probe_operations(terrain, batch));
   operations.insert({
       {"fill", fill_operation(terrain)},
       {"ray", ray_operation(terrain, batch)},

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "talus/core/geometry/shape.h"
+#include "talus/core/material_set.h"
 #include "talus/core/voxel/bodies.h"
 #include "talus/core/voxel/hit.h"
 #include "talus/core/voxel/terrain_ref.h"
@@ -20,6 +21,9 @@ namespace talus {
 /// moves away misses, and one that moves in hits at `t` 0. One parallel to a cell boundary belongs
 /// to the cell above it on that axis. `from` is within 1e12 voxels, and `motion` within 1e30.
 std::optional<Hit> cast_ray(VoxelTerrainRef terrain, const Path& ray);
+
+/// The same for a ray that meets only `materials`, solid or not. Air is never met.
+std::optional<Hit> cast_ray(VoxelTerrainRef terrain, const Path& ray, const MaterialSet& materials);
 
 /// Whether `cast_ray` would hit anything: line of sight.
 bool ray_is_blocked(VoxelTerrainRef terrain, const Path& ray);

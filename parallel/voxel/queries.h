@@ -11,6 +11,10 @@ namespace talus::parallel {
 void cast_rays(VoxelTerrainRef terrain, const PathBatch& rays, const HitBatch& hits,
                const BatchOptions& batch = {});
 
+/// For rays that meet only `materials`, solid or not.
+void cast_rays(VoxelTerrainRef terrain, const PathBatch& rays, const MaterialSet& materials,
+               const HitBatch& hits, const BatchOptions& batch = {});
+
 void cast_shapes(VoxelTerrainRef terrain, const ShapeBatch& shapes, const PathBatch& paths,
                  const HitBatch& hits, const BatchOptions& batch = {});
 

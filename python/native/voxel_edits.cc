@@ -18,8 +18,6 @@ namespace {
 
 using nb::literals::operator""_a;
 
-using Only = std::optional<std::vector<Material>>;
-
 /// The edits of a block, whose kind its arrays tell.
 std::vector<VoxelEdit> edits_of(Block& block) {
   const auto material = block.column<const Material>("material");
@@ -42,11 +40,11 @@ std::vector<VoxelEdit> edits_of(Block& block) {
   return edits;
 }
 
-EditOptions to_options(const Only& only, EditReport* report) {
+EditOptions to_options(const MaterialList& only, EditReport* report) {
   return {only ? MaterialSet(*only) : MaterialSet::all(), report};
 }
 
-std::optional<Corners> apply_edits(Voxels& self, const Batch& batch, const Only& only,
+std::optional<Corners> apply_edits(Voxels& self, const Batch& batch, const MaterialList& only,
                                    EditReport* report) {
   return to_corners(self.write([&](VoxelTerrainCollider& terrain) {
     std::vector<VoxelEdit> edits;
@@ -55,7 +53,8 @@ std::optional<Corners> apply_edits(Voxels& self, const Batch& batch, const Only&
   }));
 }
 
-void apply_to_worlds(Worlds& self, const Batch& batch, const Only& only, EditReport* report) {
+void apply_to_worlds(Worlds& self, const Batch& batch, const MaterialList& only,
+                     EditReport* report) {
   self.turns.take(Turns::Use::kWrite, [&] {
     batch.whole([&](Block& block) {
       parallel::apply(self.set, worlds_of(block), edits_of(block),

@@ -21,13 +21,13 @@ VoxelSnapshot snapshot_of(Voxels& self) {
 
 /// A snapshot or a fork of `parent`, with the same source.
 template <class Terrain>
-std::unique_ptr<Voxels> relative_of(const Voxels& parent, Terrain terrain) {
+std::unique_ptr<Voxels> relative_of(const Voxels& parent, Terrain&& terrain) {
   auto made = std::make_unique<Voxels>();
   made->callbacks = parent.callbacks;
   made->turns.callbacks = parent.turns.callbacks;
   made->source = parent.source;
   made->streamed = parent.streamed;
-  made->hold(std::move(terrain));
+  made->hold(std::forward<Terrain>(terrain));
   return made;
 }
 

@@ -10,7 +10,7 @@
 #include "talus/parallel/voxel/faces.h"
 #include "talus/parallel/voxel/queries.h"
 #include "talus/parallel/voxel/world_set.h"
-#include "talus/python/native/voxels.h"
+#include "talus/python/native/voxel_batches.h"
 
 namespace talus::python {
 namespace {
@@ -25,27 +25,8 @@ MoveOptions to_options(const Limits& limits) {
   return {limits[0], limits[1], limits[2], limits[3], limits[4], limits[5], limits[6]};
 }
 
-ShapeBatch shapes_of(Block& block) {
-  ShapeBatch shapes = {first_shape(block)};
-  if (!block.is_uniform("half_extents") || !block.is_uniform("radius")) {
-    shapes.half_extents = block.vectors<const float>("half_extents");
-    shapes.radius = block.column<const float>("radius");
-  }
-  return shapes;
-}
-
-PathBatch paths_of(Block& block) {
-  return {block.vectors<const double>("start"), block.vectors<const float>("motion")};
-}
-
 AabbBatch boxes_of(Block& block) {
   return {block.vectors<const double>("low"), block.vectors<const double>("high")};
-}
-
-HitBatch hits_of(Block& block) {
-  return {block.column<HitStatus>("status"),   block.column<float>("t"),
-          block.vectors<double>("point"),      block.vectors<float>("normal"),
-          block.vectors<std::int32_t>("cell"), block.column<Material>("material")};
 }
 
 MoveSurfaceBatch surfaces_of(Block& block) {
@@ -53,34 +34,9 @@ MoveSurfaceBatch surfaces_of(Block& block) {
           block.vectors<std::int32_t>("wall_cell"), block.vectors<float>("wall_normal")};
 }
 
-ContactBatch contacts_of(Block& block) {
-  return {block.column<ListStatus>("status"), block.column<std::uint32_t>("count"),
-          block.column<float>("depth"),       block.vectors<float>("normal"),
-          block.vectors<double>("point"),     block.vectors<std::int32_t>("cell"),
-          block.column<Material>("material")};
-}
-
 PartBatch parts_of(Block& block) {
   return {block.column<ListStatus>("status"), block.column<std::uint32_t>("count"),
           block.column<std::uint64_t>("ids")};
-}
-
-/// Each calls `work(block, where...)`, with the arguments that tell a batch its terrain.
-///
-/// Loading must not happen inside a parallel loop, so a streamed world takes its batch whole.
-template <class Work>
-void query(Voxels& self, const Batch& batch, const Work& work) {
-  self.ask([&](auto& terrain) {
-    const auto answer = [&](Block& block) { work(block, VoxelTerrainRef(terrain)); };
-    self.loads() ? batch.whole(answer) : batch.in_blocks(answer);
-  });
-}
-
-template <class Work>
-void query(Worlds& self, const Batch& batch, const Work& work) {
-  self.turns.take(Turns::Use::kRead, [&] {
-    batch.in_blocks([&](Block& block) { work(block, self.set, worlds_of(block)); });
-  });
 }
 
 template <class Held>

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <nanobind/nanobind.h>
 
@@ -78,6 +79,9 @@ struct WorldOptions {
 
 Picture from_palette(const Palette& palette);
 
+/// Some materials, or None.
+using MaterialList = std::optional<std::vector<Material>>;
+
 /// A cell, and a box of cells, as tuples.
 using Triple = std::array<std::int32_t, 3>;
 using Corners = std::pair<Triple, Triple>;
@@ -108,6 +112,7 @@ void bind_voxel_contents(nb::class_<Voxels>& voxels);
 void bind_voxel_edits(nb::module_& module, nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 void bind_voxel_forks(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 void bind_voxel_queries(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
+void bind_voxel_probes(nb::module_& module, nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 void bind_voxel_imports(nb::module_& module, nb::class_<Voxels>& voxels);
 
 }  // namespace talus::python

@@ -29,15 +29,20 @@ from talus._platforms import NO_PLATFORM, TilePlatforms
 from talus._results import (
     Contacts,
     Hits,
+    MaterialsFound,
     Moves,
     MoveSurfaces,
+    Nearest,
     Parts,
+    RobotOverlaps,
+    Scans,
     SensorResults,
     TileBoxHits,
     TileBoxMoves,
     TileHits,
 )
-from talus._shapes import Box, Capsule, Shape, Sphere
+from talus._scan_pattern import ScanPattern
+from talus._shapes import Box, Capsule, Hull, Robot, Shape, Sphere
 from talus._tile import SwitchLine, Tile
 from talus._tile_map import TileMap
 from talus._voxel_edits import EditReport
@@ -66,15 +71,22 @@ __all__ = [
     "HeightField",
     "HitStatus",
     "Hits",
+    "Hull",
     "ListStatus",
     "MapWarning",
+    "MaterialsFound",
     "MoveFlags",
     "MoveSurfaces",
     "Moves",
+    "Nearest",
     "OverlapStatus",
     "Parts",
     "PhysicsOptions",
     "PointCloud",
+    "Robot",
+    "RobotOverlaps",
+    "ScanPattern",
+    "Scans",
     "Sees",
     "SensorResults",
     "SensorStatus",

@@ -96,6 +96,11 @@ def cell_box(name: str, value: tuple[ArrayLike, ArrayLike]) -> tuple[list[int], 
     return cell(name, value[0], 3), cell(name, value[1], 3)
 
 
+def material_list(name: str, value: ArrayLike | None) -> list[int] | None:
+    """Of one material, several, or None."""
+    return None if value is None else integers(name, value, np.uint8).ravel().tolist()
+
+
 def instance(name: str, value: _T, kind: type) -> _T:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a talus.{kind.__name__}, not {type(value).__name__}")
@@ -137,17 +142,40 @@ class Items:
             array = np.broadcast_to(array, self.shape + row)
         return array.reshape(self.count, *row)
 
-    def answer(self, name: str, dtype: DTypeLike, *, width: int = 0, capacity: int = 0) -> Array:
-        """A new array with a number or a vector for each item, or a list of them.
+    def answer(
+        self,
+        name: str,
+        dtype: DTypeLike,
+        *,
+        width: int = 0,
+        capacity: int = 0,
+        each: tuple[int, ...] = (),
+    ) -> Array:
+        """A new array with a number or a vector for each item, or a list or block of them.
 
         Each axis of the vectors is contiguous, so kernels write to the array itself.
         """
-        shape = (*self.shape, capacity) if capacity else self.shape
+        shape = (*self.shape, capacity) if capacity else self.shape + each
         count = math.prod(shape)
         allocate = np.zeros if capacity else _memory.empty
         rows = allocate((width, count), dtype).T if width else allocate((count,), dtype)
         self._written[name] = rows
         return rows.reshape(shape + rows.shape[1:])
+
+    def answer_in(
+        self, name: str, array: object, dtype: DTypeLike, width: int, each: tuple[int, ...]
+    ) -> None:
+        """Takes the caller's array in place of a new one."""
+        row = (width,) if width else ()
+        shape = self.shape + each + row
+        if not isinstance(array, np.ndarray) or array.dtype != dtype:
+            raise TypeError(f"out's {name} must be an array of {np.dtype(dtype)}")
+        if array.shape != shape:
+            raise ValueError(f"out's {name} must have shape {shape}, not {array.shape}")
+        rows = array.reshape(math.prod(self.shape + each), *row)
+        if not array.flags.writeable or (array.size and not np.may_share_memory(rows, array)):
+            raise ValueError(f"out's {name} must be writable, with its items evenly spaced")
+        self._written[name] = rows
 
     def batch(self) -> _native.Batch:
         return _native.Batch(self.count, self._read, self._written)

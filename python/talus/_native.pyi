@@ -61,7 +61,7 @@ class Voxels:
     ) -> Voxels: ...
     @staticmethod
     def read_vox(
-        path: str | os.PathLike, options: WorldOptions
+        path: str | os.PathLike, options: WorldOptions, shown_indices: bool
     ) -> tuple[Voxels, NDArray[numpy.uint8]]: ...
     @staticmethod
     def read_talus(
@@ -131,6 +131,34 @@ class Voxels:
         self, low: Sequence[float], high: Sequence[float]
     ) -> NDArray[numpy.float64]: ...
     def triangles_of(self, batch: Batch) -> NDArray[numpy.float64]: ...
+    def scan(self, pattern: ScanPattern, batch: Batch, materials: Sequence[int] | None) -> None: ...
+    def cast_rays_among(self, batch: Batch, materials: Sequence[int]) -> None: ...
+    def find_nearest(self, batch: Batch, max_distance: float) -> None: ...
+    def find_convex_overlaps(
+        self, batch: Batch, hull: Hull | None, materials: Sequence[int] | None
+    ) -> None: ...
+    def cast_convexes(
+        self, batch: Batch, hull: Hull | None, materials: Sequence[int] | None
+    ) -> None: ...
+    def find_convex_contacts(self, batch: Batch, hull: Hull | None, margin: float) -> None: ...
+    def find_materials(self, batch: Batch, hull: Hull | None) -> None: ...
+    def find_robot_overlaps(
+        self, parts: Batch, links: Batch, answers: Batch, materials: Sequence[int] | None
+    ) -> None: ...
+    @staticmethod
+    def fitted_to(geometry: Geometry, options: WorldOptions, is_sized: bool) -> Voxels: ...
+    @staticmethod
+    def import_file(
+        path: str | os.PathLike,
+        options: WorldOptions,
+        is_sized: bool,
+        has_up: bool,
+        solid: bool,
+        keep_unknown: bool,
+        height_scale: float | None,
+        pixel_size: float | None,
+    ) -> tuple[Voxels, NDArray[numpy.uint8], list[bytes], list[bytes]]: ...
+    def voxelize(self, geometry: Geometry) -> tuple[list[int], list[int]] | None: ...
     def render(
         self,
         palette: Annotated[
@@ -165,10 +193,78 @@ class Worlds:
         carry: Sequence[float],
         limits: Sequence[float],
     ) -> None: ...
+    def scan(self, pattern: ScanPattern, batch: Batch, materials: Sequence[int] | None) -> None: ...
 
 class EditReport:
     def __init__(self) -> None: ...
     def tables(self) -> tuple[NDArray[numpy.uint64], NDArray[numpy.int32]]: ...
+
+class ScanPattern:
+    @staticmethod
+    def of(directions: Batch, range: float) -> ScanPattern: ...
+    @staticmethod
+    def lidar(
+        elevations: Sequence[float],
+        rings: int,
+        columns: int,
+        range: float,
+        highest: float,
+        lowest: float,
+        sweep: float,
+    ) -> ScanPattern: ...
+    @staticmethod
+    def camera(
+        width: int, height: int, range: float, field_of_view: float, depth: bool
+    ) -> ScanPattern: ...
+    @staticmethod
+    def grid(rows: int, columns: int, range: float, spacing: float) -> ScanPattern: ...
+    @property
+    def rows(self) -> int: ...
+    @property
+    def columns(self) -> int: ...
+    @property
+    def range(self) -> float: ...
+
+class Hull:
+    @staticmethod
+    def of(points: Batch) -> Hull: ...
+
+class Geometry:
+    @staticmethod
+    def mesh(
+        vertices: Annotated[
+            NDArray[numpy.float64], dict(shape=(None, 3), order="C", device="cpu", writable=False)
+        ],
+        triangles: Annotated[
+            NDArray[numpy.uint32], dict(shape=(None, 3), order="C", device="cpu", writable=False)
+        ],
+        materials: Annotated[
+            NDArray[numpy.uint8], dict(shape=(None,), order="C", device="cpu", writable=False)
+        ],
+        solid: bool,
+    ) -> Geometry: ...
+    @staticmethod
+    def points(
+        points: Annotated[
+            NDArray[numpy.float64], dict(shape=(None, 3), order="C", device="cpu", writable=False)
+        ],
+        materials: Annotated[
+            NDArray[numpy.uint8], dict(shape=(None,), order="C", device="cpu", writable=False)
+        ],
+    ) -> Geometry: ...
+    @staticmethod
+    def elevation(
+        rows: Annotated[
+            NDArray[numpy.float32],
+            dict(shape=(None, None), order="C", device="cpu", writable=False),
+        ],
+        spacing: Sequence[float],
+        corner: Sequence[float],
+        base: float | None,
+        material: int,
+    ) -> Geometry: ...
+
+def import_extensions() -> list[str]: ...
 
 TILE_SIZE: int = 16
 

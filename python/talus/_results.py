@@ -25,7 +25,10 @@ class _Casts:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Hits(_Casts):
-    """Where rays or shapes met voxels. An item with no hit has `t` 1, and zeros in the rest."""
+    """Where rays or shapes met voxels. An item with no hit has `t` 1, and zeros in the rest.
+
+    A column that was left out of `columns` is None.
+    """
 
     #: How far along the motion, from 0 to 1.
     t: NDArray[np.float32]
@@ -35,6 +38,53 @@ class Hits(_Casts):
     normal: NDArray[np.float32]
     cell: NDArray[np.int32]
     material: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scans:
+    """What each pose's beams met, in the pattern's shape. A column not asked for is None."""
+
+    #: A distance, or a camera's depth. It is infinite for a miss, and NaN if invalid or not loaded.
+    range: NDArray[np.float32]
+    #: The rest are as in `Hits`.
+    status: NDArray[np.uint8]
+    point: NDArray[np.float64]
+    normal: NDArray[np.float32]
+    cell: NDArray[np.int32]
+    material: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Nearest(_Casts):
+    """The nearest surface. An item with none has `max_distance`, and zeros in the rest."""
+
+    #: Negative in solid.
+    distance: NDArray[np.float32]
+    point: NDArray[np.float64]
+    #: The way in which `distance` grows.
+    normal: NDArray[np.float32]
+    cell: NDArray[np.int32]
+    material: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MaterialsFound:
+    """The materials that shapes touch."""
+
+    #: An `OverlapStatus` for each item.
+    status: NDArray[np.uint8]
+    #: A flag for each of the 256 materials, along the last axis.
+    touched: NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RobotOverlaps:
+    """Whether a robot is in the terrain, in each of its configurations."""
+
+    #: An `OverlapStatus` for each.
+    status: NDArray[np.uint8]
+    #: The index of the first part that overlaps, or -1.
+    part: NDArray[np.int32]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from talus._arrays import Array, reals
+from talus import _native
+from talus._arrays import Array, Items, integers, reals
 
 
 def _size(name: str, value: ArrayLike, width: int | None = None) -> Array:
@@ -73,3 +74,47 @@ class Capsule(Shape):
         return (
             f"Capsule(radius={_show(self.radius)}, half_height={_show(self.half_extents[..., 1])})"
         )
+
+
+class Hull:
+    """The convex hull of 1 to 256 points, which are in world units from where it is placed."""
+
+    def __init__(self, points: ArrayLike) -> None:
+        self._points = np.array(reals("points", points, 3)).reshape(-1, 3)
+        self._native = _native.Hull.of(Items({"vector": self._points}).batch())
+
+    def __reduce__(self) -> tuple[type, tuple[Array]]:
+        return type(self), (self._points,)
+
+    def __repr__(self) -> str:
+        return f"<talus.Hull of {len(self._points)} points>"
+
+
+class Robot:
+    """Many spheres or capsules, for `find_robot_overlaps`. The arguments broadcast together.
+
+    A capsule runs from `centre - half_axis` to `centre + half_axis`. With `link`, each part is in
+    the frame of the link of that index. Without it, the robot is rigid.
+    """
+
+    def __init__(
+        self,
+        centre: ArrayLike,
+        radius: ArrayLike,
+        half_axis: ArrayLike = (0, 0, 0),
+        link: ArrayLike | None = None,
+    ) -> None:
+        self._is_rigid = link is None
+        self._parts = Items(
+            {
+                "centre": reals("centre", centre, 3).copy(),
+                "half_axis": reals("half_axis", half_axis, 3).copy(),
+            },
+            {
+                "radius": reals("radius", radius).copy(),
+                "link": integers("link", 0 if link is None else link, np.uint32).copy(),
+            },
+        )
+
+    def __repr__(self) -> str:
+        return f"<talus.Robot of {self._parts.count} parts>"

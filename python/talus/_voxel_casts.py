@@ -7,25 +7,40 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Array, Items, fitted, instance, point, real, reals
+from talus._arrays import Array, Items, fitted, instance, material_list, point, real, reals
 from talus._bodies import VoxelBodies
+from talus._columns import Columns, Out, answers
 from talus._enums import HitStatus
-from talus._results import Hits, Moves, MoveSurfaces, MovesWithSurfaces
-from talus._shapes import Shape
+from talus._native import Voxels
+from talus._results import Hits, Moves, MoveSurfaces, MovesWithSurfaces, Scans
+from talus._scan_pattern import ScanPattern
+from talus._shapes import Hull, Shape
 
 _MAX_SLOPE = math.radians(50)
 
 
-def path_items(numbers: Mapping[str, Array] = {}, /, **vectors: ArrayLike) -> Items:
-    return Items({name: reals(name, value, 3) for name, value in vectors.items()}, numbers)
+def posed_items(
+    rotation: ArrayLike | None, numbers: Mapping[str, Array] = {}, /, **vectors: ArrayLike
+) -> Items:
+    turned = {} if rotation is None else {"rotation": reals("rotation", rotation, 4)}
+    return Items({name: reals(name, value, 3) for name, value in vectors.items()} | turned, numbers)
 
 
-def shaped_items(shape: Shape, numbers: Mapping[str, Array] = {}, /, **vectors: ArrayLike) -> Items:
-    sizes = {"half_extents": instance("shape", shape, Shape).half_extents}
-    return Items(
-        {name: reals(name, value, 3) for name, value in vectors.items()} | sizes,
-        {"radius": shape.radius, **numbers},
-    )
+def shaped_items(
+    shape: Shape | Hull,
+    numbers: Mapping[str, Array] = {},
+    rotation: ArrayLike | None = None,
+    /,
+    **vectors: ArrayLike,
+) -> Items:
+    if isinstance(shape, Hull):
+        return posed_items(rotation, numbers, **vectors)
+    sizes = instance("shape", shape, Shape).half_extents
+    return posed_items(rotation, {"radius": shape.radius, **numbers}, **vectors, half_extents=sizes)
+
+
+def hull_of(shape: Shape | Hull) -> _native.Hull | None:
+    return shape._native if isinstance(shape, Hull) else None
 
 
 class _Options:
@@ -66,21 +81,14 @@ def _surfaces(items: Items) -> MoveSurfaces:
     )
 
 
-def _hits(items: Items) -> Hits:
-    return Hits(
-        status=items.answer("status", np.uint8),
-        t=items.answer("t", np.float32),
-        point=items.answer("point", np.float64, width=3),
-        normal=items.answer("normal", np.float32, width=3),
-        cell=items.answer("cell", np.int32, width=3),
-        material=items.answer("material", np.uint8),
-    )
-
-
 class VoxelCasts:
     """Vectors are in world units, along the last axis of an array. Arguments broadcast together.
 
     An item with a NaN, an infinity or a value out of range is marked invalid, and the rest go on.
+
+    A `rotation` is a quaternion (x, y, z, w). With `materials`, a query meets only those, solid or
+    not. `columns` names the answers to compute. `out` takes them in arrays of your own: an earlier
+    result, or a dict by column.
     """
 
     _native: _native.Voxels | _native.Worlds
@@ -89,25 +97,72 @@ class VoxelCasts:
         """The arrays that tell each item its world, if there is a choice."""
         return {}
 
-    def cast_rays(self, start: ArrayLike, motion: ArrayLike) -> Hits:
+    def _one_world(self, what: str) -> Voxels:
+        if not isinstance(self._native, Voxels):
+            raise TypeError(f"a set of worlds takes no {what}: ask worlds[i].snapshot()")
+        return self._native
+
+    def cast_rays(
+        self,
+        start: ArrayLike,
+        motion: ArrayLike,
+        *,
+        materials: ArrayLike | None = None,
+        columns: Columns = None,
+        out: Hits | Out = None,
+    ) -> Hits:
         """The first solid voxel from each `start` to `start + motion`."""
-        items = path_items(self._where(), start=start, motion=motion)
-        hits = _hits(items)
-        self._native.cast_rays(items.batch())
+        items = posed_items(None, self._where(), start=start, motion=motion)
+        hits = answers(Hits, items, columns, out)
+        if (met := material_list("materials", materials)) is None:
+            self._native.cast_rays(items.batch())
+        else:
+            self._one_world("materials in rays").cast_rays_among(items.batch(), met)
         return hits
 
-    def line_of_sight(self, start: ArrayLike, motion: ArrayLike) -> NDArray[np.bool_]:
+    def line_of_sight(
+        self, start: ArrayLike, motion: ArrayLike, *, materials: ArrayLike | None = None
+    ) -> NDArray[np.bool_]:
         """Which rays `cast_rays` would find to miss, at less cost. An invalid ray gives False."""
-        items = path_items(self._where(), start=start, motion=motion)
-        status = items.answer("status", np.uint8)
-        self._native.cast_rays(items.batch())
-        return np.equal(status, int(HitStatus.MISS))
+        hits = VoxelCasts.cast_rays(self, start, motion, materials=materials, columns=())
+        return np.equal(hits.status, int(HitStatus.MISS))
 
-    def cast_shapes(self, shape: Shape, start: ArrayLike, motion: ArrayLike) -> Hits:
+    def scan(
+        self,
+        pattern: ScanPattern,
+        position: ArrayLike,
+        rotation: ArrayLike | None = None,
+        *,
+        materials: ArrayLike | None = None,
+        columns: Columns = None,
+        out: Scans | Out = None,
+    ) -> Scans:
+        """Casts a pattern from each pose. It gives only ranges, unless `columns` names more."""
+        items = posed_items(rotation, self._where(), position=position)
+        scans = answers(Scans, items, columns, out, instance("pattern", pattern, ScanPattern).shape)
+        self._native.scan(pattern._native, items.batch(), material_list("materials", materials))
+        return scans
+
+    def cast_shapes(
+        self,
+        shape: Shape | Hull,
+        start: ArrayLike,
+        motion: ArrayLike,
+        *,
+        rotation: ArrayLike | None = None,
+        materials: ArrayLike | None = None,
+        columns: Columns = None,
+        out: Hits | Out = None,
+    ) -> Hits:
         """The first impact of a shape whose centre goes from each `start` to `start + motion`."""
-        items = shaped_items(shape, self._where(), start=start, motion=motion)
-        hits = _hits(items)
-        self._native.cast_shapes(items.batch())
+        items = shaped_items(shape, self._where(), rotation, start=start, motion=motion)
+        hits = answers(Hits, items, columns, out)
+        if rotation is None and materials is None and not isinstance(shape, Hull):
+            self._native.cast_shapes(items.batch())
+        else:
+            self._one_world("rotation, hull or materials in casts").cast_convexes(
+                items.batch(), hull_of(shape), material_list("materials", materials)
+            )
         return hits
 
     def move_shapes(
@@ -145,6 +200,7 @@ class VoxelCasts:
             side_step=side_step,
         )
         start = reals("start", start, 3)
+        instance("shape", shape, Shape)
         items = shaped_items(shape, {**options.each, **self._where()}, start=start, motion=motion)
         moves = Moves(
             position=items.answer("position", np.float64, width=3),

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from talus import _native
 from talus._arrays import CellBox, Items, box_of, cell, fitted, integer, integers
 from talus._streams import Corner, chunk_array, chunk_bytes
-from talus._voxel_edits import VoxelEdits, materials_of
+from talus._voxel_edits import NativeReport, VoxelEdits, materials_of
 
 Key = tuple[SupportsIndex | slice, SupportsIndex | slice, SupportsIndex | slice]
 
@@ -40,7 +40,7 @@ class VoxelCells(VoxelEdits[CellBox | None]):
     _native: _native.Voxels
 
     def _apply(
-        self, items: Items, only: list[int] | None, report: _native.EditReport | None
+        self, items: Items, only: list[int] | None, report: NativeReport | None
     ) -> CellBox | None:
         return box_of(self._native.apply(items.batch(), only, report))
 

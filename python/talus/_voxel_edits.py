@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Array, Items, instance, integer, integers, reals
+from talus._arrays import Array, Items, instance, integer, integers, material_list, reals
 
 _Result = TypeVar("_Result")
+NativeReport = _native.EditReport
 
 
 def materials_of(material: ArrayLike) -> NDArray[np.uint8]:
@@ -25,9 +26,9 @@ class EditReport:
     """
 
     def __init__(self) -> None:
-        self._fill(_native.EditReport(), (0,))
+        self._fill(NativeReport(), (0,))
 
-    def _fill(self, native: _native.EditReport, shape: tuple[int, ...]) -> None:
+    def _fill(self, native: NativeReport, shape: tuple[int, ...]) -> None:
         removed, chunks = native.tables()
         self._shape = shape
         self.edit: NDArray[np.intp] = removed[:, 0].astype(np.intp)
@@ -54,9 +55,7 @@ class VoxelEdits(Generic[_Result]):
     def _where(self) -> Mapping[str, Array]:
         raise NotImplementedError
 
-    def _apply(
-        self, items: Items, only: list[int] | None, report: _native.EditReport | None
-    ) -> _Result:
+    def _apply(self, items: Items, only: list[int] | None, report: NativeReport | None) -> _Result:
         raise NotImplementedError
 
     def _edit(
@@ -67,11 +66,11 @@ class VoxelEdits(Generic[_Result]):
         report: EditReport | None,
     ) -> _Result:
         items = Items(vectors, {**numbers, **self._where()})
-        chosen = None if only is None else integers("only", only, np.uint8).ravel().tolist()
+        chosen = material_list("only", only)
         if report is None:
             return self._apply(items, chosen, None)
         instance("report", report, EditReport)
-        native = _native.EditReport()
+        native = NativeReport()
         result = self._apply(items, chosen, native)
         report._fill(native, items.shape)
         return result

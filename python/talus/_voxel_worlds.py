@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from talus import _native
 from talus._arrays import Array, Items, instance, integer
 from talus._voxel_casts import VoxelCasts
-from talus._voxel_edits import VoxelEdits
+from talus._voxel_edits import NativeReport, VoxelEdits
 from talus._voxel_terrain import VoxelTerrain
 
 _NO_WORLD = 2**32 - 1
@@ -63,7 +63,7 @@ class VoxelWorlds(VoxelCasts, VoxelEdits[NDArray[np.uint8]]):
         return {"world": self._world}
 
     def _apply(
-        self, items: Items, only: list[int] | None, report: _native.EditReport | None
+        self, items: Items, only: list[int] | None, report: NativeReport | None
     ) -> NDArray[np.uint8]:
         status = items.answer("status", np.uint8)
         self._native.apply(items.batch(), only, report)

@@ -1,5 +1,7 @@
 #include "talus/simd/voxel/queries.h"
 
+#include "talus/core/voxel/internal/world/probe_batches.h"
+#include "talus/simd/internal/dispatch.h"
 #include "talus/simd/voxel/internal/query_batches.h"
 
 namespace talus::simd {
@@ -9,6 +11,12 @@ using internal::in_one_range;
 void cast_rays(VoxelTerrainRef terrain, const PathBatch& rays, const HitBatch& hits,
                const BatchOptions& batch) {
   internal::run_rays(in_one_range, terrain, rays, hits, batch.isa);
+}
+
+void cast_rays(VoxelTerrainRef terrain, const PathBatch& rays, const MaterialSet& materials,
+               const HitBatch& hits, const BatchOptions& batch) {
+  internal::require_supported(batch.isa);
+  internal::run_rays_among(in_one_range, terrain, rays, materials, hits);
 }
 
 void cast_shapes(VoxelTerrainRef terrain, const ShapeBatch& shapes, const PathBatch& paths,

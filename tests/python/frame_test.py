@@ -4,7 +4,6 @@ import pickle
 
 import numpy as np
 import pytest
-
 import talus
 
 ORIGIN = (476_800, 4_206_250, 90)

@@ -63,5 +63,17 @@ def test_each_digger_is_paid_for_the_ore_gone_from_its_own_world():
     assert np.array_equal(ore_left(), at_first)
 
 
+def test_the_robot_drives_around_a_room_without_touching_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    solid = np.ones((120, 60, 26), bool)
+    solid[1:-1, 1:-1, 1:-1] = False
+    solid[40:80, 20:40] = True
+    np.savetxt("room.xyz", np.argwhere(solid) / 10)
+    runpy.run_path(ROOT / "examples/python/robot.py")["main"]("room.xyz", voxel_size=0.101)
+    metres, nearest = map(float, re.findall(r"([\d.]+) m", capsys.readouterr().out))
+    assert metres > 30 and nearest > 0.1
+    assert Path("robot.png").stat().st_size > 10_000
+
+
 def test_only_the_gym_module_needs_gymnasium(script):
     assert script("print('gymnasium' in sys.modules)") == "False"

@@ -84,3 +84,11 @@ talus_library(
         "//simd/voxel",
     ],
 )
+
+talus_library(
+    name = "convex_oracle",
+    testonly = True,
+    srcs = ["convex_oracle.cc"],
+    hdrs = ["convex_oracle.h"],
+    deps = [":rough_terrain"],
+)

@@ -16,14 +16,8 @@ constexpr std::size_t kRayGrain = 1024;
 constexpr std::size_t kShapeGrain = 256;
 
 void check(const PathBatch& paths, const HitBatch& hits) {
-  const std::size_t count = paths.size();
   check_columns(paths);
-  require_column("status", hits.status, count);
-  allow_column("t", hits.t, count);
-  allow_column("point", hits.point, count);
-  allow_column("normal", hits.normal, count);
-  allow_column("cell", hits.cell, count);
-  allow_column("material", hits.material, count);
+  check_columns(hits, paths.size());
 }
 
 void mark_invalid(const HitBatch& hits, const Item& item) {

@@ -5,6 +5,7 @@ talus_tests(
     srcs = glob(["*_test.cc"]),
     deps = [
         "//parallel/voxel",
+        "//tests/support:convex_oracle",
         "//tests/support:rough_terrain",
         "//tests/support:voxel_queries",
         "@onetbb//:tbb",

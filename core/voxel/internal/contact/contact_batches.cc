@@ -18,14 +18,27 @@ void store(const ContactBatch& batch, std::size_t place, const Contact& contact)
 
 void check_batch(const ContactQuery& query, const ContactBatch& contacts) {
   check_query(query);
+  check_columns(contacts, query.at.size());
+}
+
+void check_columns(const ContactBatch& contacts, std::size_t count) {
   const std::size_t places = contacts.depth.size();
-  require_column("status", contacts.status, query.at.size());
-  require_column("count", contacts.count, query.at.size());
-  require_shares("depth", places, query.at.size());
+  require_column("status", contacts.status, count);
+  require_column("count", contacts.count, count);
+  require_shares("depth", places, count);
   require_column("normal", contacts.normal, places);
   allow_column("point", contacts.point, places);
   allow_column("cell", contacts.cell, places);
   allow_column("material", contacts.material, places);
+}
+
+void store_contacts(const ContactBatch& contacts, std::size_t item, ListStatus status,
+                    std::span<const Contact> found) {
+  const std::size_t capacity = contacts.depth.size() / contacts.status.size();
+  const std::size_t kept = std::min(found.size(), capacity);
+  for (std::size_t i = 0; i < kept; ++i) store(contacts, item * capacity + i, found[i]);
+  contacts.status[item] = kept < found.size() ? ListStatus::kFull : status;
+  contacts.count[item] = static_cast<std::uint32_t>(kept);
 }
 
 void check_batch(const ContactQuery& query, std::span<OverlapStatus> overlaps) {
@@ -35,8 +48,6 @@ void check_batch(const ContactQuery& query, std::span<OverlapStatus> overlaps) {
 
 void answer(const ContactKernels& kernels, const ContactQuery& query, const ContactBatch& contacts,
             Range range) {
-  if (range.begin == range.end) return;
-  const std::size_t capacity = contacts.depth.size() / query.at.size();
   const VoxelScale& scale = query.faces.view.scale;
   thread_local std::vector<Contact> scratch;
   std::vector<Contact>& found = scratch;
@@ -44,10 +55,7 @@ void answer(const ContactKernels& kernels, const ContactQuery& query, const Cont
                           std::vector<Penetration>& penetrations) {
     found.clear();
     if (status == ListStatus::kComplete) build_manifold(shape, scale, penetrations, found);
-    const std::size_t kept = std::min(found.size(), capacity);
-    for (std::size_t i = 0; i < kept; ++i) store(contacts, item * capacity + i, found[i]);
-    contacts.status[item] = kept < found.size() ? ListStatus::kFull : status;
-    contacts.count[item] = static_cast<std::uint32_t>(kept);
+    store_contacts(contacts, item, status, found);
   };
   find_penetrations(kernels, query, range, Keep::kAll, finish);
 }

@@ -11,6 +11,13 @@ namespace talus::internal {
 void check_batch(const ContactQuery& query, const ContactBatch& contacts);
 void check_batch(const ContactQuery& query, std::span<OverlapStatus> overlaps);
 
+/// Throws `Error` unless the columns fit so many items.
+void check_columns(const ContactBatch& contacts, std::size_t count);
+
+/// Gives an item as many of `found` as it has room for.
+void store_contacts(const ContactBatch& contacts, std::size_t item, ListStatus status,
+                    std::span<const Contact> found);
+
 /// Each answers some items of a batch that has been checked.
 void answer(const ContactKernels& kernels, const ContactQuery& query, const ContactBatch& contacts,
             Range range);

@@ -8,6 +8,7 @@
 #include "talus/core/voxel/internal/base/batch_checks.h"
 #include "talus/core/voxel/internal/base/shape_limits.h"
 #include "talus/core/voxel/internal/bvh/bvh_search.h"
+#include "talus/core/voxel/internal/contact/quick_overlap.h"
 #include "talus/core/voxel/internal/faces/region_faces.h"
 #include "talus/core/voxel/internal/faces/region_search.h"
 
@@ -124,6 +125,14 @@ class PenetrationSearch {
       }
     }
 
+    if (keep_ == Keep::kFirst) {
+      if (const std::optional<bool> overlaps = plainly_overlaps(faces.view.voxels, shape, cells)) {
+        if (*overlaps) penetrations_[index].emplace_back();
+        buried_[index] = false;
+        return;
+      }
+    }
+
     const auto add = [&](const RegionCollisionData& region, bool is_cached) {
       RegionSearches& searches = is_cached ? cached_ : passing_;
       if (!is_cached) searches.clear();
@@ -194,10 +203,15 @@ void check_query(const ContactQuery& query) {
   const std::size_t count = query.at.size();
   require_column("at", query.at, count);
   check_columns(query.shapes, count);
-  const float margin = query.faces.view.scale.length_in_voxels(query.options.margin);
+  margin_in_voxels(query.options, query.faces.view.scale);
+}
+
+float margin_in_voxels(const ContactOptions& options, const VoxelScale& scale) {
+  const float margin = scale.length_in_voxels(options.margin);
   if (!(margin >= 0 && margin <= kMaxShapeSize)) {
     throw Error("margin must be from 0 to 262,144 voxels");
   }
+  return margin;
 }
 
 void find_penetrations(const ContactKernels& kernels, const ContactQuery& query, Range range,

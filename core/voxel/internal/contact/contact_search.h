@@ -26,6 +26,9 @@ struct ContactQuery {
 /// Throws `Error` unless the columns fit together and the options are in range.
 void check_query(const ContactQuery& query);
 
+/// Throws `Error` if it is out of range.
+float margin_in_voxels(const ContactOptions& options, const VoxelScale& scale);
+
 /// Which of a shape's penetrations a search keeps. One is enough to show an overlap.
 enum class Keep : std::uint8_t { kAll, kFirst };
 

@@ -1,5 +1,6 @@
 #include "talus/core/voxel/internal/edit/store.h"
 
+#include <atomic>
 #include <string>
 #include <utility>
 #include <vector>
@@ -45,6 +46,15 @@ bool has_empty_side(const CellBox& box, const CellBox& emptied, const IsEmpty& i
 
 }  // namespace
 
+std::uint64_t new_stamp() {
+  // Each thread takes a block at a time, so that edits of different worlds share no cache line.
+  constexpr std::uint64_t kBlock = 1 << 16;
+  static std::atomic<std::uint64_t> taken = kBlock;
+  thread_local std::uint64_t next = 0;
+  if (next % kBlock == 0) next = taken.fetch_add(kBlock, std::memory_order_relaxed);
+  return next++;
+}
+
 VoxelStore::VoxelStore(const CellBox& world, std::size_t memory_limit, const Arena::Hold& hold)
     : world_(world),
       memory_limit_(memory_limit),
@@ -62,7 +72,8 @@ VoxelStore::VoxelStore(const VoxelStore& other)
       memory_limit_(other.memory_limit_),
       hold_(other.hold_),
       tree_(other.keep()),
-      view_(other.view_) {}
+      view_(other.view_),
+      stamp_(other.stamp_) {}
 
 VoxelStore& VoxelStore::operator=(const VoxelStore& other) {
   if (this == &other) return *this;
@@ -71,6 +82,7 @@ VoxelStore& VoxelStore::operator=(const VoxelStore& other) {
   tree_ = other.keep();  // The old one goes while its arena is still held.
   hold_ = other.hold_;
   view_ = other.view_;
+  stamp_ = other.stamp_;
   return *this;
 }
 
@@ -200,6 +212,7 @@ void VoxelStore::update_view() {
   tree_->describe(view_);
   hold_.describe(view_);
   view_.streamed = streamed;
+  stamp_ = new_stamp();
 }
 
 void VoxelStore::start_streaming(const CellBox& bounds) {

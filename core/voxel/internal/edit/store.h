@@ -33,6 +33,9 @@ class VoxelStore {
   bool is_solid(Material material) const { return arena().solid().contains(material); }
   bool shares_tree_with(const VoxelStore& other) const { return tree_ == other.tree_; }
 
+  /// Two stores with one stamp have the same nodes in the same slots, so a cache may go by it.
+  std::uint64_t stamp() const { return stamp_; }
+
   /// What counts toward its memory limit; what is not in the arena; and both that and the arena.
   std::size_t node_bytes() const { return tree_->node_bytes(); }
   std::size_t root_bytes() const { return sizeof(Tree) + tree_->root_bytes(); }
@@ -86,7 +89,11 @@ class VoxelStore {
   Arena::Hold hold_;
   std::shared_ptr<Tree> tree_;
   Occupancy view_;
+  std::uint64_t stamp_ = 0;
 };
+
+/// Never zero, and never the same twice.
+std::uint64_t new_stamp();
 
 /// It stays where it is, and current, for as long as the octree has its voxels.
 inline const Occupancy& occupancy_of(const VoxelOctree& octree) { return store_of(octree).view(); }

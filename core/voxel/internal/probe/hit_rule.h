@@ -50,6 +50,16 @@ inline std::optional<Hit> to_public(const PlainHit& hit) {
              hit.cell, static_cast<Material>(hit.material)};
 }
 
+/// Fills one item of each column that is not empty.
+TALUS_INLINE void store_hit(const HitBatch& hits, std::size_t item, const PlainHit& hit) {
+  if (!hits.status.empty()) hits.status[item] = static_cast<HitStatus>(hit.status);
+  if (!hits.t.empty()) hits.t[item] = hit.t;
+  if (!hits.point.empty()) hits.point.set(item, hit.point);
+  if (!hits.normal.empty()) hits.normal.set(item, hit.normal);
+  if (!hits.cell.empty()) hits.cell.set(item, hit.cell);
+  if (!hits.material.empty()) hits.material[item] = static_cast<Material>(hit.material);
+}
+
 /// The normal of the face that a path entered `on` an axis; zero if on none.
 template <class Mask, class Float>
 TALUS_INLINE Float entry_normal(Mask on, Float motion) {

@@ -11,11 +11,35 @@ namespace {
 using L = PlainLanes;
 using Ray = RayAxis<AxisInts, AxisFloats>;
 
-bool is_solid(const Occupancy& voxels, const Cell& cell) { return voxels.is_solid(cell); }
+/// What most rays meet. It stands in for `Targets`, and costs those rays nothing.
+struct Solids {};
+
+TALUS_INLINE Targets as_targets(const Occupancy& voxels, Solids /*solids*/) {
+  return Targets(voxels);
+}
+TALUS_INLINE const Targets& as_targets(const Occupancy& /*voxels*/, const Targets* targets) {
+  return *targets;
+}
+
+TALUS_INLINE bool look(const RayLeaps& leaps, Solids /*solids*/, const Cell& cell, Entry& brick,
+                       Leap& leap) {
+  return leaps.look(cell, brick, leap);
+}
+
+/// The same among chosen materials. Clear boxes say nothing of those that are not solid.
+TALUS_INLINE bool look(const RayLeaps& leaps, const Targets* targets, const Cell& cell,
+                       Entry& brick, Leap& leap) {
+  if (targets->are_all_solid() && leaps.look(cell, brick, leap)) return true;
+  const Entry chunk = targets->voxels().chunk_entry(cell);
+  brick = targets->voxels().brick_entry(chunk, cell);
+  const int level = brick.is_node() ? 0 : chunk.is_node() ? kBrickLevel : kChunkLevel;
+  leap = Leap{AxisInts{} + ((1 << level) - 1), {}};
+  return !brick.is_gap() && !targets->has(brick, cell);
+}
 
 /// A ray that starts in solid `cell` is only on its surface if air touches its start from behind.
 /// Then this finds the face that it enters by, and may change `cell` to that face's.
-Masks<L> face_at_start(const Occupancy& voxels, const Cell& back, Cell& cell) {
+Masks<L> face_at_start(const Targets& targets, const Cell& back, Cell& cell) {
   if (back == Cell{}) return {};
   // Bit `axis` of `behind` steps back on that axis. The nearest cells come first.
   constexpr int kFirst = 1 << kFirstAxis;
@@ -24,11 +48,11 @@ Masks<L> face_at_start(const Occupancy& voxels, const Cell& back, Cell& cell) {
   for (const int behind :
        {0, kFirst, kSecond, kLast, kFirst | kSecond, kFirst | kLast, kSecond | kLast}) {
     const Cell solid = cell + per_axis([&](int axis) { return (behind >> axis & 1) * back[axis]; });
-    if (!is_solid(voxels, solid)) continue;
+    if (!targets.has(solid)) continue;
     for (const int axis : {kLastAxis, kSecondAxis, kFirstAxis}) {
       Cell neighbour = solid;
       neighbour[axis] = cell[axis] + back[axis];
-      if (is_solid(voxels, neighbour)) continue;
+      if (targets.has(neighbour)) continue;
       cell = solid;
       return {axis == kX, axis == kY, axis == kZ};
     }
@@ -70,19 +94,21 @@ constexpr AxisInts kWaitsFor = {-int{crosses_before((kX + kTurns) % 3, kX)},
 
 /// Moves a ray on to the first cell that is solid or in a gap, and finds its brick's entry. Returns
 /// false if there is none by `t_end`.
-TALUS_INLINE bool find_solid(const Occupancy& voxels, const Ray& ray, float t_end, Place& place,
-                             Entry& brick) {
-  const AxisInts low = side_by_side(voxels.bounds.min);
-  const AxisInts high = side_by_side(voxels.bounds.max);
+template <class Meets>
+TALUS_INLINE bool find_solid(const Occupancy& voxels, Meets meets, const Ray& ray, float t_end,
+                             Place& place, Entry& brick) {
+  const CellBox& bounds = as_targets(voxels, meets).bounds();
+  const AxisInts low = side_by_side(bounds.min);
+  const AxisInts high = side_by_side(bounds.max);
   const auto is_inside = [&] {
     return negative_axes(~(place.cell - low) & (place.cell - high)) == 7;
   };
   if (!is_inside()) [[unlikely]] {
-    place = enter(voxels.bounds, ray.start, ray.gap, ray.motion);
+    place = enter(as_targets(voxels, meets).bounds(), ray.start, ray.gap, ray.motion);
     if (place.t > t_end || !is_inside()) return false;
   }
   const RayLeaps leaps(voxels, negative_axes(ray.mirror()));
-  for (Leap leap; leaps.look(apart(place.cell), brick, leap);) {
+  for (Leap leap; look(leaps, meets, apart(place.cell), brick, leap);) {
     const AxisFloats times = ray.time_to_leave(place.cell, leap.within, leap.beyond);
     const AxisFloats t = smallest_in_each(times);
     if (t[0] > t_end) return false;
@@ -115,33 +141,38 @@ TALUS_INLINE PlainHit hit_at(const TerrainView& terrain, const Path& path, const
 }
 
 /// For a ray whose first cell is solid. `back` steps back across the boundaries that it starts on.
-[[gnu::noinline]] PlainHit hit_at_start(const TerrainView& terrain, const Path& path,
+template <class Meets>
+[[gnu::noinline]] PlainHit hit_at_start(const TerrainView& terrain, Meets meets, const Path& path,
                                         AxisInts first, AxisInts back, AxisInts down) {
   const Occupancy& voxels = terrain.voxels;
   Cell cell = apart(first);
   const CellBox touched = join(cube_at(cell, 0), cube_at(apart(first + back), 0));
   if (!voxels.is_loaded(touched)) return stopped_by_gap(terrain, touched);
-  const AxisInts on = -side_by_side(vector_cast<int>(face_at_start(voxels, apart(back), cell)));
+  const AxisInts on =
+      -side_by_side(vector_cast<int>(face_at_start(as_targets(voxels, meets), apart(back), cell)));
   return hit_at(terrain, path, {side_by_side(cell), on}, down, voxels.brick_entry(cell));
 }
 
 /// `path` is a ray in world units, and `from` and `motion` are the same in voxels. It ends at
 /// `t_end`.
-TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const AxisDoubles& from,
-                           AxisFloats motion, float t_end) {
+template <class Meets>
+TALUS_INLINE PlainHit walk(const TerrainView& terrain, Meets meets, const Path& path,
+                           const AxisDoubles& from, AxisFloats motion, float t_end) {
   const Ray ray = Ray::make(from, motion);
   const AxisFloats roughly = to_float(from);
   Place place = {sooner(to_int(roughly) + (float_bits(roughly) >> 31), ray.first_cell())};
   Entry brick = kGap;
-  if (!find_solid(terrain.voxels, ray, t_end, place, brick)) return {};
+  if (!find_solid(terrain.voxels, meets, ray, t_end, place, brick)) return {};
   if (brick.is_gap()) return stopped_by_gap(terrain, cube_at(apart(place.cell), 0));
   if (negative_axes(place.on) != 0) return hit_at(terrain, path, place, ray.mirror(), brick);
-  return hit_at_start(terrain, path, place.cell, ray.leaves_boundary() & -(ray.mirror() | 1),
+  return hit_at_start(terrain, meets, path, place.cell, ray.leaves_boundary() & -(ray.mirror() | 1),
                       ray.mirror());
 }
 
 /// Restarts a distant ray where it comes near the largest world.
-[[gnu::noinline]] PlainHit walk_from_afar(const TerrainView& terrain, const Path& path) {
+template <class Meets>
+[[gnu::noinline]] PlainHit walk_from_afar(const TerrainView& terrain, Meets meets,
+                                          const Path& path) {
   RayInput<L> input(terrain.scale, path.from, path.motion);
   if (!input.valid) return {.status = static_cast<int>(HitStatus::kInvalid)};
   // A little outside the largest world, which reaches 131,072 each way.
@@ -156,21 +187,30 @@ TALUS_INLINE PlainHit walk(const TerrainView& terrain, const Path& path, const A
   input.from = input.from + vector_cast<double>(input.motion) * t;
   if (t > 1 || !is_within(input.from, kNearRayStart)) return {};
   PlainHit hit =
-      walk(terrain, {terrain.scale.position_in_world(input.from), path.motion},
+      walk(terrain, meets, {terrain.scale.position_in_world(input.from), path.motion},
            side_by_side(input.from), side_by_side(input.motion), static_cast<float>(1 - t));
   if (hit.found()) hit.t = static_cast<float>(std::min(t + hit.t, 1.0));
   return hit;
 }
 
-}  // namespace
-
-PlainHit cast_one_ray(const TerrainView& terrain, const Path& ray) {
+template <class Meets>
+TALUS_INLINE PlainHit cast(const TerrainView& terrain, Meets meets, const Path& ray) {
   const AxisDoubles from =
       terrain.scale.distance_in_voxels(side_by_side(ray.from) - side_by_side(terrain.scale.origin));
   const AxisFloats motion = terrain.scale.length_in_voxels(side_by_side(ray.motion));
   const AxisInts near = (abs(to_float(from)) <= kNearRayStart) & (abs(motion) <= kMaxRayMotion);
-  return negative_axes(near) == 7 ? walk(terrain, ray, from, motion, 1)
-                                  : walk_from_afar(terrain, ray);
+  return negative_axes(near) == 7 ? walk(terrain, meets, ray, from, motion, 1)
+                                  : walk_from_afar(terrain, meets, ray);
+}
+
+}  // namespace
+
+PlainHit cast_one_ray(const TerrainView& terrain, const Path& ray) {
+  return cast(terrain, Solids(), ray);
+}
+
+PlainHit cast_one_ray(const TerrainView& terrain, const Targets& targets, const Path& ray) {
+  return targets.are_chosen() ? cast(terrain, &targets, ray) : cast_one_ray(terrain, ray);
 }
 
 }  // namespace talus::internal

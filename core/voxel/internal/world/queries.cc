@@ -5,22 +5,13 @@
 #include "talus/core/voxel/internal/move/one_shape.h"
 #include "talus/core/voxel/internal/ray/one_ray.h"
 #include "talus/core/voxel/internal/world/streamed_items.h"
+#include "talus/core/voxel/internal/world/targets_of.h"
 
 namespace talus {
 namespace {
 
+using internal::ask;
 using internal::TerrainView;
-
-/// Returns `rule(view)`, with what it needs loaded.
-template <class Rule>
-TALUS_INLINE auto ask(VoxelTerrainRef terrain, const Path& path, const Rule& rule) {
-  const TerrainView& view = internal::view_of(terrain.get());
-  if (!view.voxels.streamed) return rule(view);
-  decltype(rule(view)) answer;
-  internal::answer_one(terrain, path, internal::kBodyReach,
-                       [&](CellBox* wanted) { answer = rule({view.voxels, view.scale, wanted}); });
-  return answer;
-}
 
 [[noreturn]] void throw_invalid_shape() {
   throw Error(
@@ -61,16 +52,28 @@ void step_body(VoxelTerrainRef terrain, VoxelBody& body, const StepOptions& opti
   body = {body.shape, moved.position, velocity, moved.flags, moved.ground_material};
 }
 
-}  // namespace
-
-std::optional<Hit> cast_ray(VoxelTerrainRef terrain, const Path& ray) {
-  const internal::DefaultFloatMode float_mode;
-  const internal::PlainHit hit =
-      ask(terrain, ray, [&](const TerrainView& view) { return internal::cast_one_ray(view, ray); });
+TALUS_INLINE std::optional<Hit> ray_result(const internal::PlainHit& hit) {
   if (hit.has_status(HitStatus::kInvalid)) {
     throw Error("a ray must be finite, start within 1e12 voxels, and move at most 1e30");
   }
   return internal::to_public(hit);
+}
+
+}  // namespace
+
+std::optional<Hit> cast_ray(VoxelTerrainRef terrain, const Path& ray) {
+  const internal::DefaultFloatMode float_mode;
+  return ray_result(ask(
+      terrain, ray, [&](const TerrainView& view) { return internal::cast_one_ray(view, ray); }));
+}
+
+std::optional<Hit> cast_ray(VoxelTerrainRef terrain, const Path& ray,
+                            const MaterialSet& materials) {
+  const internal::DefaultFloatMode float_mode;
+  const internal::Targets targets = internal::targets_of(terrain.get(), materials);
+  return ray_result(ask(terrain, ray, [&](const TerrainView& view) {
+    return internal::cast_one_ray(view, targets, ray);
+  }));
 }
 
 bool ray_is_blocked(VoxelTerrainRef terrain, const Path& ray) {

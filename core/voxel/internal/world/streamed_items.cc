@@ -189,7 +189,19 @@ void answer_one(VoxelTerrainRef terrain, const Path& path, int reach,
                                .motion = one_item(path.motion),
                                .reach = reach};
   answer_waiting(terrain, items, in_one_range, attempt_item);
-  if (status != HitStatus::kNotLoaded) return;
+  if (status == HitStatus::kNotLoaded) throw_unanswered(terrain);
+}
+
+void answer_each(VoxelTerrainRef terrain, const StreamedItems& items, RunRanges run,
+                 std::size_t grain, Attempt attempt) {
+  run(items.waiting.column.size(), grain, [&](Range range) {
+    const DefaultFloatMode float_mode;
+    for (std::size_t item = range.begin; item < range.end; ++item) attempt(item, nullptr);
+  });
+  answer_waiting(terrain, items, run, attempt);
+}
+
+void throw_unanswered(VoxelTerrainRef terrain) {
   if (Access::changeable(terrain) == nullptr) throw_not_loaded();
   throw_too_many_chunks();
 }

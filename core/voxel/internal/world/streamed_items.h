@@ -50,6 +50,24 @@ void answer_waiting(VoxelTerrainRef terrain, const StreamedItems& items, RunRang
 void answer_one(VoxelTerrainRef terrain, const Path& path, int reach,
                 FunctionRef<void(CellBox* wanted)> attempt);
 
+/// Calls `attempt` on every item, with `wanted` null, and then answers those that wait.
+void answer_each(VoxelTerrainRef terrain, const StreamedItems& items, RunRanges run,
+                 std::size_t grain, Attempt attempt);
+
+/// Returns `rule(view)` for one item, with what it needs loaded.
+template <class Rule>
+TALUS_INLINE auto ask(VoxelTerrainRef terrain, const Path& path, const Rule& rule) {
+  const TerrainView& view = view_of(terrain.get());
+  if (!view.voxels.streamed) return rule(view);
+  decltype(rule(view)) answer;
+  answer_one(terrain, path, kBodyReach,
+             [&](CellBox* wanted) { answer = rule({view.voxels, view.scale, wanted}); });
+  return answer;
+}
+
 [[noreturn]] void throw_not_loaded();
+
+/// For an item that still waits: says whether the terrain is `const`, or the item needs too much.
+[[noreturn]] void throw_unanswered(VoxelTerrainRef terrain);
 
 }  // namespace talus::internal

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "talus/cli/operation.h"
+#include "talus/core/voxel/collider.h"
+#include "talus/simd/isa.h"
+
+namespace talus::cli {
+
+/// `scan`, `nearest`, `overlap`, `materials` and `robot`.
+Operations probe_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch);
+
+}  // namespace talus::cli

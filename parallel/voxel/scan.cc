@@ -1,0 +1,21 @@
+#include "talus/parallel/voxel/scan.h"
+
+#include "talus/parallel/internal/for_each_range.h"
+#include "talus/simd/voxel/internal/scan_batches.h"
+
+namespace talus::parallel {
+
+void scan(VoxelTerrainRef terrain, const ScanPattern& pattern, const PoseBatch& poses,
+          const ScanBatch& results, const QueryOptions& options, const BatchOptions& batch) {
+  internal::run_scans(internal::for_each_range, terrain, pattern, poses, results, options,
+                      batch.isa);
+}
+
+void scan(const VoxelWorlds& worlds, std::span<const std::uint32_t> world,
+          const ScanPattern& pattern, const PoseBatch& poses, const ScanBatch& results,
+          const QueryOptions& options, const BatchOptions& batch) {
+  internal::run_scans(internal::for_each_range, worlds, world, pattern, poses, results, options,
+                      batch.isa);
+}
+
+}  // namespace talus::parallel
