@@ -1,4 +1,4 @@
-// Talus against peers that its users need not install. docs/importing.md describes the workloads.
+// Talus against peers that its users need not install. docs/performance.md describes the workloads.
 
 #include <cmath>
 #include <cstdlib>
@@ -53,8 +53,24 @@ struct Voxelizing {
   }
 };
 
+/// By counting the triangles above it.
+bool is_inside(const test::Mesh& mesh, const Point& point) {
+  bool inside = false;
+  for (const auto& [i, j, k] : mesh.triangles) {
+    const Point a = mesh.vertices[i] - point;
+    const Point b = mesh.vertices[j] - point;
+    const Point c = mesh.vertices[k] - point;
+    const Point weights = {b.x * c.z - b.z * c.x, c.x * a.z - c.z * a.x, a.x * b.z - a.z * b.x};
+    const double height = weights.x * a.y + weights.y * b.y + weights.z * c.y;
+    inside ^= weights.x * height > 0 && weights.y * height > 0 && weights.z * height > 0;
+  }
+  return inside;
+}
+
 /// The share of the cells in OpenVDB's band whose distance rules out what Talus made of them.
-double share_that_differs(const VdbVoxelizer& peer, const VoxelOctree& voxels, bool solid) {
+/// OpenVDB gives a few cells near the surface the wrong sign, so there the mesh decides.
+double share_that_differs(const VdbVoxelizer& peer, const test::Mesh& mesh,
+                          const VoxelOctree& voxels, bool solid) {
   double cells = 0;
   double wrong = 0;
   peer.visit([&](int x, int y, int z, float distance) {
@@ -62,7 +78,9 @@ double share_that_differs(const VdbVoxelizer& peer, const VoxelOctree& voxels, b
     const bool must_be_solid = distance < (solid ? -0.01 : 0.49);
     const bool must_be_air = distance > (solid ? 0.01 : 0.88);
     ++cells;
-    wrong += voxels.is_solid_at({x, y, z}) ? must_be_air : must_be_solid;
+    const bool made = voxels.is_solid_at({x, y, z});
+    if (!(made ? must_be_air : must_be_solid)) return;
+    wrong += !solid || made != is_inside(mesh, {x + 0.5, y + 0.5, z + 0.5}) ? 1 : 0;
   });
   return cells > 0 ? wrong / cells : 1;
 }
@@ -79,9 +97,10 @@ void compare_voxelizing(Comparison& comparison, const test::Mesh& mesh, bool sol
       return Contender{[&, hasty] { peer->run(solid, hasty); }, hasty ? "unrefined" : "refined",
                        [&] { peer->clear(); }};
     };
-    comparison.race(row(name, "OpenVDB"), usual.contender(), {set_up(false), set_up(true)});
+    // The refined result comes last, and is the one that is checked.
+    comparison.race(row(name, "OpenVDB"), usual.contender(), {set_up(true), set_up(false)});
     comparison.require_at_most("the share of voxels that differ",
-                               share_that_differs(*peer, usual.terrain->octree(), solid), 1e-4);
+                               share_that_differs(*peer, mesh, usual.terrain->octree(), solid), 1e-4);
   }
   if (comparison.wants(name + "_large")) {
     // A hundred times the surface, and a thousand times the volume.

@@ -69,12 +69,16 @@ std::optional<Layout> layout_of(std::string_view line, const Cell& fields) {
 }
 
 /// Whether a line that is no point may come before the first: a title, or a count of the points.
-bool is_heading(std::string_view line) {
-  line = trimmed(line, " \t\",;|");
-  const std::string_view first = line.substr(0, line.find_first_of(kSeparators));
-  return first == line || !parse_number(trimmed(first)) ||
-         std::ranges::count_if(
-             line, [](char letter) { return (letter | 32) >= 'a' && (letter | 32) <= 'z'; }) > 3;
+/// One that has two of the three numbers is a broken point.
+bool is_heading(std::string_view line, const Cell& fields) {
+  return std::ranges::none_of(kSeparators, [&](char separator) {
+    int numbers = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Layout alone = {separator, Cell{1, 1, 1} * fields[axis]};
+      numbers += alone.read(line) ? 1 : 0;
+    }
+    return numbers >= 2;
+  });
 }
 
 }  // namespace
@@ -95,7 +99,7 @@ Model read_point_text(Reading& reading) {
     // A line that is typed in another way than the last is tried in every way.
     std::optional<Point> point = layout ? layout->read(line) : std::nullopt;
     if (!point && (layout = layout_of(line, fields))) point = layout->read(line);
-    if (!point && cloud.vertices.empty() && is_heading(line)) continue;
+    if (!point && cloud.vertices.empty() && is_heading(line, fields)) continue;
     if (!point) lines.reject("does not have the numbers x, y and z");
     if (!std::isfinite(point->x + point->y + point->z))
       lines.reject("has a coordinate that is NaN or infinite");

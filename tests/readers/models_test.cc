@@ -191,6 +191,7 @@ TEST(Points, TextAsPeopleSaveItGivesTheSameVoxels) {
   }
   expect_refusal("short.xyz", "1 2\n1 2 3\n", "line 1");
   expect_refusal("word.xyz", "1 2 3\nfour 5 6\n", "line 2");
+  expect_refusal("first.csv", "x,y,z\nn/a,2,3\n4,5,6\n", "line 2");
   expect_refusal("nan.xyz", "1 2 3\nnan 5 6\n", "NaN");
   expect_refusal("wide.xyz",
                  std::string("\xFF\xFE"

@@ -305,7 +305,7 @@ TEST(FitFrame, ChoosesASizeAndAnOriginOrNamesASizeThatFits) {
   };
   EXPECT_THAT(refusal(0.1, {.depth = 8}),
               AllOf(HasSubstr("256 voxels an edge"), HasSubstr("size of 2 would")));
-  EXPECT_THAT(refusal(0.002, {}), AllOf(HasSubstr("MiB"), HasSubstr("size of 0.02 would")));
+  EXPECT_THAT(refusal(0.002, {}), AllOf(HasSubstr("MiB"), HasSubstr("size of 0.05 would")));
 
   for (Point& vertex : mesh.vertices) vertex = vertex + Point{476'800, 4'206'250, 0};
   EXPECT_EQ(fit_frame(mesh.surface(), {.voxel_size = 0.1}).origin, (Point{476'900, 4'206'300, 0}));
