@@ -46,7 +46,10 @@ class Footing {
     active = active && is_gentle(touch);
     if (any(steep))
       active = active || is_step(touch, moved, step_rows_, touch.cell.y + step_rows_, top, steep);
-    return limits_.limits_climb && any(active) ? is_gentle_run(touch, motion, top, active) : active;
+    if (!limits_.limits_climb || !any(active)) return active;
+    const Mask allowed = is_gentle_run(touch, motion, top, active);
+    const Mask hanging = active && !allowed && is_gentle(touch);
+    return any(hanging) ? allowed || is_brink(touch, hanging) : allowed;
   }
 
  private:
@@ -84,6 +87,17 @@ class Footing {
       has_floor = has_floor || probe_.any_solid(floor, asked);
     }
     return has_floor;
+  }
+
+  /// Whether the ground one width beyond what is touched is within the limit. A body that hangs
+  /// over such a rim is up already, however far down the ground is behind it.
+  [[gnu::noinline]] Mask is_brink(const Touch<L>& touch, Mask active) const {
+    const Floats<L> beyond = -level_direction(touch.normal) * shape_.width();
+    const Ints<L> cell =
+        touch.cell + Ints<L>{floor_to_int(beyond.x + 0.5F),
+                             1 + floor_to_int(shape_.width() * limits_.climb_grade),
+                             floor_to_int(beyond.z + 0.5F)};
+    return active && !probe_.any_solid(CellRange<L>{cell, cell}, active);
   }
 
   [[gnu::noinline]] Mask is_gentle_run(const Touch<L>& touch, const Floats<L>& motion, Int top,
