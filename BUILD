@@ -8,6 +8,7 @@ talus_library(
     deps = [
         "//io/tile",
         "//io/voxel",
+        "//parallel/crowd",
         "//parallel/tile",
         "//parallel/voxel",
         "//scenes/tile",

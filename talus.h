@@ -5,6 +5,7 @@
 // from, or whose change has thrown `std::bad_alloc`, may only be assigned to or destroyed.
 #pragma once
 
+#include "talus/core/crowd/roster.h"
 #include "talus/core/error.h"
 #include "talus/core/voxel/active_region_tracker.h"
 #include "talus/core/voxel/collider.h"
@@ -16,6 +17,8 @@
 #include "talus/io/voxel/picture.h"
 #include "talus/io/voxel/talus_file.h"
 #include "talus/io/voxel/vox.h"
+#include "talus/parallel/crowd/neighbours.h"
+#include "talus/parallel/crowd/routes.h"
 #include "talus/parallel/tile/queries.h"
 #include "talus/parallel/voxel/bvh.h"
 #include "talus/parallel/voxel/contacts.h"
