@@ -7,6 +7,7 @@ project(talus VERSION ${version} DESCRIPTION "Terrain collision for large simula
 option(TALUS_COMMAND "Build the talus command" ${PROJECT_IS_TOP_LEVEL})
 option(TALUS_INSTALL "Add Talus to what is installed" ${PROJECT_IS_TOP_LEVEL})
 option(TALUS_READERS "Build talus::readers, which the command always has" OFF)
+option(TALUS_GIF "Build talus::gif, which the command always has" OFF)
 option(TALUS_BULLET "Build talus::bullet" OFF)
 option(TALUS_JOLT "Build talus::jolt" OFF)
 option(TALUS_MPI "Build talus::mpi, and talus-mpi with the command" OFF)
@@ -50,6 +51,12 @@ if(TALUS_READERS OR TALUS_COMMAND)
   talus_library(readers ${sources})
 endif()
 
+if(TALUS_GIF OR TALUS_COMMAND)
+  list(APPEND components gif)
+  talus_link_files(sources adapters/gif/*)
+  talus_library(gif ${sources})
+endif()
+
 if(TALUS_COMMAND)
   talus_find(CLI11::CLI11 CLI11)
   talus_find(indicators::indicators indicators)
@@ -62,7 +69,7 @@ if(TALUS_COMMAND)
   add_library(talus_commands OBJECT ${sources})
   # Parsing and printing compile much faster at -O1, and run about as fast.
   target_compile_options(talus_commands PUBLIC -O1)
-  target_link_libraries(talus_commands PUBLIC talus_simulation talus::readers CLI11::CLI11
+  target_link_libraries(talus_commands PUBLIC talus_simulation talus::readers talus::gif CLI11::CLI11
                         indicators::indicators nlohmann_json::nlohmann_json TBB::tbb)
   talus_command(talus cli/main.cc)
   if(TALUS_MPI)

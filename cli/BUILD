@@ -34,6 +34,7 @@ talus_library(
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//io/tile",
+        "//parallel/crowd",
         "//parallel/tile",
         "//parallel/voxel",
         "@nlohmann_json//:json",
@@ -55,6 +56,7 @@ talus_library(
     deps = [
         ":queries",
         "//:talus",
+        "//adapters/gif",
         "//readers",
         "//simulation",
         "@cli11",

@@ -65,6 +65,28 @@ CLI::Validator whole_number(std::uint64_t low, std::uint64_t high) {
 
 CLI::Validator real_number(double low, double high) { return number_from(low, high, "a number"); }
 
+/// Of "X,Y,Z".
+Point read_point(const std::string& flag, const std::string& text) {
+  const std::vector<std::string> numbers = CLI::detail::split(text, ',');
+  if (numbers.size() != 3) throw CLI::ValidationError(flag, "'" + text + "' is not X,Y,Z");
+  Point point;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string number = CLI::detail::trim_copy(numbers[axis]);
+    if (const std::string fault = real_number(-1e15, 1e15)(number); !fault.empty())
+      throw CLI::ValidationError(flag, fault);
+    std::from_chars(number.data(), number.data() + number.size(), point[axis]);
+  }
+  return point;
+}
+
+/// `take` gets each point that is given.
+CLI::Option* add_point(CLI::App& command, const std::string& flag,
+                       const std::function<void(Point)>& take, const std::string& description) {
+  return command.add_option(flag, description)
+      ->type_name("X,Y,Z")
+      ->each([=](const std::string& text) { take(read_point(flag, text)); });
+}
+
 /// Keeps a slip of the hand from writing a file of one kind over another.
 CLI::Validator name_ending(const std::string& extension) {
   const auto check = [=](const std::string& file) {
@@ -166,6 +188,12 @@ void add_picture_flags(CLI::App& command, PictureOptions& picture) {
       ->check(real_number(-89, 89));
   command.add_option("--zoom", voxels.zoom, "1 frames the whole terrain")
       ->check(real_number(0.01, 10000));
+  add_point(
+      command, "--eye", [&](Point at) { voxels.eye = at; },
+      "Where the camera stands, in place of --yaw and --pitch");
+  add_point(command, "--target", [&](Point at) { voxels.target = at; }, "What it looks at");
+  command.add_option("--cut", voxels.cut, "Leave out what is above this height")
+      ->check(real_number(-1e15, 1e15));
 }
 
 void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
@@ -183,6 +211,11 @@ void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
   command.add_option("--craters", options.craters, "Edits to the terrain in each step")
       ->transform(whole_number(0, internal::kMaxCraters))
       ->default_str(std::to_string(defaults.craters));
+  command.add_flag("--separate", options.separate, "Bodies keep apart, on voxels");
+  add_point(
+      command, "--goal", [&](Point at) { options.goals.push_back(at); },
+      "Bodies head for the nearest goal, and leave there. Repeat it for more")
+      ->take_all();
   command
       .add_option("--save", options.save,
                   "Write the terrain and the crowd to a .talus file at the end")
@@ -193,6 +226,14 @@ void add_simulate_flags(CLI::App& command, SimulateOptions& options) {
       ->check(name_ending(".png"));
   command.add_option("--out", options.out, "Write the final centres to a CSV file")
       ->check(check_not_empty);
+  command
+      .add_option("--trajectory", options.trajectory,
+                  "Write the centres to a CSV file as they move")
+      ->check(check_not_empty);
+  command.add_option("--animation", options.animation, "Draw the bodies as they move")
+      ->check(name_ending(".gif"));
+  command.add_option("--every", options.every, "Steps from one row or frame of those to the next")
+      ->transform(whole_number(1, 1'000'000'000));
   command.add_flag("--json", options.json, "Report as one JSON object");
   add_picture_flags(command, options.picture);
 }

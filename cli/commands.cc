@@ -9,6 +9,7 @@
 
 #include "talus/cli/progress.h"
 #include "talus/cli/query.h"
+#include "talus/cli/recorder.h"
 #include "talus/cli/world.h"
 #include "talus/core/error.h"
 #include "talus/io/internal/file.h"
@@ -70,12 +71,17 @@ void require_apart(const std::string& first, const std::string& second, const st
 }
 
 void check_outputs(const WorldOptions& world, const SimulateOptions& options) {
-  for (const std::string& file : {options.out, options.picture.file}) {
+  for (const std::string& file :
+       {options.out, options.picture.file, options.trajectory, options.animation}) {
     require_other_file(file, world.name);
     require_other_file(file, options.resume);
     require_writable(file);
   }
   require_apart(options.out, options.picture.file, "--out and --png");
+  for (const std::string& file :
+       {options.out, options.picture.file, options.animation, options.save})
+    require_apart(file, options.trajectory, "--trajectory and the other outputs");
+  require_apart(options.out, options.animation, "--out and --animation");
   if (options.save.empty()) return;
   if (options.resume.empty()) require_other_file(options.save, world.name);
   require_replaceable(options.save);
@@ -119,10 +125,10 @@ Usage combine(const Usage& mine, Job& job) {
 }
 
 /// Returns the time and traffic of the steps themselves.
-Usage run_steps(World& world, internal::Crowd& crowd, const SimulateOptions& options,
-                const Job& job) {
+Usage run_steps(World& world, internal::Crowd& crowd, const SimulateOptions& options, Job& job) {
   const std::size_t steps = options.steps;
   ProgressLine progress;
+  Recorder recorder(world, options, job);
   const internal::Traffic before = job.traffic();
   std::chrono::duration<double> elapsed{};
   for (std::size_t step = 0; step < steps; ++step) {
@@ -130,8 +136,10 @@ Usage run_steps(World& world, internal::Crowd& crowd, const SimulateOptions& opt
     crowd.step();
     if (!options.picture.file.empty()) world.record_trails(steps - step - 1);
     elapsed += std::chrono::steady_clock::now() - start;
+    recorder.after(step + 1);
     if (job.is_root()) progress.show((step + 1.0) / steps);
   }
+  recorder.finish();
   const internal::Traffic after = job.traffic();
   return {elapsed.count(),
           {after.bytes_received - before.bytes_received, after.rebalances - before.rebalances}};
@@ -152,7 +160,11 @@ void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job
 
   if (!options.save.empty()) terrain->save_checkpoint(options.save);
   if (!options.out.empty()) write_csv(options.out, *terrain, job);
-  if (!options.picture.file.empty()) terrain->draw_crowd(options.picture, job);
+  if (!options.picture.file.empty()) {
+    if (const auto picture = terrain->draw_crowd(options.picture, job))
+      write_png(options.picture.file, *picture);
+  }
+  const auto arrivals = crowd.arrivals();
   const std::size_t inside_solid = crowd.count_inside_solid();
   const std::uint64_t checksum = crowd.checksum();
   usage.peak_memory_bytes = peak_memory_bytes();
@@ -174,6 +186,7 @@ void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job
         traffic.bytes_received / std::max<std::size_t>(options.steps, 1);
     report["rebalances"] = traffic.rebalances;
   }
+  if (arrivals) report.update({{"arrived", arrivals->arrived}, {"no_route", arrivals->no_route}});
   report.update({{"peak_memory_bytes", peak_memory},
                  {"inside_solid", inside_solid},
                  {"checksum", std::format("{:016x}", checksum)}});

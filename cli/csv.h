@@ -5,6 +5,7 @@
 #include <iterator>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "talus/core/function_ref.h"
@@ -19,9 +20,12 @@ void print_rows(Printer print, const auto& first, const auto&... rest) {
   constexpr std::size_t kBytesAPiece = 1 << 20;
   std::string text;
   for (std::size_t row = 0; row < first.size(); ++row) {
-    for (const double value : {first[row], rest[row]...}) {
-      std::format_to(std::back_inserter(text), "{},", value);
-    }
+    const auto add = [&]<class T>(T value) {
+      using Shown = std::conditional_t<std::is_integral_v<T>, T, double>;
+      std::format_to(std::back_inserter(text), "{},", Shown{value});
+    };
+    add(first[row]);
+    (add(rest[row]), ...);
     text.back() = '\n';
     if (text.size() >= kBytesAPiece) print(std::exchange(text, {}));
   }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "talus/io/tile/picture.h"
 #include "talus/io/tile/tiled.h"
@@ -55,12 +56,20 @@ struct SimulateOptions {
   std::optional<int> craters;
   std::optional<std::string> shape;
 
+  /// So do these, on voxels.
+  bool separate = false;
+  std::vector<Point> goals;
+
   std::size_t steps = 600;
   /// The checkpoints to start from and to write at the end. Empty for none.
   std::string resume;
   std::string save;
   /// Empty for no CSV file.
   std::string out;
+  /// Each is empty for none, and takes the crowd at the start and then every so many steps.
+  std::string trajectory;
+  std::string animation;
+  std::size_t every = 6;
   PictureOptions picture;
   bool json = false;
 };

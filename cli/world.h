@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "talus/cli/csv.h"
@@ -42,8 +43,11 @@ class World {
   /// Gives the root a CSV file of the bodies' centres.
   virtual void print_centres(Printer print) = 0;
 
-  /// Writes a picture of the terrain as it is now, with the bodies.
-  virtual void draw_crowd(const PictureOptions& picture, Job& job) = 0;
+  /// Gives it rows of the step, the id and the centre; with `header`, their names first.
+  virtual void print_trajectory(Printer print, bool header) = 0;
+
+  /// Gives the root a picture of the terrain as it is now, with the bodies.
+  virtual std::optional<Image> draw_crowd(const PictureOptions& picture, Job& job) = 0;
 
   virtual void save_checkpoint(const std::string& file) = 0;
 };

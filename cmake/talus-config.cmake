@@ -1,4 +1,5 @@
-# find_package(talus [COMPONENTS bullet jolt mpi readers]) defines talus::talus and talus::<component>.
+# find_package(talus [COMPONENTS bullet gif jolt mpi readers])
+# defines talus::talus and talus::<component>.
 
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 

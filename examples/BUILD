@@ -11,6 +11,15 @@ talus_binary(
 )
 
 talus_binary(
+    name = "evacuation",
+    srcs = ["evacuation.cc"],
+    deps = [
+        "//:talus",
+        "//adapters/gif",
+    ],
+)
+
+talus_binary(
     name = "bullet",
     srcs = ["bullet.cc"],
     deps = ["//adapters/bullet"],

@@ -65,6 +65,9 @@ class Job {
   virtual void share(std::vector<VoxelCrowd::Crater>& /*craters*/) {}
   virtual void share(std::vector<TileCrowd::Crater>& /*craters*/) {}
 
+  /// The same for bodies, except that this process's own are left out.
+  virtual void share(std::vector<BorderBody>& bodies) { bodies.clear(); }
+
   /// Sends each body to the process that owns its position.
   virtual void migrate(AnyCrowdState /*crowd*/) {}
 

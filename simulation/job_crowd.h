@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -28,6 +29,13 @@ class Crowd {
   virtual std::size_t size() const = 0;
   virtual std::uint64_t checksum() const = 0;
   virtual std::size_t count_inside_solid() const = 0;
+
+  struct Arrivals {
+    std::size_t arrived;
+    std::size_t no_route;
+  };
+  /// Nothing if the crowd has no goals.
+  virtual std::optional<Arrivals> arrivals() const = 0;
 };
 
 /// Each process holds the bodies in its subdomain as a `Local`: a `VoxelCrowd` or a `TileCrowd`.
@@ -64,13 +72,25 @@ class JobCrowd final : public Crowd {
       craters = local_.aim_craters([&](double x, double z) { return job_.owns(x, z); });
       job_.share(craters);
     }
-    local_.step(craters);
+    if constexpr (kOnVoxels) {
+      local_.step(craters, [&] { return exchange_borders(); });
+    } else {
+      local_.step(craters);
+    }
     if (state().steps % kStepsPerMigration == 0) job_.migrate(&local_.state());
   }
 
   std::size_t size() const override { return job_.sum(state().ids.size()); }
   std::uint64_t checksum() const override { return job_.sum(local_.checksum()); }
   std::size_t count_inside_solid() const override { return job_.sum(local_.count_inside_solid()); }
+
+  std::optional<Arrivals> arrivals() const override {
+    if constexpr (kOnVoxels) {
+      if (!state().options.goals.empty())
+        return Arrivals{state().options.bodies - size(), job_.sum(local_.count_without_route())};
+    }
+    return std::nullopt;
+  }
 
   /// As `Job::collect`.
   void collect(FunctionRef<void(const State& page)> visit, std::size_t end = SIZE_MAX) {
@@ -86,8 +106,20 @@ class JobCrowd final : public Crowd {
   }
 
  private:
-  /// Bodies do not meet, so one that strays from its subdomain costs only the terrain loaded under
-  /// it. In this many steps it walks 2.3 m.
+  static constexpr bool kOnVoxels = std::is_same_v<Local, VoxelCrowd>;
+
+  /// Where bodies meet, each must be with the process that owns its place.
+  std::vector<BorderBody> exchange_borders() {
+    if (job_.shard().count == 1) return {};
+    job_.migrate(&local_.state());
+    std::vector<BorderBody> border =
+        local_.border_bodies([&](double x, double z) { return job_.owns(x, z); });
+    job_.share(border);
+    return border;
+  }
+
+  /// Where they do not, one that strays from its subdomain costs only the terrain loaded under it.
+  /// In this many steps it walks 2.3 m.
   static constexpr std::uint64_t kStepsPerMigration = 32;
 
   Job& job_;

@@ -76,7 +76,12 @@ class TileWorld : public World {
 
   internal::Crowd& start_crowd(const SimulateOptions& options, Job& job) override {
     internal::in_context(options_.name, [&] {
-      if (options.shape) throw Error("--shape is for voxel worlds, and this one has tiles");
+      if (options.shape || options.separate || !options.goals.empty()) {
+        throw Error(std::string(options.shape      ? "--shape"
+                                : options.separate ? "--separate"
+                                                   : "--goal") +
+                    " is for voxel worlds, and this one has tiles");
+      }
       crowd_ =
           std::make_unique<Crowd>(job, map_, crowd_options<internal::TileCrowdOptions>(options),
                                   options_.batch, std::move(resumed_));
@@ -101,7 +106,15 @@ class TileWorld : public World {
     });
   }
 
-  void draw_crowd(const PictureOptions& picture, Job& job) override {
+  void print_trajectory(Printer print, bool header) override {
+    if (header) print("step,id,x,y\n");
+    crowd_->collect([&](const Crowd::State& page) {
+      print_rows(print, std::vector(page.ids.size(), crowd_->steps_taken()), page.ids,
+                 page.bodies.position.x, page.bodies.position.y);
+    });
+  }
+
+  std::optional<Image> draw_crowd(const PictureOptions& picture, Job& job) override {
     Array2<float> centres;
     const auto add_centres = [&](const Crowd::State& page) {
       for (std::size_t i = 0; i < page.ids.size(); ++i) centres.push_back(page.bodies.position[i]);
@@ -109,11 +122,11 @@ class TileWorld : public World {
     crowd_->collect(add_centres, kMaxGatheredBodies);
     const std::vector<std::vector<Vec2>> trails =
         join_trails(job.gather(sightings_), crowd_->state().options.bodies);
-    if (!job.is_root()) return;
+    if (!job.is_root()) return std::nullopt;
     TilePictureOptions options = picture.tiles;
     options.bodies = centres;
     options.trails = trails;
-    write_png(picture.file, talus::render(map_, options));
+    return talus::render(map_, options);
   }
 
   void save_checkpoint(const std::string& file) override {

@@ -6,6 +6,7 @@
 #include "talus/cli/voxel/fields.h"
 #include "talus/core/error.h"
 #include "talus/core/voxel/nearest.h"
+#include "talus/parallel/crowd/routes.h"
 #include "talus/parallel/voxel/scan.h"
 
 namespace talus::cli {
@@ -96,6 +97,26 @@ Json robot(VoxelTerrainCollider& terrain, const Field& query) {
   return {{"overlaps", true}, {"part", *part}};
 }
 
+Json route(VoxelTerrainCollider& terrain, const Field& query) {
+  const Convex shape = read_shape(query["shape"]);
+  if (shape.hull) query["shape"].reject("must be a box, a sphere or a capsule");
+  RouteOptions options = {shape.shape,
+                          query.has("step_height") ? query["step_height"].length() : 0};
+  if (query.has("max_drop")) options.max_drop = query["max_drop"].length();
+  if (query.has("min") || query.has("max")) options.bounds = read_bounds<CellBox>(query, read_cell);
+  for (const Field& pair : query.has("costs") ? query["costs"].items() : std::vector<Field>()) {
+    const std::vector<Field> parts = pair.items(2);
+    options.costs.push_back({static_cast<Material>(parts[0].integer(0, 255)), parts[1].length()});
+  }
+  const Point goal = read_point(query["goal"]);
+  const auto found = parallel::make_route_field(terrain, options, {&goal, 1})
+                         .route_from(read_point(query["from"]));
+  if (!found) return {{"found", false}};
+  Json path = Json::array();
+  for (const Point& point : found->path) path.push_back(to_json(point));
+  return {{"found", true}, {"length", found->length}, {"path", std::move(path)}};
+}
+
 }  // namespace
 
 Operations probe_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
@@ -105,6 +126,9 @@ Operations probe_operations(VoxelTerrainCollider& terrain, const BatchOptions& b
        immediate(
            {"from", "rotation", "range", "directions", "lidar", "camera", "grid", "materials"},
            [&terrain, batch](const Field& query) { return scan(terrain, query, batch); })},
+      {"route",
+       immediate({"shape", "from", "goal", "step_height", "max_drop", "costs", "min", "max"},
+                 asking(route))},
       {"nearest", immediate({"at", "max_distance"}, asking(nearest))},
       {"overlap", immediate({"shape", "at", "rotation", "materials"}, asking(overlap))},
       {"materials", immediate({"shape", "at", "rotation"}, asking(materials))},

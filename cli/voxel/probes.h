@@ -6,7 +6,7 @@
 
 namespace talus::cli {
 
-/// `scan`, `nearest`, `overlap`, `materials` and `robot`.
+/// `scan`, `nearest`, `overlap`, `materials`, `robot` and `route`.
 Operations probe_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch);
 
 }  // namespace talus::cli

@@ -114,7 +114,10 @@ class VoxelWorld : public World {
     for (const auto& [name, shape] : kShapes) {
       if (options.shape == name) crowd.shape = shape;
     }
-    crowd.on_floors = has_floors_;
+    crowd.separate = options.separate;
+    crowd.goals = options.goals;
+    // Few roofs have a way down.
+    crowd.on_floors = has_floors_ || (!crowd.goals.empty() && !terrain_.streamed_bounds());
     if (has_floors_ && !options.bodies) crowd.bodies = crowd_for(terrain_);
     internal::in_context(options_.name, [&] {
       crowd_ = std::make_unique<Crowd>(job, terrain_, crowd, options_.batch, std::move(resumed_));
@@ -129,19 +132,32 @@ class VoxelWorld : public World {
     });
   }
 
-  void draw_crowd(const PictureOptions& picture, Job& job) override {
+  void print_trajectory(Printer print, bool header) override {
+    if (header) print("step,id,x,y,z\n");
+    crowd_->collect([&](const Crowd::State& page) {
+      const Array3<double>& at = page.bodies.position;
+      print_rows(print, std::vector(page.ids.size(), crowd_->steps_taken()), page.ids, at.x, at.y,
+                 at.z);
+    });
+  }
+
+  std::optional<Image> draw_crowd(const PictureOptions& picture, Job& job) override {
     Array3<double> centres;
+    std::vector<BodyId> ids;
     const auto add_centres = [&](const Crowd::State& page) {
       for (std::size_t i = 0; i < page.ids.size(); ++i) {
-        if (shows(page.bodies.position[i])) centres.push_back(page.bodies.position[i]);
+        if (!shows(page.bodies.position[i])) continue;
+        centres.push_back(page.bodies.position[i]);
+        ids.push_back(page.ids[i]);
       }
     };
     crowd_->collect(add_centres, kMaxGatheredBodies);
-    if (!job.is_root()) return;
+    if (!job.is_root()) return std::nullopt;
     PictureOptions with_bodies = picture;
     with_bodies.voxels.bodies = centres;
+    with_bodies.voxels.body_ids = ids;
     with_bodies.voxels.body_shape = crowd_->state().bodies.shape;
-    write_png(picture.file, render(with_bodies));
+    return render(with_bodies);
   }
 
   void save_checkpoint(const std::string& file) override {
@@ -229,6 +245,12 @@ std::unique_ptr<World> resume_voxels(WorldOptions world, const SimulateOptions& 
   require_flag(options.resume, "--shape", options.shape, shape_name(crowd.options.shape));
   require_flag(options.resume, "--voxel-size", world.voxel_size, saved.terrain.voxel_size());
   require_flag(options.resume, "--up", world.up, name_of(saved.terrain.up()));
+  if ((options.separate && !crowd.options.separate) ||
+      (!options.goals.empty() && options.goals != crowd.options.goals)) {
+    internal::throw_file_error(
+        options.resume,
+        "it was saved with other --separate or --goal flags; leave them out to resume it");
+  }
   world.name = options.resume;
   return std::make_unique<VoxelWorld>(std::move(saved), std::move(world), std::move(crowd));
 }

@@ -30,6 +30,7 @@ inline constexpr std::string_view kPalette = "palt";
 inline constexpr std::string_view kFloors = "flor";
 inline constexpr std::string_view kVoxelBodies = "vbod";
 inline constexpr std::string_view kVoxelCrowd = "vcrw";
+inline constexpr std::string_view kCrowdAims = "vaim";
 inline constexpr std::string_view kTileRuns = "TRUN";
 inline constexpr std::string_view kTileSet = "TSET";
 inline constexpr std::string_view kTileMixtures = "TMIX";

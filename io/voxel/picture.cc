@@ -77,7 +77,7 @@ class Painter {
         sun_(direction_at(options.yaw + kSunYaw, kSunPitch, stage.up())),
         sky_reach_(std::clamp(stage.extent() / 5, 6 * stage.voxel_size(), 40 * stage.voxel_size())),
         // The framing never puts the eye further from the terrain than this.
-        view_reach_(4 * stage.extent()) {}
+        view_reach_(4 * stage.extent() + (options.eye ? stage.distance_to(*options.eye) : 0)) {}
 
   [[gnu::noinline]] void paint(Range pixels, Image& image) const {
     const std::vector<Surface> surfaces = stage_.trace(eye_rays(pixels));
@@ -146,12 +146,26 @@ class Painter {
   double view_reach_;
 };
 
+VoxelTerrainCollider cut_off(const VoxelTerrainCollider& terrain, double height) {
+  const int up = axis_of(terrain.up());
+  const double cells = std::round((height - terrain.origin()[up]) / terrain.voxel_size());
+  CellBox above = terrain.octree().world_cells();
+  above.min[up] = static_cast<int>(std::clamp<double>(cells, above.min[up], above.max[up]));
+  VoxelTerrainCollider lower = terrain.fork();
+  lower.fill_box(above, kAir);
+  return lower;
+}
+
 void require_valid(const VoxelPictureOptions& options) {
   if (options.samples < 1 || options.samples > 1024) throw Error("samples must be from 1 to 1024");
   if (!std::isfinite(options.yaw)) throw Error("yaw must be finite");
   if (!(std::abs(options.pitch) <= 89)) throw Error("pitch must be from -89 to 89 degrees");
   if (!(options.zoom >= 0.01F && options.zoom <= 10000)) {
     throw Error("zoom must be from 0.01 to 10000");
+  }
+  for (const Point& point : {options.eye.value_or(Point{}), options.target.value_or(Point{}),
+                             Point{options.cut.value_or(0)}}) {
+    if (!is_within(point, 1e15)) throw Error("eye, target and cut must be finite");
   }
   const Shape& shape = options.body_shape;
   for (const float size :
@@ -175,7 +189,9 @@ Image render(const VoxelTerrainCollider& terrain, const Palette& palette,
   const internal::DefaultFloatMode float_mode;
   internal::require_valid(options);
   Image image(options.width, options.height);
-  const internal::Stage stage(terrain, palette, options, batch);
+  const std::optional<VoxelTerrainCollider> lower =
+      options.cut ? std::optional(internal::cut_off(terrain, *options.cut)) : std::nullopt;
+  const internal::Stage stage(lower ? *lower : terrain, palette, options, batch);
   const internal::Painter painter(stage, options);
   const std::size_t grain = internal::kPathsABatch / options.samples;
   const std::size_t pixels = static_cast<std::size_t>(options.width) * options.height;

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <span>
+
 #include "talus/core/geometry/columns.h"
 #include "talus/core/geometry/shape.h"
 #include "talus/io/image.h"
@@ -25,6 +29,14 @@ struct VoxelPictureOptions {
   /// are in world units.
   Columns3<const double> bodies = {};
   Shape body_shape = {};
+  /// A body's colour follows its id; or, if this is empty, its index.
+  std::span<const std::uint32_t> body_ids = {};
+  /// In world units. The camera stands at `eye`, in place of `yaw` and `pitch`, and looks or zooms
+  /// toward `target`: by default the middle of the terrain's top.
+  std::optional<Point> eye = {};
+  std::optional<Point> target = {};
+  /// Leaves out the terrain above this height, and the bodies that stand there.
+  std::optional<double> cut = {};
 };
 
 /// A picture of the solid voxels under a sun and sky, ray-cast on the caller's oneTBB arena. It is

@@ -22,6 +22,7 @@ class MpiJob final : public Job {
   std::uint64_t sum(std::uint64_t mine) override { return domain_.sum(mine); }
   void share(std::vector<VoxelCrowd::Crater>& craters) override;
   void share(std::vector<TileCrowd::Crater>& craters) override;
+  void share(std::vector<BorderBody>& bodies) override;
   void migrate(AnyCrowdState crowd) override;
   void collect(AnyCrowdState crowd, FunctionRef<void(AnyCrowdState page)> visit,
                std::size_t end) override;

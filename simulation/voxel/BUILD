@@ -7,6 +7,7 @@ talus_library(
     visibility = ["//:users_of_simulation"],
     deps = [
         "//io/voxel",
+        "//parallel/crowd",
         "//parallel/voxel",
         "//simulation:crowd_rules",
     ],

@@ -11,6 +11,13 @@ void write_checkpoint(ArchiveWriter& archive, const VoxelTerrainCollider& terrai
   options.bodies = &crowd.bodies;
   write_voxels(archive, terrain, options);
   if (crowd.options.on_floors) archive.write(tag::kFloors, [](SectionWriter&) {});
+  if (crowd.options.separate || !crowd.options.goals.empty()) {
+    archive.write(tag::kCrowdAims, [&](SectionWriter& out) {
+      out.put(std::uint8_t{crowd.options.separate});
+      out.put_count(crowd.options.goals.size());
+      for (const Point& goal : crowd.options.goals) out.put(goal);
+    });
+  }
   write_crowd(archive, tag::kVoxelCrowd, crowd, [&](SectionWriter& out) {
     out.put_column(crowd.wish_x);
     out.put_column(crowd.wish_z);
@@ -40,6 +47,13 @@ VoxelCheckpoint read_voxel_checkpoint(const std::filesystem::path& path, VoxelOp
       }
     };
     read_crowd(archive, tag::kVoxelCrowd, checkpoint.world, crowd, read_rest);
+    if (archive.has(tag::kCrowdAims)) {
+      archive.read(tag::kCrowdAims, [&](SectionReader& in) {
+        crowd.options.separate = in.get<std::uint8_t>() != 0;
+        for (std::size_t left = in.get_count(sizeof(Point)); left > 0; --left)
+          crowd.options.goals.push_back(in.get_vector<double>());
+      });
+    }
     crowd.up = checkpoint.world.terrain.up();
     crowd.options.on_floors = archive.has(tag::kFloors);
     crowd.options.shape = crowd.bodies.shape;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "talus/core/voxel/internal/world/collider_state.h"
+#include "talus/parallel/crowd/neighbours.h"
 #include "talus/parallel/voxel/edits.h"
 #include "talus/parallel/voxel/queries.h"
 #include "talus/simulation/crowd_rules.h"
@@ -100,6 +101,7 @@ VoxelCrowd::VoxelCrowd(Terrain& terrain, const Options& options, const Shard& sh
     : VoxelCrowd(batch, terrain, {.options = options}) {
   const DefaultFloatMode float_mode;
   find_spawns();
+  find_routes();
   add_bodies(state_, shard);
   for_each_group(state_.ids.size(), [&](Range range) { place_aloft(range.begin, range.end); });
   migrate(state_);
@@ -114,7 +116,9 @@ VoxelCrowd::VoxelCrowd(Terrain& terrain, const Options& options, const Shard& sh
 VoxelCrowd VoxelCrowd::resume(Terrain& terrain, State state, const BatchOptions& batch) {
   require_resumable(state);
   require_valid_spawns(state);
-  return {batch, terrain, std::move(state)};
+  VoxelCrowd crowd(batch, terrain, std::move(state));
+  crowd.find_routes();
+  return crowd;
 }
 
 void VoxelCrowd::step() {
@@ -127,9 +131,14 @@ std::vector<VoxelEdit> VoxelCrowd::aim_craters(FunctionRef<bool(double, double)>
 }
 
 void VoxelCrowd::step(std::span<const Crater> craters) {
+  step(craters, [] { return std::vector<BorderBody>(); });
+}
+
+void VoxelCrowd::step(std::span<const Crater> craters, Exchange exchange) {
   const DefaultFloatMode float_mode;
   require_equal_columns(state_);
   if (!craters.empty()) parallel::apply_lazily(*terrain_, craters);
+  if (!craters.empty() && wayfinder_) wayfinder_->take_up(*terrain_, craters);
   ++state_.steps;
 
   lost_.clear();
@@ -144,7 +153,58 @@ void VoxelCrowd::step(std::span<const Crater> craters) {
     spawn(std::span(lost_).subspan(first, std::min(kBodiesPerSpawn, lost_.size() - first)));
   }
 
-  parallel::step(*terrain_, state_.bodies, walking_on(*terrain_), batch_);
+  if (wayfinder_) {
+    const auto arrived = wayfinder_->steer(state_.bodies, state_.up, kWalkSpeed);
+    for_each_column(state_, [&](auto& column) { erase_rows(column, arrived); });
+  }
+  if (state_.options.separate) keep_apart(exchange());
+
+  VoxelBodyBatch batch = state_.bodies;
+  batch.carry = carry_;
+  parallel::step(*terrain_, batch, walking_on(*terrain_), batch_);
+}
+
+void VoxelCrowd::find_routes() {
+  if (state_.options.goals.empty()) return;
+  RouteOptions options = {bodies().shape, walking_on(*terrain_).move.step_height};
+  if (terrain_->streamed_bounds()) options.bounds = upright(state_.up, state_.bounds);
+  wayfinder_.emplace(*terrain_, options, state_.options.goals, state_.steps > 0);
+}
+
+std::size_t VoxelCrowd::count_without_route() const {
+  return wayfinder_ ? wayfinder_->count_without_route(bodies()) : 0;
+}
+
+std::vector<BorderBody> VoxelCrowd::border_bodies(FunctionRef<bool(double, double)> is_mine) const {
+  const Shape& shape = state_.options.shape;
+  const double reach =
+      kSeparationReach * 2 * (std::max(shape.half_extents.x, shape.half_extents.z) + shape.radius);
+  std::vector<BorderBody> border;
+  for (std::size_t i = 0; i < state_.ids.size(); ++i) {
+    // A subdomain is a rectangle.
+    const Point at = upright(state_.up, bodies().position[i]);
+    if (is_mine(at.x - reach, at.z - reach) && is_mine(at.x + reach, at.z + reach)) continue;
+    border.push_back({bodies().position[i], bodies().velocity[i], state_.ids[i]});
+  }
+  return border;
+}
+
+/// The other shards' bodies join the columns for as long as it takes.
+void VoxelCrowd::keep_apart(std::span<const BorderBody> others) {
+  const std::size_t own = state_.ids.size();
+  const auto resize = [&](std::size_t count) {
+    for_each_column(state_, [&](auto& column) { column.resize(count); });
+    for_each_vector(carry_, [&](auto& column) { column.resize(count); });
+  };
+  resize(own + others.size());
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    state_.bodies.position.set(own + i, others[i].position);
+    state_.bodies.velocity.set(own + i, others[i].velocity);
+    state_.ids[own + i] = others[i].id;
+  }
+  parallel::assign(neighbours_, {{bodies().shape}, bodies().position, state_.ids, state_.up});
+  parallel::separate(neighbours_, bodies().velocity, carry_);
+  resize(own);
 }
 
 std::uint64_t VoxelCrowd::checksum() const {
@@ -172,6 +232,10 @@ void VoxelCrowd::find_spawns() {
     const CellBox cells = upright(state_.up, *world);
     state_.bounds = intersect(cells, {{-kStreamedReach, cells.min.y, -kStreamedReach},
                                       {kStreamedReach, cells.max.y, kStreamedReach}});
+    if (!state_.options.goals.empty()) {
+      state_.bounds = intersect(cells, columns_around(*terrain_, state_.options.goals));
+      if (state_.bounds.empty()) throw Error("the goals are outside the world");
+    }
     if (state_.bounds.empty()) {
       throw Error(
           "the streamed world has no column within 2048 voxels of the origin for a crowd to start "
@@ -302,6 +366,7 @@ void VoxelCrowd::turn(std::size_t index) {
   for (std::size_t i = begin; i < end; ++i) {
     if (height[i] < lost_below) on_lost(i);
   }
+  if (wayfinder_) return;
   for_each_rare(
       {begin, end}, [=](std::size_t i) { return (flags[i] | kBlocked) == flags[i]; },
       [&](std::size_t i) { rise[i] = kJumpSpeed; });

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "talus/core/crowd/neighbours.h"
 #include "talus/core/function_ref.h"
 #include "talus/core/voxel/bodies.h"
 #include "talus/core/voxel/collider.h"
@@ -12,6 +14,7 @@
 #include "talus/core/voxel/internal/base/body_columns.h"
 #include "talus/simd/isa.h"
 #include "talus/simulation/crowd.h"
+#include "talus/simulation/voxel/wayfinder.h"
 
 namespace talus::internal {
 
@@ -25,6 +28,17 @@ struct VoxelCrowdOptions {
   int craters = 0;
   /// Bodies start on any floor of their column that has room for them, and not only on its top.
   bool on_floors = false;
+  /// Bodies keep apart.
+  bool separate = false;
+  /// If there are any, bodies head for the nearest, and leave the crowd once they are by it.
+  std::vector<Point> goals = {};
+};
+
+/// What a process must know of another's body, to keep its own clear of it.
+struct BorderBody {
+  Point position;
+  Vec3 velocity;
+  BodyId id;
 };
 
 /// All that a `VoxelCrowd` carries from step to step. With the terrain, it decides what follows.
@@ -91,9 +105,15 @@ class VoxelCrowd {
 
   /// A step in two halves, for a crowd in shards. The first changes no voxel: it aims those of the
   /// next step's craters whose level coordinates, in world units, `is_mine` accepts. The second
-  /// takes the craters of all the shards, in any order.
+  /// takes the craters of all the shards, in any order. If bodies keep apart, it calls `exchange`
+  /// once they have steered, which may migrate them, and returns other shards' bodies near them.
   std::vector<Crater> aim_craters(FunctionRef<bool(double, double)> is_mine);
+  using Exchange = FunctionRef<std::vector<BorderBody>()>;
+  void step(std::span<const Crater> craters, Exchange exchange);
   void step(std::span<const Crater> craters);
+
+  /// The bodies that can affect one that `is_mine` refuses.
+  std::vector<BorderBody> border_bodies(FunctionRef<bool(double, double)> is_mine) const;
 
   /// Between steps, bodies may be added, removed or reordered, in all their columns alike.
   State& state() { return state_; }
@@ -106,6 +126,9 @@ class VoxelCrowd {
 
   /// How many bodies overlap solid voxels.
   std::size_t count_inside_solid() const;
+
+  /// How many can reach no goal. Zero if there are no goals.
+  std::size_t count_without_route() const;
 
  private:
   /// Paths straight down through the terrain, and what they meet. Kept so that a warm step
@@ -125,8 +148,10 @@ class VoxelCrowd {
   void place_aloft(std::size_t begin, std::size_t end);
   void spawn(std::span<const std::size_t> indices);
   void move_to_floors(std::span<const std::size_t> indices);
+  void find_routes();
   void turn(std::size_t index);
   void steer(std::size_t begin, std::size_t end, FunctionRef<void(std::size_t)> on_lost);
+  void keep_apart(std::span<const BorderBody> others);
   std::vector<Crater> aim(FunctionRef<bool(double, double)> is_mine);
 
   Terrain* terrain_;
@@ -134,6 +159,9 @@ class VoxelCrowd {
   State state_;
   std::vector<std::size_t> lost_;
   Falls falls_;
+  std::optional<Wayfinder> wayfinder_;
+  Neighbours neighbours_;
+  Array3<float> carry_;
 };
 
 }  // namespace talus::internal

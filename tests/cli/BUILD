@@ -21,9 +21,11 @@ talus_tests(
     data = ["//tests/io:data"],
     deps = [
         ":run_talus",
+        "//core/crowd",
         "//tests/io:utf16",
         "//tests/io/tile:builders",
         "//tests/io/voxel:vox_bytes",
+        "@giflib",
     ],
 )
 

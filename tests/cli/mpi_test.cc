@@ -29,6 +29,20 @@ std::size_t count_of(const std::string& part, const std::string& text) {
   return count;
 }
 
+TEST(TalusMpi, BodiesKeepApartAndArriveAlikeAcrossBorders) {
+  const std::string flags =
+      "building --separate --goal -28,2,28 --craters 1 --bodies 3000 --steps 70 --trajectory t.csv";
+  const Json alone = simulate(0, flags);
+  const std::string trajectory = contents_of(temporary_path("t.csv"));
+  for (const int ranks : {3, 4}) {
+    const Json report = simulate(ranks, flags + " --save shared.talus");
+    for (const char* key : {"checksum", "arrived", "no_route"}) EXPECT_EQ(report[key], alone[key]);
+    EXPECT_TRUE(contents_of(temporary_path("t.csv")) == trajectory);
+  }
+  EXPECT_EQ(simulate(2, "--resume shared.talus --steps 9")["checksum"],
+            simulate(0, "--resume shared.talus --steps 9")["checksum"]);
+}
+
 TEST(TalusMpi, PrintsTheChecksumOfOneProcessFromOneThreeAndFourRanks) {
   const std::string flags = "hills --craters 2 --bodies 5000 --steps 70";
   const Json alone = simulate(0, flags);

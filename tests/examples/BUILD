@@ -5,6 +5,7 @@ talus_tests(
     srcs = ["examples_test.cc"],
     data = [
         "//examples:crowd",
+        "//examples:evacuation",
         "//examples:lidar",
         "//examples:lift",
         "//examples:platformer",

@@ -12,9 +12,10 @@ using ::testing::ContainsRegex;
 using ::testing::StartsWith;
 
 /// What an example prints, run in the temporary folder.
-std::string output_of(const std::string& example) {
+std::string output_of(const std::string& example, const std::string& arguments = "") {
   const std::string program = std::filesystem::absolute("examples/" + example);
-  const std::string command = "cd '" + temporary_path("") + "' && '" + program + "' >output";
+  const std::string command =
+      "cd '" + temporary_path("") + "' && '" + program + "' " + arguments + " >output";
   EXPECT_EQ(std::system(command.c_str()), 0);
   return contents_of(temporary_path("output"));
 }
@@ -29,6 +30,11 @@ TEST(Examples, TheCrowdIsThrownByFiveBlastsAndLandsAgain) {
 TEST(Examples, ARollbackEndsWithTheSameBits) {
   EXPECT_THAT(output_of("rollback"),
               ContainsRegex("rollback, [1-9][0-9]+ players.*end, 0 players"));
+}
+
+TEST(Examples, EveryoneLeavesTheHouse) {
+  EXPECT_THAT(output_of("evacuation", "small"), ContainsRegex("^344 of 344 people left"));
+  EXPECT_THAT(contents_of(temporary_path("evacuation.gif")), StartsWith("GIF89a"));
 }
 
 TEST(Examples, TheLidarSeesGroundAroundItAndWallsBeyond) {

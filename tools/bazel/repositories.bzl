@@ -12,6 +12,7 @@ _LIBRARIES = {
         "benchmark_main": ["benchmark_main", "benchmark"],
     }),
     "googletest": (["gmock", "gtest"], {"gtest_main": ["gtest_main", "gmock", "gtest"]}),
+    "giflib": (["gif_lib.h"], {"giflib": ["gif"]}),
     "indicators": (["indicators"], {"indicators": []}),
     "jolt": (["Jolt"], {"jolt": ["Jolt"]}),
     "libpng": (["png.h", "pngconf.h", "pnglibconf.h"], {"libpng": ["png16"]}),

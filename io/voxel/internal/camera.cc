@@ -5,6 +5,8 @@
 #include <numbers>
 #include <span>
 
+#include "talus/core/error.h"
+
 namespace talus::internal {
 namespace {
 
@@ -12,6 +14,10 @@ namespace {
 constexpr double kHalfView = 0.3;
 /// The share of the picture that the subject may fill.
 constexpr double kFill = 0.94;
+
+Point cross_product(const Point& a, const Point& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 
 /// Where the eye may stand so that the subject fits along one axis of the picture.
 struct Fit {
@@ -52,14 +58,29 @@ Camera::Camera(const Subject& subject, const VoxelPictureOptions& options)
       centre_x_(options.width / 2.0),
       centre_y_(options.height / 2.0),
       pixel_(kHalfView / std::min(centre_x_, centre_y_)) {
+  const Point focus = options.target.value_or(subject.focus);
+  if (options.eye) {
+    if (*options.eye == focus) throw Error("the eye must not be at its target");
+    eye_ = *options.eye;
+    forward_ = unit_vector(focus - eye_);
+    // Straight up or down, the yaw still says which way is right.
+    const Point level = cross_product(forward_, direction_at(0, 90, subject.up));
+    if (dot_product(level, level) > 1e-12) right_ = unit_vector(level);
+    up_ = cross_product(right_, forward_);
+    pixel_ /= options.zoom;
+    return;
+  }
   const Fit wide = fit(subject.outline, right_, forward_, centre_x_ * pixel_ * kFill);
   const Fit tall = fit(subject.outline, up_, forward_, centre_y_ * pixel_ * kFill);
   eye_ = right_ * wide.across + up_ * tall.across + forward_ * std::min(wide.depth, tall.depth);
   // Zooming narrows the view. Moving the eye instead could bury it.
   pixel_ /= options.zoom;
-  const Point to_focus = subject.focus - eye_;
+  const Point to_focus = focus - eye_;
   // The focus starts where the framing puts it, and nears the picture's centre as the view narrows.
-  const double share = std::max(1 - 1 / (double{options.zoom} * options.zoom), 0.0);
+  const double share =
+      options.target ? 1 : std::max(1 - 1 / (double{options.zoom} * options.zoom), 0.0);
+  if (options.target && !(dot_product(to_focus, forward_) > 0))
+    throw Error("the target is behind the camera: give an eye too");
   const double pan = share / (dot_product(to_focus, forward_) * pixel_);
   centre_x_ -= dot_product(to_focus, right_) * pan;
   centre_y_ += dot_product(to_focus, up_) * pan;

@@ -60,6 +60,7 @@ void draw_body(VoxelTerrainCollider& canvas, const Shape& shape, const Point& ce
 VoxelTerrainCollider draw_bodies(const VoxelPictureOptions& options, const Aabb& terrain,
                                  const VoxelScale& scale) {
   require_column("bodies", options.bodies, options.bodies.size());
+  allow_column("body_ids", options.body_ids, options.bodies.size());
   Shape shape = options.body_shape;
   shape.half_extents = standing(scale.up, shape.half_extents, shape.radius);
   const Vec3 half = upright(scale.up, shape.half_extents);
@@ -80,7 +81,9 @@ VoxelTerrainCollider draw_bodies(const VoxelPictureOptions& options, const Aabb&
     const Point centre = options.bodies[i];
     const Point offset = centre - scale.origin;
     if (!(dot_product(offset, offset) < world_size * world_size)) continue;
-    draw_body(canvas, shape, centre, static_cast<Material>(1 + i % kBodyColors.size()));
+    if (options.cut && centre[axis_of(scale.up)] - half.y - shape.radius > *options.cut) continue;
+    const std::size_t id = options.body_ids.empty() ? i : options.body_ids[i];
+    draw_body(canvas, shape, centre, static_cast<Material>(1 + id % kBodyColors.size()));
   }
   return canvas;
 }
@@ -94,10 +97,11 @@ Stage::Stage(const VoxelTerrainCollider& terrain, const Palette& palette,
   if (!options.bodies.empty()) bodies_ = draw_bodies(options, bounds_, scale_of(terrain));
 }
 
-double Stage::extent() const {
-  const Point diagonal = bounds_.max - bounds_.min;
-  return std::sqrt(dot_product(diagonal, diagonal));
+double Stage::distance_to(const Point& point) const {
+  return std::sqrt(dot_product(point - bounds_.min, point - bounds_.min));
 }
+
+double Stage::extent() const { return distance_to(bounds_.max); }
 
 Subject Stage::subject() const {
   // A grid of rays enters the bounds through each of its six sides.

@@ -46,6 +46,9 @@ class Stage {
   double extent() const;
   double voxel_size() const { return terrain_.voxel_size(); }
 
+  /// From a corner of the terrain.
+  double distance_to(const Point& point) const;
+
   UpAxis up() const { return terrain_.up(); }
 
   /// The first surface that each ray meets.
