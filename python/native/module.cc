@@ -70,6 +70,7 @@ void bind(nb::module_& module) {
            nb::sig("def __init__(self, count: int, read: dict[str, numpy.ndarray], "
                    "written: dict[str, numpy.ndarray]) -> None"));
   bind_voxels(module);
+  bind_crowds(module);
   bind_tiles(module);
 }
 

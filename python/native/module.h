@@ -17,6 +17,7 @@ using Picture = nb::ndarray<nb::numpy, std::uint8_t>;
 Picture to_picture(const Image& image);
 
 void bind_voxels(nb::module_& module);
+void bind_crowds(nb::module_& module);
 void bind_tiles(nb::module_& module);
 
 }  // namespace talus::python

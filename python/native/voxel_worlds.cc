@@ -214,8 +214,15 @@ void bind_files(nb::class_<Voxels>& voxels) {
       "path"_a, "palette"_a);
 }
 
+using Place = std::optional<std::array<double, 3>>;
+
+std::optional<Point> to_point(const Place& place) {
+  return place ? std::optional(to_vector(*place)) : std::nullopt;
+}
+
 Picture render_voxels(Voxels& self, const Colors& colors, const Batch& bodies, int width,
-                      int height, int samples, float yaw, float pitch, float zoom) {
+                      int height, int samples, float yaw, float pitch, float zoom, const Place& eye,
+                      const Place& target, std::optional<double> cut) {
   const Palette palette = to_palette(colors);
   return to_picture(self.read([&](const auto& terrain) {
     std::optional<Image> image;
@@ -224,8 +231,10 @@ Picture render_voxels(Voxels& self, const Colors& colors, const Batch& bodies, i
       const auto columns = block.vectors<const double>("position");
       Array3<double> centres;
       for (std::size_t i = 0; i < columns.size(); ++i) centres.push_back(columns[i]);
-      image = render(terrain, palette,
-                     {width, height, samples, yaw, pitch, zoom, centres, first_shape(block)});
+      image =
+          render(terrain, palette,
+                 {width, height, samples, yaw, pitch, zoom, centres, first_shape(block),
+                  block.column<const std::uint32_t>("id"), to_point(eye), to_point(target), cut});
     });
     return *std::move(image);
   }));
@@ -266,7 +275,7 @@ void bind_voxels(nb::module_& module) {
   bind_voxel_probes(module, voxels, worlds);
   bind_voxel_imports(module, voxels);
   voxels.def("render", render_voxels, "palette"_a, "bodies"_a, "width"_a, "height"_a, "samples"_a,
-             "yaw"_a, "pitch"_a, "zoom"_a);
+             "yaw"_a, "pitch"_a, "zoom"_a, "eye"_a.none(), "target"_a.none(), "cut"_a.none());
 }
 
 }  // namespace talus::python

@@ -14,6 +14,7 @@ from talus._enums import (
     ListStatus,
     MoveFlags,
     OverlapStatus,
+    RouteStatus,
     Sees,
     SensorStatus,
     Solidity,
@@ -24,23 +25,29 @@ from talus._error import Error, MapWarning
 from talus._functions import get_threads, instruction_set, load, set_threads, write_png
 from talus._geometry import HeightField, PointCloud, TriangleMesh
 from talus._native import CHUNK_SIZE, TILE_SIZE
+from talus._neighbours import NO_BODY, Neighbours
 from talus._physics import PhysicsOptions
 from talus._platforms import NO_PLATFORM, TilePlatforms
 from talus._results import (
+    BodyHits,
     Contacts,
+    Headings,
     Hits,
     MaterialsFound,
     Moves,
     MoveSurfaces,
+    NearBodies,
     Nearest,
     Parts,
     RobotOverlaps,
+    Route,
     Scans,
     SensorResults,
     TileBoxHits,
     TileBoxMoves,
     TileHits,
 )
+from talus._routes import RouteField
 from talus._scan_pattern import ScanPattern
 from talus._shapes import Box, Capsule, Hull, Robot, Shape, Sphere
 from talus._tile import SwitchLine, Tile
@@ -58,8 +65,10 @@ AIR = 0
 __all__ = [
     "AIR",
     "CHUNK_SIZE",
+    "NO_BODY",
     "NO_PLATFORM",
     "TILE_SIZE",
+    "BodyHits",
     "Box",
     "Buttons",
     "Capsule",
@@ -68,6 +77,7 @@ __all__ = [
     "EditReport",
     "EditStatus",
     "Error",
+    "Headings",
     "HeightField",
     "HitStatus",
     "Hits",
@@ -78,13 +88,18 @@ __all__ = [
     "MoveFlags",
     "MoveSurfaces",
     "Moves",
+    "NearBodies",
     "Nearest",
+    "Neighbours",
     "OverlapStatus",
     "Parts",
     "PhysicsOptions",
     "PointCloud",
     "Robot",
     "RobotOverlaps",
+    "Route",
+    "RouteField",
+    "RouteStatus",
     "ScanPattern",
     "Scans",
     "Sees",

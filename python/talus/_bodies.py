@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Array, fitted, instance, integers, reals, with_axes
+from talus._arrays import Array, fitted, instance, integer, integers, reals, with_axes
 from talus._enums import MoveFlags, Stance
 from talus._platforms import NO_PLATFORM
 from talus._shapes import Shape
@@ -96,7 +96,7 @@ class _Bodies:
 class VoxelBodies(_Bodies):
     """Bodies for `VoxelTerrain.step`. Each array has a row a body, and is the state itself."""
 
-    __slots__ = ("_shape",)
+    __slots__ = ("_ids", "_ids_given", "_shape")
 
     position = _Column(np.float64, "Centres in world units, with shape (n, 3).")
     velocity = _Column(np.float32, "World units a second, with shape (n, 3).")
@@ -130,6 +130,62 @@ class VoxelBodies(_Bodies):
     def grounded(self) -> NDArray[np.bool_]:
         """Which bodies ended the last step on the ground. This is a copy."""
         return (self.flags & MoveFlags.GROUNDED).astype(np.bool_)
+
+    @property
+    def ids(self) -> NDArray[np.uint32]:
+        """A read-only id for each body, which lasts and is never given again. They ascend."""
+        if not hasattr(self, "_ids"):
+            self._ids: NDArray[np.uint32] = np.arange(len(self), dtype=np.uint32)
+            self._ids_given = len(self)
+        ids = self._ids[...]
+        ids.flags.writeable = False
+        return ids
+
+    def index_of(self, ids: ArrayLike) -> NDArray[np.intp]:
+        """The rows of some ids. It raises KeyError for one that is not here."""
+        wanted = integers("ids", ids, np.uint32)
+        if (absent := wanted[~np.isin(wanted, self.ids)]).size:
+            raise KeyError(f"no body has the id {absent[0]}")
+        return np.searchsorted(self.ids, wanted)
+
+    def add(
+        self, position: ArrayLike, velocity: ArrayLike | None = None, shape: Shape | None = None
+    ) -> NDArray[np.uint32]:
+        """Adds bodies at the end, and returns their ids. They need a `shape` if sizes differ.
+
+        This and `remove` make new arrays, so views that were taken before no longer follow.
+        """
+        if shape is None and self._has_sizes():
+            raise ValueError("bodies of different sizes need a shape for those that are added")
+        more = VoxelBodies(self.shape if shape is None else shape, position, velocity)
+        ids = self.ids
+        first = self._ids_given
+        self._ids_given = integer("the number of ids", first + len(more), 0, 2**32)
+        if shape is not None:
+            sizes = zip(self._sizes(), more._sizes(), strict=True)
+            self._shape = Shape(*(np.concatenate(pair) for pair in sizes))
+        for name, column in self._columns.items():
+            self._columns[name] = np.asfortranarray(np.concatenate([column, more._columns[name]]))
+        self._ids = np.concatenate([ids, np.arange(first, self._ids_given, dtype=np.uint32)])
+        return self.ids[len(ids) :]
+
+    def remove(self, ids: ArrayLike) -> None:
+        """Removes bodies by id. The rest keep their order."""
+        kept = np.ones(len(self), bool)
+        kept[self.index_of(ids)] = False
+        if self._has_sizes():
+            self._shape = Shape(*(size[kept] for size in self._sizes()))
+        self._ids = self.ids[kept]
+        self._columns = {
+            name: np.asfortranarray(each[kept]) for name, each in self._columns.items()
+        }
+
+    def _has_sizes(self) -> bool:
+        return self._shape.half_extents.size != 3 or self._shape.radius.size != 1
+
+    def _sizes(self) -> tuple[Array, Array]:
+        half_extents = fitted("half_extents", self._shape.half_extents, (len(self), 3))
+        return half_extents, fitted("radius", self._shape.radius, (len(self),))
 
     def _batch(
         self, read: Mapping[str, Array] = {}, written: Mapping[str, Array] = {}

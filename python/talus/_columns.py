@@ -41,8 +41,11 @@ def answers(
     given = (out if isinstance(out, Mapping) else vars(out)) if out is not None else {}
     arrays: dict[str, Any] = {name: array for name, array in given.items() if array is not None}
     usual = [] if arrays or kind is Scans else names
-    named = usual if columns is None else [columns] if isinstance(columns, str) else list(columns)
-    wanted = {names[0], *arrays, *named}
+    wanted = {names[0], *arrays}
+    if isinstance(columns, str):
+        wanted.add(columns)
+    else:
+        wanted.update(usual if columns is None else columns)
     if unknown := wanted - set(names):
         raise ValueError(f"the columns are {', '.join(names)}; there is no {unknown.pop()!r}")
     for name in names:

@@ -60,6 +60,15 @@ class EditStatus(enum.IntEnum):
     REFUSED = 3
 
 
+class RouteStatus(enum.IntEnum):
+    """How a body stands with a `RouteField`."""
+
+    ON_THE_WAY = 0
+    ARRIVED = 1
+    NO_ROUTE = 2
+    INVALID = 3
+
+
 class MoveFlags(_Flags):
     """What happened in a move of a shape or a box. A `STUCK` or `INVALID` body has not moved."""
 

@@ -171,6 +171,9 @@ class Voxels:
         yaw: float,
         pitch: float,
         zoom: float,
+        eye: Sequence[float] | None,
+        target: Sequence[float] | None,
+        cut: float | None,
     ) -> NDArray[numpy.uint8]: ...
 
 class Worlds:
@@ -265,6 +268,32 @@ class Geometry:
     ) -> Geometry: ...
 
 def import_extensions() -> list[str]: ...
+
+class Neighbours:
+    @staticmethod
+    def of(bodies: Batch, z_up: bool) -> Neighbours: ...
+    def find_near(self, batch: Batch, distance: float) -> None: ...
+    def cast_rays(self, batch: Batch) -> None: ...
+    def separate(self, batch: Batch, dt: float, time_gap: float) -> None: ...
+
+class Routes:
+    @staticmethod
+    def of(
+        voxels: Voxels,
+        goals: Sequence[Sequence[float]],
+        half_extents: Sequence[float],
+        radius: float,
+        step_height: float,
+        max_drop: float | None,
+        costs: Sequence[tuple[int, float]],
+        bounds: tuple[Sequence[int], Sequence[int]] | None,
+    ) -> Routes: ...
+    def set_goals(self, goals: Sequence[Sequence[float]]) -> None: ...
+    def update(
+        self, voxels: Voxels, changed: Sequence[tuple[Sequence[int], Sequence[int]]]
+    ) -> None: ...
+    def headings(self, batch: Batch) -> None: ...
+    def route_from(self, at: Sequence[float]) -> tuple[list[list[float]], float] | None: ...
 
 TILE_SIZE: int = 16
 

@@ -230,3 +230,46 @@ class SensorResults:
     def found(self) -> NDArray[np.bool_]:
         """Which sensors found a surface, buried ones included."""
         return _either(self.status, SensorStatus.FOUND, SensorStatus.BURIED)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NearBodies(_Lists):
+    """A list of bodies for each point, nearest first, along the axis after the items'."""
+
+    #: Indices of bodies.
+    body: NDArray[np.uint32]
+
+    @property
+    def filled(self) -> NDArray[np.bool_]:
+        """A mask of the places in use."""
+        return np.less(np.arange(self.body.shape[-1]), self.count[..., None])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BodyHits(_Casts):
+    """Where rays met bodies. A miss has `t` 1, and the body `NO_BODY`."""
+
+    t: NDArray[np.float32]
+    body: NDArray[np.uint32]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Headings:
+    """Which way bodies should go."""
+
+    #: A `RouteStatus` for each.
+    status: NDArray[np.uint8]
+    #: A level unit vector while it is on the way, and otherwise zero.
+    direction: NDArray[np.float32]
+    #: The level distance that is left, times its costs. It is infinite with no route.
+    distance: NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Route:
+    """One body's way to a goal."""
+
+    #: Places for its centre, with shape (n, 3).
+    path: NDArray[np.float64]
+    #: Of the path, seen from above.
+    length: float

@@ -17,6 +17,7 @@ from talus._arrays import (
     instance,
     integer,
     integers,
+    point,
     real,
     with_axes,
 )
@@ -342,11 +343,16 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         yaw: float = 35.0,
         pitch: float = 27.0,
         zoom: float = 1.0,
+        eye: ArrayLike | None = None,
+        target: ArrayLike | None = None,
+        cut: float | None = None,
     ) -> NDArray[np.uint8]:
         """A ray-cast RGB picture of the loaded voxels, with shape (height, width, 3).
 
         The camera stands `yaw` degrees toward +X from +Z, or from -Y where Z is up, and `pitch`
         above level. A `zoom` of 1 frames everything. Bodies are drawn in the shape of the first.
+
+        With `eye` it stands there. It looks at `target`, and leaves out all above the height `cut`.
         """
         drawn = (
             VoxelBodies(Sphere(0), [])
@@ -355,13 +361,16 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         )
         return self._native.render(
             self._colors(),
-            drawn._batch(),
+            drawn._batch({"id": drawn.ids}),
             integer("width", width, 1, 16384),
             integer("height", height, 1, 16384),
             integer("samples", samples, 1, 1024),
             real("yaw", yaw),
             real("pitch", pitch),
             real("zoom", zoom),
+            None if eye is None else point("eye", eye, 3),
+            None if target is None else point("target", target, 3),
+            None if cut is None else real("cut", cut),
         )
 
     def _colors(self) -> NDArray[np.uint8]:
