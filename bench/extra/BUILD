@@ -1,19 +1,22 @@
 load("//tools/bazel:rules.bzl", "talus_binary", "talus_library")
 
 talus_library(
-    name = "openvdb",
-    hdrs = ["openvdb.h"],
+    name = "headers",
+    hdrs = glob(["*.h"]),
+    deps = ["//bench:comparison"],
 )
 
-# Run it through tools/compare_extra, which builds openvdb.cc and hands it over.
+# Run it through tools/compare_extra, which builds openvdb.cc and recast.cc, and hands them over.
 talus_binary(
     name = "compare",
-    srcs = ["compare.cc"],
+    srcs = ["compare.cc"] + glob(["*_workloads.cc"]),
     linkopts = ["-ldl"],
     deps = [
-        ":openvdb",
+        ":headers",
+        "//:talus",
         "//bench:program",
-        "//parallel/voxel",
+        "//bench/peers:mesh",
+        "//bench/voxel:scene",
         "//tests/support:meshes",
     ],
 )
