@@ -38,12 +38,11 @@ void MpiJob::share(std::vector<VoxelCrowd::Crater>& craters) {
 void MpiJob::share(std::vector<TileCrowd::Crater>& craters) { craters = domain_.share(craters); }
 
 void MpiJob::share(std::vector<BorderBody>& bodies) {
-  const std::vector<std::size_t> counts = domain_.share(std::array{bodies.size()});
+  const std::vector<std::ptrdiff_t> counts = domain_.share(std::array{std::ssize(bodies)});
   bodies = domain_.share(bodies);
   const auto before =
       std::accumulate(counts.begin(), counts.begin() + domain_.rank(), std::ptrdiff_t{0});
-  bodies.erase(bodies.begin() + before,
-               bodies.begin() + before + static_cast<std::ptrdiff_t>(counts[domain_.rank()]));
+  bodies.erase(bodies.begin() + before, bodies.begin() + before + counts[domain_.rank()]);
 }
 
 void MpiJob::migrate(AnyCrowdState crowd) {

@@ -137,7 +137,8 @@ Walker::Walker(const RouteOptions& options, const VoxelScale& scale) {
   height = max(static_cast<int>(std::ceil(2 * half_height - 1e-4)), 1);
   step = min(whole_voxels(options.step_height), 1024);
   drop = whole_voxels(options.max_drop.value_or(options.step_height));
-  perch = step == 0 ? 0 : max(step, static_cast<int>(kSteepest * ((width - 1) / 2)));
+  const int to_centre = (width - 1) / 2;
+  perch = step == 0 ? 0 : max(step, static_cast<int>(kSteepest * to_centre));
   costs.fill(kCostOfAVoxel);
   for (const auto& [material, cost] : options.costs) {
     if (!(cost >= 0.1F && (cost <= 100 || std::isinf(cost))))
