@@ -88,7 +88,7 @@ def chart(results: Results, isa: str) -> str:
     """Bars on a logarithmic scale, from a ratio of 1."""
     rows = [row for row in results.values() if row["isa"] == isa and row["workload"] in CHARTED]
     ratios = {(row["workload"], row["scene"]): float(row["ratio"]) for row in rows}
-    machines = ", ".join({row["machine"]: 0 for row in rows})
+    machines = ", ".join({row["machine"]: 0 for row in rows if row["scene"] in COLOURS})
     workloads = [name for name in CHARTED if any((name, scene) in ratios for scene in COLOURS)]
     width, top, pitch, origin, decade = 820, 64, 36, 240, 220
     bottom = top + pitch * len(workloads)
