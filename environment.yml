@@ -9,6 +9,7 @@ dependencies:
   - tbb-devel=2023.1
   # File formats and the command
   - cli11=2.7.2
+  - giflib=6.1
   - indicators=2.3
   - libpng=1.6
   - nlohmann_json=3.12.0
