@@ -36,6 +36,12 @@ Convex read_shape(const Field& field) {
   return Capsule{sizes[0].length(), sizes[1].length()};
 }
 
+Shape read_body_shape(const Field& field) {
+  const Convex convex = read_shape(field);
+  if (convex.hull) field.reject("must be a box, a sphere or a capsule");
+  return convex.shape;
+}
+
 Quaternion read_rotation(const Field& query) {
   if (!query.has("rotation")) return {};
   const std::vector<Field> parts = query["rotation"].items(4);

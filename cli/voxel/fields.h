@@ -38,6 +38,8 @@ Cell read_cell(const Field& field);
 Vec3 read_motion(const Field& field);
 MaterialSet read_materials(const Field& field);
 Convex read_shape(const Field& field);
+/// The same, without hulls.
+Shape read_body_shape(const Field& field);
 
 /// A query's `rotation`, and the `materials` that it meets. Each may be left out.
 Quaternion read_rotation(const Field& query);

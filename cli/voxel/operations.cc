@@ -69,8 +69,8 @@ Sweep read_cast(const Field& query) {
 }
 
 Sweep read_move(const Field& query) {
-  Sweep sweep = read_cast(query);
-  if (sweep.convex.hull) query["shape"].reject("must be a box, a sphere or a capsule");
+  Sweep sweep = read_ray(query);
+  sweep.convex = read_body_shape(query["shape"]);
   for (const auto& [key, option] : kMoveKeys) {
     if (query.has(key)) sweep.move.*option = query[key].length();
   }

@@ -98,9 +98,7 @@ Json robot(VoxelTerrainCollider& terrain, const Field& query) {
 }
 
 Json route(VoxelTerrainCollider& terrain, const Field& query) {
-  const Convex shape = read_shape(query["shape"]);
-  if (shape.hull) query["shape"].reject("must be a box, a sphere or a capsule");
-  RouteOptions options = {shape.shape,
+  RouteOptions options = {read_body_shape(query["shape"]),
                           query.has("step_height") ? query["step_height"].length() : 0};
   if (query.has("max_drop")) options.max_drop = query["max_drop"].length();
   if (query.has("min") || query.has("max")) options.bounds = read_bounds<CellBox>(query, read_cell);

@@ -82,6 +82,16 @@ def integer(name: str, value: SupportsIndex, low: int, high: int) -> int:
     return number
 
 
+def capacity_of(capacity: int) -> int:
+    return integer("capacity", capacity, 1, 2**31 - 1)
+
+
+def is_z_up(up: str) -> bool:
+    if up not in ("y", "z"):
+        raise ValueError(f"up must be 'y' or 'z', not {up!r}")
+    return up == "z"
+
+
 def point(name: str, value: ArrayLike, width: int) -> list[float]:
     return list(_exactly(name, reals(name, value, width), (width,)))
 

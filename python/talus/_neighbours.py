@@ -6,7 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Array, Items, fitted, instance, integer, integers, real, reals
+from talus._arrays import (
+    Array,
+    Items,
+    capacity_of,
+    fitted,
+    instance,
+    integers,
+    is_z_up,
+    real,
+    reals,
+)
 from talus._bodies import VoxelBodies
 from talus._results import BodyHits, NearBodies
 from talus._voxel_casts import posed_items
@@ -26,19 +36,18 @@ class Neighbours:
     """
 
     def __init__(self, bodies: VoxelBodies, *, up: Literal["y", "z"] = "y") -> None:
-        if up not in ("y", "z"):
-            raise ValueError(f'up must be "y" or "z", not {up!r}')
+        z_up = is_z_up(up)
         self._count = len(instance("bodies", bodies, VoxelBodies))
         # Positions are read more than once, so this is a copy that no thread can change.
         batch = bodies._batch({"id": bodies.ids}, {"position": bodies.position.copy(order="F")})
-        self._native = _native.Neighbours.of(batch, up == "z")
+        self._native = _native.Neighbours.of(batch, z_up)
 
     def find_near(
         self, at: ArrayLike, distance: float, *, capacity: int = 8, ignore: ArrayLike | None = None
     ) -> NearBodies:
         """The nearest `capacity` bodies whose centres are within `distance` of each point."""
         items = posed_items(None, _ignoring(ignore), at=at)
-        room = integer("capacity", capacity, 1, 2**31 - 1)
+        room = capacity_of(capacity)
         found = NearBodies(
             status=items.answer("status", np.uint8),
             count=items.answer("count", np.uint32),

@@ -137,6 +137,9 @@ class _Lists:
     #: How much of its list each item has filled.
     count: NDArray[np.uint32]
 
+    def _in_use(self, capacity: int) -> NDArray[np.bool_]:
+        return np.less(np.arange(capacity), self.count[..., None])
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Contacts(_Lists):
@@ -154,7 +157,7 @@ class Contacts(_Lists):
     @property
     def filled(self) -> NDArray[np.bool_]:
         """A mask of the places in use: `contacts.point[contacts.filled]` is every point."""
-        return np.less(np.arange(self.depth.shape[-1]), self.count[..., None])
+        return self._in_use(self.depth.shape[-1])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -167,7 +170,7 @@ class Parts(_Lists):
     @property
     def filled(self) -> NDArray[np.bool_]:
         """A mask of the places in use: `parts.ids[parts.filled]` is every id."""
-        return np.less(np.arange(self.ids.shape[-1]), self.count[..., None])
+        return self._in_use(self.ids.shape[-1])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -242,7 +245,7 @@ class NearBodies(_Lists):
     @property
     def filled(self) -> NDArray[np.bool_]:
         """A mask of the places in use."""
-        return np.less(np.arange(self.body.shape[-1]), self.count[..., None])
+        return self._in_use(self.body.shape[-1])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

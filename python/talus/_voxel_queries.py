@@ -6,22 +6,26 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talus import _native
-from talus._arrays import Items, instance, integer, integers, material_list, point, real
+from talus._arrays import (
+    Items,
+    capacity_of,
+    instance,
+    integers,
+    material_list,
+    point,
+    real,
+)
 from talus._columns import Columns, Out, answers
 from talus._results import Contacts, MaterialsFound, Nearest, Parts, RobotOverlaps
 from talus._shapes import Hull, Robot, Shape
 from talus._voxel_casts import VoxelCasts, hull_of, posed_items, shaped_items
 
 
-def _capacity(capacity: int) -> int:
-    return integer("capacity", capacity, 1, 2**31 - 1)
-
-
 def _parts(items: Items, capacity: int) -> Parts:
     return Parts(
         status=items.answer("status", np.uint8),
         count=items.answer("count", np.uint32),
-        ids=items.answer("ids", np.uint64, capacity=_capacity(capacity)),
+        ids=items.answer("ids", np.uint64, capacity=capacity_of(capacity)),
     )
 
 
@@ -110,7 +114,7 @@ class VoxelQueries(VoxelCasts):
     ) -> Contacts:
         """The deepest `capacity` contacts of a shape at each point, or within `margin` of it."""
         items = shaped_items(shape, {}, rotation, at=at)
-        room = _capacity(capacity)
+        room = capacity_of(capacity)
         contacts = Contacts(
             status=items.answer("status", np.uint8),
             count=items.answer("count", np.uint32),

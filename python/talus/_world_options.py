@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 from numpy.typing import ArrayLike
 
 from talus import _native
-from talus._arrays import integer, real, reals
+from talus._arrays import integer, is_z_up, real, reals
 
 
 class WorldOptions(TypedDict, total=False):
@@ -42,8 +42,7 @@ def native_options(options: WorldOptions) -> _native.WorldOptions:
     options["non_solid_materials"] = [
         integer("non_solid_materials", m, 0, 255) for m in options.get("non_solid_materials", ())
     ]
-    if (up := options.get("up", "y")) not in ("y", "z"):
-        raise ValueError(f"up must be 'y' or 'z', not {up!r}")
+    z_up = is_z_up(options.get("up", "y"))
     origin = reals("world_origin", options.get("world_origin", (0, 0, 0)), 3)
     if origin.ndim != 1:
         raise ValueError(f"world_origin must be one point, not shape {origin.shape}")
@@ -54,6 +53,6 @@ def native_options(options: WorldOptions) -> _native.WorldOptions:
         _bytes("memory_limit", options.get("memory_limit")),
         _bytes("cache_budget", options.get("cache_budget")),
         _bytes("memory_budget", options.get("memory_budget")),
-        up == "z",
+        z_up,
         origin.tolist(),
     )
