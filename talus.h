@@ -9,6 +9,7 @@
 #include "talus/core/error.h"
 #include "talus/core/voxel/active_region_tracker.h"
 #include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/pieces.h"
 #include "talus/io/tile/picture.h"
 #include "talus/io/tile/png_mask.h"
 #include "talus/io/tile/talus_file.h"

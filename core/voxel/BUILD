@@ -32,9 +32,13 @@ FOLDERS = {
         ":scan",
         ":stream",
     ],
-    "surface": [":world"],
+    "pieces": [
+        ":tools",
+        ":world",
+    ],
+    "surface": [":pieces"],
     "voxelize": [
-        ":geometry",
+        ":tools",
         ":world",
     ],
 }
@@ -58,12 +62,18 @@ OWNERS = [
     "world_set.h",
 ]
 
+# What works on a collider from outside.
+TOOLS = [
+    "pieces.h",
+    "voxelize.h",
+]
+
 # The public headers, which the folders implement.
 talus_library(
     name = "values",
     hdrs = glob(
         ["*.h"],
-        exclude = OWNERS + ["voxelize.h"],
+        exclude = OWNERS + TOOLS,
     ),
     deps = ["//core"],
 )
@@ -75,8 +85,8 @@ talus_library(
 )
 
 talus_library(
-    name = "geometry",
-    hdrs = ["voxelize.h"],
+    name = "tools",
+    hdrs = TOOLS,
     deps = [":collider"],
 )
 

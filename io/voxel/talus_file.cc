@@ -5,6 +5,7 @@
 
 #include "talus/core/internal/columns.h"
 #include "talus/core/voxel/internal/base/body_columns.h"
+#include "talus/core/voxel/internal/edit/store.h"
 #include "talus/core/voxel/internal/tree/chunk.h"
 #include "talus/io/voxel/internal/cube_tree.h"
 #include "talus/io/voxel/internal/sections.h"
@@ -29,12 +30,7 @@ void write_settings(SectionWriter& section, const VoxelTerrainCollider& terrain)
   section.put(static_cast<std::uint8_t>(terrain.octree().depth()));
   section.put(static_cast<std::uint8_t>(terrain.region_depth()));
   section.put(terrain.world_size());
-  std::vector<Material> non_solid;
-  for (int number = 1; number < kMaterialCount; ++number) {
-    const auto material = static_cast<Material>(number);
-    if (!terrain.octree().is_solid(material)) non_solid.push_back(material);
-  }
-  section.put_list(non_solid);
+  section.put_list(internal::non_solid_materials_of(terrain.octree()));
 }
 
 void read_settings(SectionReader& section, WorldSettings& settings) {

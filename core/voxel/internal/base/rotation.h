@@ -36,6 +36,10 @@ struct Rotation {
          unit(2 * (x * z + w * y), 2 * (y * z - w * x), (w * w + z * z) - (x * x + y * y))}};
   }
 
+  Rotation inverse() const {
+    return {per_axis(TALUS_AXIS(axis) { return Point{axes.x[axis], axes.y[axis], axes.z[axis]}; })};
+  }
+
   TALUS_INLINE Point operator()(const Point& v) const {
     return axes.x * v.x + axes.y * v.y + axes.z * v.z;
   }

@@ -6,20 +6,6 @@
 #include <utility>
 
 namespace talus::internal {
-namespace {
-
-/// Calls `visit(material, voxels)` for each material among the voxels of `bits`.
-template <class Visit>
-void for_each_material(const BrickMaterials& materials, std::uint64_t bits, const Visit& visit) {
-  while (bits != 0) {
-    const Material material = materials[std::countr_zero(bits)];
-    const std::uint64_t voxels = equal_bytes(materials.data(), material) & bits;
-    visit(material, voxels);
-    bits &= ~voxels;
-  }
-}
-
-}  // namespace
 
 Cover Brush::cover(const CellBox& cube, Entry entry, const MaterialSet& only) const {
   constexpr Cover kNothing = {Coverage::kNone};

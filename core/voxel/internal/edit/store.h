@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "talus/core/function_ref.h"
 #include "talus/core/internal/access.h"
@@ -97,6 +98,16 @@ std::uint64_t new_stamp();
 
 /// It stays where it is, and current, for as long as the octree has its voxels.
 inline const Occupancy& occupancy_of(const VoxelOctree& octree) { return store_of(octree).view(); }
+
+/// As its options gave them, without air.
+inline std::vector<Material> non_solid_materials_of(const VoxelOctree& octree) {
+  std::vector<Material> materials;
+  for (int number = 1; number < 256; ++number) {
+    if (!octree.is_solid(static_cast<Material>(number)))
+      materials.push_back(static_cast<Material>(number));
+  }
+  return materials;
+}
 
 inline VoxelOctree octree_of(const VoxelStore& store) {
   return Access::make<VoxelOctree>(std::make_unique<VoxelStore>(store));

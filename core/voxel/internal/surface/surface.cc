@@ -6,12 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "talus/core/error.h"
 #include "talus/core/internal/float_mode.h"
 #include "talus/core/voxel/internal/base/axes.h"
 #include "talus/core/voxel/internal/base/bounds_math.h"
 #include "talus/core/voxel/internal/contact/manifold.h"
 #include "talus/core/voxel/internal/faces/region_faces.h"
 #include "talus/core/voxel/internal/faces/region_search.h"
+#include "talus/core/voxel/internal/pieces/boxes.h"
 #include "talus/core/voxel/internal/ray/one_ray.h"
 #include "talus/core/voxel/internal/surface/terrain_reader.h"
 #include "talus/core/voxel/internal/tree/survey.h"
@@ -152,6 +154,10 @@ Surface Surface::within(const CellBox& window) const {
 
 void Surface::throw_failure() { reader_->throw_failure(); }
 
+void Surface::defer_error(const char* message) const {
+  reader_->defer(std::make_exception_ptr(Error(message)));
+}
+
 Point Surface::origin() const { return reader_->terrain().origin(); }
 
 const CellBox& Surface::solid_bounds() const { return view_of(reader_->terrain()).voxels.bounds; }
@@ -263,6 +269,24 @@ void Surface::visit_along(const Aabb& box, const Point& motion, double limit,
     }
     before = cells;
   }
+}
+
+void Surface::visit_boxes(const Aabb& box, FunctionRef<void(const CellBox&)> visit) const {
+  if (!is_ordered(box)) return;
+  const CellBox cells = intersect(cells_touching(box, scale_), solid_bounds());
+  if (cells.empty()) return;
+  std::vector<BoxEdit> boxes;
+  for_each_cube(cells, kChunkLevel, [&](const Cell& corner) {
+    const CellBox chunk = cube_at(corner, kChunkLevel);
+    if (!has_solid(intersect(chunk, cells))) return true;
+    reader_->read(chunk, [&](const VoxelTerrainCollider& terrain) {
+      boxes = boxes_in(view_of(terrain).voxels, chunk, false);
+    });
+    for (const BoxEdit& merged : boxes) {
+      if (overlap(merged.box, cells)) visit(merged.box);
+    }
+    return true;
+  });
 }
 
 std::optional<Face> Surface::face_at(const Cell& cell, FaceDirection direction) const {

@@ -67,6 +67,8 @@ class Surface {
   /// An engine cannot take an exception. So a chunk that fails to load is left as air, and the
   /// first such failure, in any window, is kept until this throws it.
   void throw_failure();
+  /// Keeps an `Error` for that, from inside an engine.
+  void defer_error(const char* message) const;
 
   /// Holds all the terrain's solid, in this window or not.
   const CellBox& solid_bounds() const;
@@ -95,6 +97,9 @@ class Surface {
   /// that time at the start. The cost follows the length of the path, not its bounds.
   void visit_along(const Aabb& box, const Point& motion, double limit,
                    FunctionRef<double(const Face&, double time)> visit) const;
+
+  /// Visits boxes that make up the solid, if they touch `box`. They do not depend on that.
+  void visit_boxes(const Aabb& box, FunctionRef<void(const CellBox&)> visit) const;
 
   /// The face on one side of a voxel, if that side is exposed.
   std::optional<Face> face_at(const Cell& cell, FaceDirection direction) const;

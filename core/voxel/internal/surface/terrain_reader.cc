@@ -1,7 +1,6 @@
 #include "talus/core/voxel/internal/surface/terrain_reader.h"
 
 #include <algorithm>
-#include <limits>
 #include <span>
 #include <utility>
 
@@ -21,11 +20,7 @@ VoxelTerrainCollider make_copy(const VoxelTerrainCollider& terrain) {
     state_of(terrain).stream->read(chunk.min, original);
     std::ranges::copy(original, voxels.begin());
   };
-  OctreeOptions voxels = {.depth = terrain.octree().depth()};
-  for (int number = 1; number <= std::numeric_limits<Material>::max(); ++number) {
-    const auto material = static_cast<Material>(number);
-    if (!terrain.octree().is_solid(material)) voxels.non_solid_materials.push_back(material);
-  }
+  const OctreeOptions voxels = {terrain.octree().depth(), non_solid_materials_of(terrain.octree())};
   return VoxelTerrainCollider(
       {.fill = fill, .bounds = view_of(terrain).voxels.bounds, .memory_budget = kBytesACopy},
       voxels, {.world_size = terrain.world_size(), .region_depth = terrain.region_depth()});
@@ -65,12 +60,16 @@ void TerrainReader::borrow(FunctionRef<void(VoxelTerrainCollider&)> load, Visito
     load(lent.front());
   } catch (...) {
     lent.clear();
-    const std::lock_guard lock(mutex_);
-    if (!failure_) failure_ = std::current_exception();
+    defer(std::current_exception());
   }
   visit(lent.empty() ? terrain_ : lent.front());
   const std::lock_guard lock(mutex_);
   idle_.splice(idle_.begin(), lent);
+}
+
+void TerrainReader::defer(const std::exception_ptr& failure) const {
+  const std::lock_guard lock(mutex_);
+  if (!failure_) failure_ = failure;
 }
 
 void TerrainReader::throw_failure() {

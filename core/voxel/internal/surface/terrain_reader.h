@@ -44,6 +44,7 @@ class TerrainReader {
 
   /// As in `Surface`.
   void throw_failure();
+  void defer(const std::exception_ptr& failure) const;
 
  private:
   static constexpr int kMostChunks = 4096;

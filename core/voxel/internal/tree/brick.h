@@ -53,6 +53,17 @@ TALUS_INLINE BrickMaterials blend(std::uint64_t bits, const BrickMaterials& chos
   return others;
 }
 
+/// Calls `visit(material, voxels)` for each material among the voxels of `bits`.
+template <class Visit>
+void for_each_material(const BrickMaterials& materials, std::uint64_t bits, const Visit& visit) {
+  while (bits != 0) {
+    const Material material = materials[std::countr_zero(bits)];
+    const std::uint64_t voxels = equal_bytes(materials.data(), material) & bits;
+    visit(material, voxels);
+    bits &= ~voxels;
+  }
+}
+
 /// Of a brick or uniform cube in `arrays`, which are an `Occupancy` or an arena's.
 TALUS_INLINE BrickMaterials materials_of(const auto& arrays, Entry brick) {
   BrickMaterials materials = all_of(static_cast<Material>(brick.material()));

@@ -47,9 +47,9 @@ void drop_stale(ColliderState& state, const CellBox& cells, bool filled) {
   });
 }
 
-CellBox paint(ColliderState& state, const Brush& brush, RunRanges run) {
+CellBox paint(ColliderState& state, const Brush& brush, RunRanges run, const EditOptions& options) {
   return paint_strokes(state, {1, [&](std::size_t /*index*/, BrushVisitor visit) { visit(brush); }},
-                       {run});
+                       {run, options});
 }
 
 VoxelEdit in_voxels(const VoxelScale& scale, VoxelEdit edit) {

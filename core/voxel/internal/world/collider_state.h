@@ -57,7 +57,8 @@ void drop_stale(ColliderState& state, const CellBox& cells, bool filled = true);
 void require_restorable(const ColliderState& state, const ColliderState& snapshot);
 
 /// Paints with a brush in voxels, as any edit of the collider does: all of it, or none.
-CellBox paint(ColliderState& state, const Brush& brush, RunRanges run = in_one_range);
+CellBox paint(ColliderState& state, const Brush& brush, RunRanges run = in_one_range,
+              const EditOptions& options = {});
 
 /// An edit of the collider, in voxels.
 VoxelEdit in_voxels(const VoxelScale& scale, VoxelEdit edit);
