@@ -25,6 +25,16 @@ talus_binary(
     deps = ["//adapters/bullet"],
 )
 
+talus_binary(
+    name = "tower",
+    srcs = ["tower.cc"],
+    deps = [
+        "//:talus",
+        "//adapters/bullet",
+        "//adapters/gif",
+    ],
+)
+
 [
     talus_binary(
         name = name,

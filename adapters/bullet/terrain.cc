@@ -3,12 +3,12 @@
 #include <type_traits>
 #include <vector>
 
-#include <BulletCollision/CollisionDispatch/btGhostObject.h>
-#include <BulletDynamics/Featherstone/btMultiBodyLinkCollider.h>
+#include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include "talus/adapters/bullet/internal/bodies.h"
 #include "talus/adapters/bullet/internal/shape.h"
-#include "talus/adapters/internal/upkeep.h"
 #include "talus/core/error.h"
+#include "talus/core/internal/access.h"
 
 namespace talus {
 
@@ -21,41 +21,14 @@ struct internal::BulletState {
   Upkeep upkeep;
   btCollisionWorld& world;
   BulletShape shape;
-  btCollisionObject object;
+  /// Bullet's vehicles ignore ground that is only a `btCollisionObject`.
+  btRigidBody object{0, nullptr, &shape};
 };
 
-namespace {
-
-/// Makes each object that it is shown collide with the terrain afresh.
-class Waker : public btBroadphaseAabbCallback {
- public:
-  Waker(btCollisionWorld& world, btBroadphaseProxy* terrain) : world_(world), terrain_(terrain) {}
-
-  bool process(const btBroadphaseProxy* proxy) override {
-    auto& body = *static_cast<btCollisionObject*>(proxy->m_clientObject);
-    drop_contacts(body, *world_.getPairCache());
-    if (auto* const ghost = dynamic_cast<btPairCachingGhostObject*>(&body)) {
-      drop_contacts(body, *ghost->getOverlappingPairCache());
-    }
-    if (body.isStaticObject()) return true;
-    body.activate(true);
-    // A multibody keeps a state of its own, which would put the link straight back to sleep.
-    if (auto* const link = btMultiBodyLinkCollider::upcast(&body)) link->m_multiBody->wakeUp();
-    return true;
-  }
-
- private:
-  void drop_contacts(btCollisionObject& body, btOverlappingPairCache& pairs) const {
-    if (btBroadphasePair* const pair = pairs.findPair(body.getBroadphaseHandle(), terrain_)) {
-      pairs.cleanOverlappingPair(*pair, world_.getDispatcher());
-    }
-  }
-
-  btCollisionWorld& world_;
-  btBroadphaseProxy* terrain_;
-};
-
-}  // namespace
+btCollisionWorld& internal::world_of(BulletTerrain& ground) { return state_of(ground).world; }
+const internal::Upkeep& internal::upkeep_of(BulletTerrain& ground) {
+  return state_of(ground).upkeep;
+}
 
 BulletTerrain::BulletTerrain(VoxelTerrainCollider& terrain, btCollisionWorld& world,
                              const BulletTerrainOptions& options)
@@ -63,11 +36,11 @@ BulletTerrain::BulletTerrain(VoxelTerrainCollider& terrain, btCollisionWorld& wo
   internal::require_friction_and_restitution(options.friction, options.restitution);
   auto* const dispatcher = dynamic_cast<btCollisionDispatcher*>(world.getDispatcher());
   if (dispatcher == nullptr) throw Error("give the world a btCollisionDispatcher, or a subclass");
-  internal::register_terrain_algorithm(*dispatcher);
+  internal::register_convex_algorithm(*dispatcher);
+  internal::register_soft_body_algorithm(*dispatcher);
   btCollisionObject& ground = object();
-  ground.setCollisionShape(&state_->shape);
   ground.getWorldTransform().setOrigin(internal::to_bullet(terrain.origin()));
-  ground.setCollisionFlags(btCollisionObject::CF_STATIC_OBJECT);
+  ground.setInterpolationWorldTransform(ground.getWorldTransform());
   ground.setFriction(options.friction);
   ground.setRestitution(options.restitution);
   // Awake, it would be collided with sleeping bodies too.
@@ -86,7 +59,7 @@ void BulletTerrain::activate_regions(std::span<const Aabb> others) {
     for (int i = 0; i < objects.size(); ++i) {
       const btCollisionObject& body = *objects[i];
       if (body.isStaticObject() || !body.isActive()) continue;
-      if (body.getCollisionShape() == &state_->shape) internal::refuse_to_move();
+      if (body.getCollisionShape() == &state_->shape) throw Error(internal::kCannotMove);
       const btBroadphaseProxy& proxy = *body.getBroadphaseHandle();
       boxes.push_back(
           {internal::from_bullet(proxy.m_aabbMin), internal::from_bullet(proxy.m_aabbMax)});
@@ -97,10 +70,7 @@ void BulletTerrain::activate_regions(std::span<const Aabb> others) {
 void BulletTerrain::on_edit(const CellBox& changed) {
   if (changed.empty()) return;
   btCollisionWorld& world = state_->world;
-  const Aabb disturbed = state_->upkeep.disturbed_by(changed);
-  Waker waker(world, object().getBroadphaseHandle());
-  world.getBroadphase()->aabbTest(internal::to_bullet(disturbed.min),
-                                  internal::to_bullet(disturbed.max), waker);
+  internal::wake_around(world, object(), state_->upkeep.disturbed_by(changed));
   world.updateSingleAabb(&object());
   state_->upkeep.require_in_range(changed);
 }

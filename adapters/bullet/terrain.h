@@ -13,8 +13,9 @@
 namespace talus {
 
 namespace internal {
+struct Access;
 struct BulletState;
-}
+}  // namespace internal
 
 struct BulletTerrainOptions {
   /// Bullet's filter bits. By default, those of any static body.
@@ -49,8 +50,9 @@ class BulletTerrain {
 
   /// Call it once a frame, before the step. It activates the regions around the awake bodies and
   /// around `others`, in world units, on the caller's oneTBB arena. Elsewhere collisions are the
-  /// same, but slower. Throws `Error` if a moving body has the terrain's shape, and throws what a
-  /// streamed world's `fill` has thrown inside Bullet since the last call.
+  /// same, but slower. Throws what has gone wrong inside Bullet since the last call: an `Error` if
+  /// the terrain's shape was moved, scaled or given a margin, or what a streamed world's `fill`
+  /// threw.
   void activate_regions(std::span<const Aabb> others = {});
 
   /// Call it with what an edit returns. It drops the stale contacts of the bodies near it, and
@@ -63,12 +65,14 @@ class BulletTerrain {
   std::optional<Voxel> voxel_at(const btCollisionObject* object, int part, int triangle,
                                 const btVector3& point) const;
 
-  /// The terrain's object, which this owns. Set its user pointer, flags or friction, but leave it
-  /// in the world, static and where it is: at the terrain's origin.
+  /// The terrain's object, a `btRigidBody` which this owns. Set its user pointer, flags or
+  /// friction, but leave it in the world, static and where it is: at the terrain's origin.
   btCollisionObject& object();
   const btCollisionObject& object() const;
 
  private:
+  friend struct internal::Access;
+
   std::unique_ptr<internal::BulletState> state_;
 };
 

@@ -55,7 +55,6 @@ void Upkeep::require_in_range(const CellBox& cells) const {
 }
 
 Aabb Upkeep::disturbed_by(const CellBox& changed) const {
-  constexpr double kContactSpan = 0.1;  // World units: more than either engine's contacts span.
   return grow(shifted(box_in_world(grow(changed, 1), surface_.scale()), terrain_.origin()),
               kContactSpan);
 }
@@ -64,10 +63,6 @@ void require_friction_and_restitution(double friction, double restitution) {
   if (!(friction >= 0 && restitution >= 0 && std::isfinite(friction + restitution))) {
     throw Error("friction and restitution must be finite and not negative");
   }
-}
-
-void refuse_to_move() {
-  throw Error("terrain cannot move or be in a compound: leave its shape on the adapter's bodies");
 }
 
 }  // namespace talus::internal

@@ -10,6 +10,9 @@
 
 namespace talus::internal {
 
+/// World units: more than either engine's contacts span.
+constexpr double kContactSpan = 0.1;
+
 class Upkeep {
  public:
   struct Engine {
@@ -21,6 +24,7 @@ class Upkeep {
   /// Throws `Error` if the margin is out of range, or as `require_in_range` does.
   Upkeep(VoxelTerrainCollider& terrain, double margin_voxels, const Engine& engine);
 
+  VoxelTerrainCollider& terrain() const { return terrain_; }
   const Surface& surface() const { return surface_; }
 
   /// Activates the regions around `others`, and around the boxes that `add_bodies` appends.
@@ -44,7 +48,8 @@ class Upkeep {
 /// Throws `Error` if either is negative or not finite.
 void require_friction_and_restitution(double friction, double restitution);
 
-/// Throws the `Error` for a moving body that has the terrain's shape.
-[[noreturn]] void refuse_to_move();
+inline constexpr const char* kCannotMove =
+    "terrain cannot move or be in a compound: leave its shape on the adapter's bodies, or make a "
+    "piece";
 
 }  // namespace talus::internal

@@ -9,11 +9,11 @@
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 
-#include "talus/adapters/internal/upkeep.h"
+#include "talus/adapters/jolt/internal/bodies.h"
 #include "talus/adapters/jolt/internal/shape.h"
 #include "talus/core/error.h"
+#include "talus/core/internal/access.h"
 
 namespace talus {
 namespace internal {
@@ -115,6 +115,9 @@ class JoltState {
   std::set<std::tuple<int, int, int>> corners_;
 };
 
+JPH::PhysicsSystem& system_of(JoltTerrain& ground) { return state_of(ground).system(); }
+const Upkeep& upkeep_of(JoltTerrain& ground) { return state_of(ground).upkeep(); }
+
 }  // namespace internal
 
 JoltTerrain::JoltTerrain(VoxelTerrainCollider& terrain, JPH::PhysicsSystem& system,
@@ -140,7 +143,7 @@ void JoltTerrain::activate_regions(std::span<const Aabb> others) {
       for (const JPH::BodyID& id :
            std::span(system.GetActiveBodiesUnsafe(type), system.GetNumActiveBodies(type))) {
         const JPH::Body& body = *system.GetBodyLockInterfaceNoLock().TryGetBody(id);
-        if (body.GetShape()->GetSubType() == state_->sub_type()) internal::refuse_to_move();
+        if (body.GetShape()->GetSubType() == state_->sub_type()) throw Error(internal::kCannotMove);
         boxes.push_back(internal::from_jolt(body.GetWorldSpaceBounds()));
       }
     }
@@ -150,16 +153,8 @@ void JoltTerrain::activate_regions(std::span<const Aabb> others) {
 void JoltTerrain::on_edit(const CellBox& changed) {
   if (changed.empty()) return;
   const Aabb disturbed = state_->upkeep().disturbed_by(changed);
-  JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> near;
-  state_->system().GetBroadPhaseQuery().CollideAABox(
-      {internal::to_jolt(disturbed.min), internal::to_jolt(disturbed.max)}, near);
-  JPH::BodyInterface& bodies = state_->system().GetBodyInterface();
-  for (const JPH::BodyID& body : near.mHits) {
-    // Not the terrain's own, which would drop the contacts of every body on it.
-    if (bodies.GetMotionType(body) == JPH::EMotionType::Static) continue;
-    bodies.InvalidateContactCache(body);
-    bodies.ActivateBody(body);
-  }
+  internal::wake_around(state_->system(),
+                        {internal::to_jolt(disturbed.min), internal::to_jolt(disturbed.max)});
   state_->upkeep().require_in_range(changed);
   state_->cover(changed);
 }

@@ -17,8 +17,9 @@
 namespace talus {
 
 namespace internal {
+struct Access;
 class JoltState;
-}
+}  // namespace internal
 
 struct JoltTerrainOptions {
   /// The layer of the terrain's bodies: the one that the host uses for what does not move.
@@ -62,8 +63,8 @@ class JoltTerrain {
 
   /// Call it once a frame, before the step. It activates the regions around the awake bodies and
   /// around `others`, in world units, on the caller's oneTBB arena. Elsewhere collisions are the
-  /// same, but slower. Throws `Error` if a moving body has the terrain's shape, and throws what a
-  /// streamed world's `fill` has thrown inside Jolt since the last call.
+  /// same, but slower. Throws what has gone wrong inside Jolt since the last call: an `Error` if
+  /// the terrain's shape was moved or saved, or what a streamed world's `fill` threw.
   void activate_regions(std::span<const Aabb> others = {});
 
   /// Call it with what an edit returns. It drops the stale contacts of the bodies near it, and
@@ -80,6 +81,8 @@ class JoltTerrain {
   std::span<const JPH::BodyID> bodies() const;
 
  private:
+  friend struct internal::Access;
+
   std::unique_ptr<internal::JoltState> state_;
 };
 

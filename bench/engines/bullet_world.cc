@@ -30,9 +30,9 @@ btCollisionShape* BulletWorld::shape_of(const RigidBody& body) {
       return own<btCylinderShape>(cube);
     case RigidKind::kHull: {
       auto* const hull = own<btConvexHullShape>();
-      for (const Vec3& corner : kHullCorners) {
-        hull->addPoint(wide(corner * (size - hull->getMargin())));
-      }
+      for (const Vec3& corner : hull_points(body, static_cast<float>(hull->getMargin())))
+        hull->addPoint(wide(corner));
+      hull->optimizeConvexHull();
       return hull;
     }
     case RigidKind::kDumbbell:
@@ -58,17 +58,26 @@ void BulletWorld::on_edit(const CellBox& changed) {
   if (adapter_) adapter_->on_edit(changed);
 }
 
+btRigidBody& BulletWorld::add(const RigidBody& body) {
+  if (body.is_piece()) return pieces_.emplace_back(world_, piece_of(body)).body();
+  btRigidBody::btRigidBodyConstructionInfo info(1, nullptr, shape_of(body));
+  info.m_collisionShape->calculateLocalInertia(info.m_mass, info.m_localInertia);
+  info.m_startWorldTransform = at(body.position);
+  btRigidBody& added = *owned_.emplace_back(std::make_unique<btRigidBody>(info));
+  world_.addRigidBody(&added);
+  return added;
+}
+
 void BulletWorld::set_bodies(std::span<const RigidBody> bodies) {
-  for (const auto& body : bodies_) world_.removeRigidBody(body.get());
+  for (const auto& body : owned_) world_.removeRigidBody(body.get());
   bodies_.clear();
+  pieces_.clear();
+  owned_.clear();
   shapes_.clear();
   for (const RigidBody& body : bodies) {
-    btRigidBody::btRigidBodyConstructionInfo info(1, nullptr, shape_of(body));
-    info.m_collisionShape->calculateLocalInertia(info.m_mass, info.m_localInertia);
-    info.m_startWorldTransform = at(body.position);
-    info.m_friction = body.friction;
-    info.m_linearDamping = info.m_angularDamping = body.damping;
-    btRigidBody& added = *bodies_.emplace_back(std::make_unique<btRigidBody>(info));
+    btRigidBody& added = *bodies_.emplace_back(&add(body));
+    added.setFriction(body.friction);
+    added.setDamping(body.damping, body.damping);
     added.setLinearVelocity(wide(body.velocity));
     added.setAngularVelocity(wide(body.spin));
     if (!body.can_sleep) added.setActivationState(DISABLE_DEACTIVATION);
@@ -76,7 +85,6 @@ void BulletWorld::set_bodies(std::span<const RigidBody> bodies) {
       added.setCcdMotionThreshold(body.size);
       added.setCcdSweptSphereRadius(body.size / 2);
     }
-    world_.addRigidBody(&added);
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include <btBulletDynamicsCommon.h>
 
-#include "talus/adapters/bullet/terrain.h"
+#include "talus/adapters/bullet/piece.h"
 #include "talus/bench/engines/rigid_world.h"
 #include "talus/bench/peers/bullet.h"
 
@@ -31,6 +31,7 @@ class BulletWorld final : public RigidWorld {
 
  private:
   btCollisionShape* shape_of(const RigidBody& body);
+  btRigidBody& add(const RigidBody& body);
 
   template <class Kind, class... Arguments>
   Kind* own(const Arguments&... arguments) {
@@ -45,7 +46,9 @@ class BulletWorld final : public RigidWorld {
   std::optional<BulletTerrain> adapter_;
   std::map<std::size_t, std::unique_ptr<BulletMesh>> meshes_;
   std::vector<std::unique_ptr<btCollisionShape>> shapes_;
-  std::vector<std::unique_ptr<btRigidBody>> bodies_;
+  std::vector<std::unique_ptr<btRigidBody>> owned_;
+  std::vector<BulletPiece> pieces_;
+  std::vector<btRigidBody*> bodies_;
 };
 
 }  // namespace talus::bench

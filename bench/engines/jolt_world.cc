@@ -54,7 +54,7 @@ JPH::RefConst<JPH::Shape> JoltWorld::shape_of(const RigidBody& body) {
       return new JPH::CylinderShape(size, size);
     case RigidKind::kHull: {
       JPH::ConvexHullShapeSettings hull;
-      for (const Vec3& corner : kHullCorners) hull.mPoints.push_back(wide(corner * size));
+      for (const Vec3& corner : hull_points(body, 0)) hull.mPoints.push_back(wide(corner));
       return hull.Create().Get().GetPtr();
     }
     case RigidKind::kDumbbell:
@@ -101,9 +101,19 @@ void JoltWorld::on_edit(const CellBox& changed) {
 }
 
 void JoltWorld::set_bodies(std::span<const RigidBody> bodies) {
-  for (const JPH::BodyID& body : bodies_) remove(body);
+  for (const JPH::BodyID& body : bodies_) {
+    if (pieces_.erase(body) == 0) remove(body);
+  }
   bodies_.clear();
   for (const RigidBody& body : bodies) {
+    if (body.is_piece()) {
+      JoltPiece piece(system_, piece_of(body), {.layer = kMoving, .friction = body.friction});
+      const JPH::BodyID id = bodies_.emplace_back(piece.body());
+      system_.GetBodyInterface().SetLinearAndAngularVelocity(id, wide(body.velocity),
+                                                             wide(body.spin));
+      pieces_.emplace(id, std::move(piece));
+      continue;
+    }
     JPH::BodyCreationSettings settings(shape_of(body), wide(body.position), JPH::Quat::sIdentity(),
                                        JPH::EMotionType::Dynamic, kMoving);
     settings.mLinearVelocity = wide(body.velocity);

@@ -10,7 +10,7 @@
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
-#include "talus/adapters/jolt/terrain.h"
+#include "talus/adapters/jolt/piece.h"
 #include "talus/bench/engines/rigid_world.h"
 
 namespace talus::bench {
@@ -50,6 +50,7 @@ class JoltWorld final : public RigidWorld {
   std::optional<JoltTerrain> adapter_;
   std::map<std::size_t, JPH::BodyID> meshes_;
   JPH::BodyIDVector bodies_;
+  std::map<JPH::BodyID, JoltPiece> pieces_;
 };
 
 }  // namespace talus::bench

@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "talus/bench/peers/mesh.h"
-#include "talus/core/voxel/collider.h"
+#include "talus/core/voxel/pieces.h"
 
 namespace talus::bench {
 
@@ -32,7 +33,36 @@ struct RigidBody {
   bool can_sleep = true;
   /// Whether the engine sweeps it, so that it cannot tunnel.
   bool continuous = false;
+  /// Unless it is null, the body is a piece of these voxels; or with `kHull`, their convex hull.
+  const VoxelTerrainCollider* voxels = nullptr;
+
+  bool is_piece() const { return voxels != nullptr && kind != RigidKind::kHull; }
 };
+
+/// For an engine that adds `margin` to an octahedron. A piece's are from its centre of mass.
+inline std::vector<Vec3> hull_points(const RigidBody& body, float margin) {
+  std::vector<Vec3> corners;
+  if (body.voxels == nullptr) {
+    for (const Vec3& corner : kHullCorners) corners.push_back(corner * (body.size - margin));
+    return corners;
+  }
+  const VoxelTerrainCollider& piece = *body.voxels;
+  const Point centre = measure_mass(piece).centre;
+  for (const auto& [low, high] : merge_boxes(piece, piece.octree().world_cells())) {
+    for (int i = 0; i < 8; ++i) {
+      const Cell cell = {(i & 1 ? low : high).x, (i & 2 ? low : high).y, (i & 4 ? low : high).z};
+      corners.push_back(
+          vector_cast<float>(vector_cast<double>(cell) * piece.voxel_size() - centre));
+    }
+  }
+  return corners;
+}
+
+/// A piece with its centre of mass at the body's position.
+inline LiftedPiece piece_of(const RigidBody& body) {
+  return {body.voxels->fork(),
+          {vector_cast<double>(body.position) - measure_mass(*body.voxels).centre}};
+}
 
 class RigidWorld {
  public:

@@ -6,6 +6,7 @@
 #include "talus/bench/peers/chunked_grid.h"
 #include "talus/bench/peers/embree.h"
 #include "talus/bench/voxel/workloads.h"
+#include "talus/core/voxel/pieces.h"
 #include "talus/core/voxel/queries.h"
 
 namespace talus::bench {
@@ -59,10 +60,14 @@ class ChunkedMesh {
 
 float t_of(const std::optional<Hit>& hit) { return hit ? hit->t : 1; }
 
+/// So few that most meet untouched ground. All are repaired between rounds.
+Paths few_craters(const VoxelScene& scene) {
+  return scene.craters(
+      std::clamp<std::size_t>(scene.terrain.octree().solid_count() / 1000, 4, 256));
+}
+
 void race_edits(Comparison& comparison, const VoxelScene& scene) {
-  // Few enough that most craters meet untouched ground. All are repaired between rounds.
-  const Paths craters =
-      scene.craters(std::clamp<std::size_t>(scene.terrain.octree().solid_count() / 1000, 4, 256));
+  const Paths craters = few_craters(scene);
   const std::vector<VoxelEdit> repairs = repairs_for(craters, scene.grid);
   VoxelTerrainCollider terrain(scene.terrain.octree());
   Hits hits(craters.size());
@@ -91,6 +96,37 @@ void race_edits(Comparison& comparison, const VoxelScene& scene) {
   }
   comparison.race({"edit", scene.name, "Fastest mesh rebuild", craters.size()}, talus, setups);
   for (const auto& answers : peer_hits) require_same_hits(comparison, craters, hits, answers);
+}
+
+/// Against the craters alone. Those that cut something loose are left out.
+void race_searches(Comparison& comparison, const VoxelScene& scene) {
+  const Paths craters = few_craters(scene);
+  const std::vector<VoxelEdit> repairs = repairs_for(craters, scene.grid);
+  VoxelTerrainCollider terrain(scene.terrain.octree());
+  std::vector<Point> centres;
+  for (std::size_t i = 0; i < craters.size(); ++i) {
+    const VoxelSnapshot before = terrain.snapshot();
+    if (find_pieces_around(terrain, terrain.fill_sphere(craters.from[i], kCraterRadius, kAir))
+            .empty()) {
+      centres.push_back(craters.from[i]);
+    } else {
+      terrain.restore(*before);
+    }
+  }
+  if (centres.empty()) return;
+  std::size_t found = 0;
+  const auto contender = [&](bool searches) {
+    const auto run = [&, searches] {
+      for (const Point& centre : centres) {
+        const CellBox changed = terrain.fill_sphere(centre, kCraterRadius, kAir);
+        if (searches) found += find_pieces_around(terrain, changed).size();
+      }
+    };
+    return Contender{.run = run, .prepare = [&] { terrain.apply(repairs); }};
+  };
+  comparison.race({"edit_pieces", scene.name, "The edit alone", centres.size()}, contender(true),
+                  {contender(false)});
+  comparison.require_at_most("the pieces found", static_cast<double>(found), 0);
 }
 
 void race_builds(Comparison& comparison, const VoxelScene& scene) {
@@ -124,6 +160,7 @@ void race_builds(Comparison& comparison, const VoxelScene& scene) {
 
 void compare_edits(Comparison& comparison, const VoxelScene& scene) {
   if (comparison.wants("edit")) race_edits(comparison, scene);
+  if (comparison.wants("edit_pieces")) race_searches(comparison, scene);
   if (comparison.wants("build")) race_builds(comparison, scene);
 }
 

@@ -89,6 +89,60 @@ void race_steps(Comparison& comparison, const VoxelScene& scene, PeerMeshes& pee
                              0.05);
 }
 
+/// Lumps of 2 units, on voxels of 0.25: three overlapping blocks with a bite out of them.
+std::vector<VoxelTerrainCollider> lumps(const Paths& shapes) {
+  std::vector<VoxelTerrainCollider> pieces;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    auto& piece = pieces.emplace_back(VoxelOctree(), ColliderOptions{.voxel_size = 0.25});
+    const Vec3 odd = shapes.motion[i];
+    for (int axis = 0; axis < 3; ++axis) {
+      CellBox block = {{-2, -2, -2}, {2, 2, 2}};
+      block.min[axis] = -3 - (odd[axis] > 0 ? 1 : 0);
+      block.max[(axis + 1) % 3] = 3 + (odd[axis] > 1 ? 1 : 0);
+      piece.fill_box(block, 1);
+    }
+    piece.fill_sphere(vector_cast<double>(odd) * (0.7 / std::hypot(odd.x, odd.y, odd.z)), 0.5,
+                      kAir);
+  }
+  return pieces;
+}
+
+void race_pieces(Comparison& comparison, const VoxelScene& scene, const Engine& engine) {
+  constexpr std::size_t kPieces = 200;
+  const Paths throws = scene.casts(kPieces);
+  const Poses places = scene.turned(kPieces, {{1.1F, 1.1F, 1.1F}}, true);
+  const std::vector<VoxelTerrainCollider> voxels = lumps(throws);
+  VoxelTerrainCollider terrains[] = {scene.terrain.fork(), scene.terrain.fork()};
+  std::unique_ptr<RigidWorld> worlds[2];
+  std::vector<RigidBody> bodies[2];
+  const auto contender = [&](int side, RigidKind kind) {
+    for (std::size_t i = 0; i < kPieces; ++i) {
+      bodies[side].push_back({.kind = kind,
+                              .position = vector_cast<float>(places[i].position),
+                              .velocity = throws.motion[i],
+                              .spin = throws.motion[(i + 1) % kPieces],
+                              .voxels = &voxels[i]});
+    }
+    RigidWorld* const world = (worlds[side] = engine.make()).get();
+    world->attach(terrains[side]);
+    const auto run = [world] {
+      for (std::size_t step = 0; step < 2 * kSteps; ++step) world->step(true);
+    };
+    return Contender{.run = run, .prepare = [&, world, side] { world->set_bodies(bodies[side]); }};
+  };
+  comparison.race({engine.workload + "_pieces", scene.name, "Their convex hulls", 2 * kSteps},
+                  contender(0, RigidKind::kCrate), {contender(1, RigidKind::kHull)});
+  const auto buried = [&](int side) {
+    double count = 0;
+    for (std::size_t i = 0; i < kPieces; ++i) {
+      const Point at = vector_cast<double>(worlds[side]->position(i));
+      count += scene.overlaps(at, {0.01F, 0.01F, 0.01F}) ? 1 : 0;
+    }
+    return count;
+  };
+  comparison.require_at_most("the pieces with their centre in solid", buried(0), 2);
+}
+
 }  // namespace
 
 void compare_engines(Comparison& comparison, const VoxelScene& scene, PeerMeshes& peers) {
@@ -98,6 +152,7 @@ void compare_engines(Comparison& comparison, const VoxelScene& scene, PeerMeshes
     if (comparison.wants(engine.workload)) race_steps(comparison, scene, peers, engine, false);
     if (comparison.wants(engine.workload + "_edit"))
       race_steps(comparison, scene, peers, engine, true);
+    if (comparison.wants(engine.workload + "_pieces")) race_pieces(comparison, scene, engine);
   }
 }
 

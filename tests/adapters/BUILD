@@ -33,3 +33,14 @@ talus_tests(
         "//tests/support:rough_terrain",
     ],
 )
+
+talus_tests(
+    name = "pieces",
+    srcs = ["pieces_test.cc"],
+    copts = JOLT_COPTS,
+    deps = [
+        "//bench/engines:bullet_world",
+        "//bench/engines:jolt_world",
+        "//tests/support",
+    ],
+)

@@ -340,9 +340,13 @@ TEST_F(InBullet, TheTerrainRefusesToMoveOrBeScaled) {
   world.attach(terrain);
   btCollisionShape* const shape = world.adapter().object().getCollisionShape();
   btVector3 inertia;
-  EXPECT_THROW(shape->calculateLocalInertia(1, inertia), Error);
-  EXPECT_THROW(shape->setLocalScaling({2, 2, 2}), Error);
-  EXPECT_THROW(shape->setMargin(0.04F), Error);
+  shape->calculateLocalInertia(1, inertia);
+  EXPECT_THROW(world.adapter().activate_regions(), Error);
+  shape->setLocalScaling({2, 2, 2});
+  EXPECT_THROW(world.adapter().activate_regions(), Error);
+  shape->setMargin(0.04F);
+  EXPECT_THROW(world.adapter().activate_regions(), Error);
+  EXPECT_NO_THROW(world.adapter().activate_regions());
   btRigidBody moving(1, nullptr, shape, {1, 1, 1});
   world.world().addRigidBody(&moving);
   EXPECT_THROW(world.adapter().activate_regions(), Error);

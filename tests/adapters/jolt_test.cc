@@ -2,6 +2,7 @@
 #include "talus/bench/peers/jolt.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <vector>
@@ -20,6 +21,7 @@
 #include <Jolt/Physics/Collision/Shape/TriangleShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <Jolt/Physics/StateRecorderImpl.h>
 #include <gtest/gtest.h>
 
 #include "talus/bench/engines/jolt_world.h"
@@ -327,11 +329,68 @@ TEST_F(InJolt, TheTerrainRefusesToMove) {
   JPH::BodyCreationSettings settings(shape_of(world.adapter().bodies()[0]).mShape, {0, 9, 0},
                                      JPH::Quat::sIdentity(), JPH::EMotionType::Dynamic,
                                      JoltWorld::kMoving);
-  EXPECT_THROW(settings.GetMassProperties(), Error);
-  settings.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
-  settings.mMassPropertiesOverride.SetMassAndInertiaOfSolidBox(JPH::Vec3::sOne(), 1);
-  world.system().GetBodyInterface().CreateAndAddBody(settings, JPH::EActivation::Activate);
+  world.set_bodies({{{.position = {0, 9, 0}}}});
+  JPH::BodyInterface& bodies = world.system().GetBodyInterface();
+  JPH::BodyIDVector awake;
+  world.system().GetActiveBodies(JPH::EBodyType::RigidBody, awake);
+  // Jolt asks for its mass while it holds the body's lock.
+  bodies.SetShape(awake[0], settings.GetShape(), true, JPH::EActivation::Activate);
   EXPECT_THROW(world.adapter().activate_regions(), Error);
+  EXPECT_THROW(world.adapter().activate_regions(), Error) << "for as long as it has the shape";
+  bodies.SetShape(awake[0], JoltWorld::shape_of({}), true, JPH::EActivation::Activate);
+  EXPECT_NO_THROW(world.step(true));
+
+  JPH::StateRecorderImpl saved;
+  settings.GetShape()->SaveBinaryState(saved);
+  EXPECT_THROW(world.adapter().activate_regions(), Error);
+}
+
+TEST_F(InJolt, AVirtualCharacterKeepsItsPaceAlongTheSideOfAStair) {
+  const auto real = [&](double low, double high) {
+    return static_cast<float>(random.real(low, high));
+  };
+  for (int trial = 0; trial < 120; ++trial) {
+    const int metre = std::array{1, 2, 4, 10}[trial % 4];
+    const int tread = 1 + trial / 4 % 3;
+    terrain = VoxelTerrainCollider(VoxelOctree(), {.voxel_size = 1.0 / metre});
+    terrain.fill_box({{-9 * metre, -1, -9 * metre}, {20 * metre, 0, 9 * metre}}, 1);
+    // Its side is the plane z = 0. It goes up, and down again.
+    for (int step = 0; step < 3 * metre; ++step)
+      terrain.fill_box(
+          {{tread * step - metre, step, -2 * metre}, {18 * metre - tread * step, step + 1, 0}}, 1);
+    const JoltTerrain ground(terrain, world.system());
+    const float radius = real(0.2, 0.6);
+    const float height = radius + real(0.3, 0.8);
+    const bench::JoltShape shape =
+        bench::to_jolt(trial < 40 ? Shape(Capsule{radius, height - radius})
+                                  : Shape(Box{{radius, height, radius}}));
+    JPH::CharacterVirtualSettings settings;
+    settings.mShape = shape.get();
+    JPH::CharacterVirtual walker(&settings, {0, height, radius + real(0, 0.04)},
+                                 JPH::Quat::sIdentity(), &world.system());
+    const JPH::Vec3 velocity = {real(2, 8), -0.2F, trial % 5 == 0 ? 0 : -real(0, 3)};
+    for (int step = 0; step < static_cast<int>(15 / velocity.GetX() / bench::kRigidStep); ++step) {
+      walker.SetLinearVelocity(velocity);
+      walker.Update(bench::kRigidStep, {0, -9.81F, 0}, {}, {}, {}, {}, world.scratch());
+    }
+    EXPECT_GT(walker.GetPosition().GetX(), 14.5) << trial;
+  }
+}
+
+TEST_F(InJolt, ACastIsAsWideAsItsExtraConvexRadiusWhereJoltHasOne) {
+  terrain.fill_box({{0, -2, -9}, {9, 0, 9}}, 1);
+  world.attach(terrain);
+  const auto hits = [&](auto settings) {
+    if constexpr (requires { settings.mExtraConvexRadius; }) settings.mExtraConvexRadius = 0.5F;
+    JPH::AnyHitCollisionCollector<JPH::CastShapeCollector> any;
+    query().CastShape({JoltWorld::shape_of({}),
+                       JPH::Vec3::sOne(),
+                       JPH::Mat44::sTranslation({-4, 0.6F, 0}),
+                       {8, 0, 0}},
+                      settings, JPH::Vec3::sZero(), any);
+    EXPECT_EQ(any.HadHit(), requires { settings.mExtraConvexRadius; });
+  };
+  hits(JPH::ShapeCastSettings());
 }
 
 TEST_F(InJolt, BadOptionsOrNoRoomAreRefusedAndLeaveNoBodies) {

@@ -10,6 +10,7 @@ talus_tests(
         "//examples:lift",
         "//examples:platformer",
         "//examples:rollback",
+        "//examples:tower",
     ],
     deps = ["//tests/support"],
 )

@@ -37,6 +37,12 @@ TEST(Examples, EveryoneLeavesTheHouse) {
   EXPECT_THAT(contents_of(temporary_path("evacuation.gif")), StartsWith("GIF89a"));
 }
 
+TEST(Examples, TheTowerTopplesAndIsCutInTwo) {
+  EXPECT_THAT(output_of("tower"),
+              ContainsRegex("2736 voxels breaks off.\n(It lies [34].. m high.\n){2}$"));
+  EXPECT_THAT(contents_of(temporary_path("tower.gif")), StartsWith("GIF89a"));
+}
+
 TEST(Examples, TheLidarSeesGroundAroundItAndWallsBeyond) {
   const std::string output = output_of("lidar");
   EXPECT_THAT(output, ContainsRegex("#{30}.*\n[^\n]*\\.[^\n]*@[^\n]*\\."));

@@ -4,7 +4,10 @@
 # Each gives its entries under include/, and for each target the shared libraries it links.
 _LIBRARIES = {
     "assimp": (["assimp"], {"assimp": ["assimp"]}),
-    "bullet": (["bullet"], {"bullet": ["BulletDynamics", "BulletCollision", "LinearMath"]}),
+    "bullet": (["bullet"], {
+        "bullet": ["BulletDynamics", "BulletCollision", "LinearMath"],
+        "soft_body": ["BulletSoftBody"],
+    }),
     "cli11": (["CLI"], {"cli11": []}),
     "embree": (["embree4"], {"embree": ["embree4"]}),
     "google_benchmark": (["benchmark"], {

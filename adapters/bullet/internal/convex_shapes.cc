@@ -2,10 +2,7 @@
 //
 // Bullet collides each triangle alone, so an edge that is only a seam would push sideways, and its
 // own cure works only for its own meshes. This algorithm vets each contact before Bullet sees it.
-#include <new>
 #include <optional>
-
-#include <BulletCollision/CollisionDispatch/btConvexConcaveCollisionAlgorithm.h>
 
 #include "talus/adapters/bullet/internal/shape.h"
 #include "talus/core/voxel/internal/base/bounds_math.h"
@@ -49,6 +46,8 @@ class SeamFilter final : public btManifoldResult {
 
   void set_face(const Face& face) {
     face_ = face;
+    low_ = to_bullet(vector_cast<double>(face.min) * terrain_.surface().voxel_size());
+    high_ = to_bullet(vector_cast<double>(face.max) * terrain_.surface().voxel_size());
     is_pressed_flat_ = false;
   }
 
@@ -70,27 +69,41 @@ class SeamFilter final : public btManifoldResult {
     }
   }
 
+  /// A shape's deepest point settles its contact with a face, with no search, unless that may be
+  /// with one of the face's edges. Returns false if so.
+  bool collide_with_plane(const btConvexShape& convex, const btTransform& relative,
+                          const FaceHalves& wanted) {
+    const btVector3 flat = bullet_normal(face_.direction());
+    const btVector3 deepest =
+        relative(convex.localGetSupportingVertex(-flat * relative.getBasis()));
+    const btScalar height = (deepest - low_).dot(flat);
+    if (height > m_closestPointDistanceThreshold) return true;
+    // Deeper than the margin, sideways over an edge may be the shorter way out.
+    if (!wanted.is_plane && (height < -convex.getMargin() || !is_over_face(deepest))) return false;
+    name(BulletPart{wanted.voxel, face_.direction()});
+    report_over_face(deepest, 0);
+    is_pressed_flat_ = true;
+    return true;
+  }
+
   /// Bullet finds one point a triangle each step, and forgets those that slide. A sliding crate
   /// would rock on that one, so a shape that lies on the face also gets its corners there.
   void add_corners(const btPolyhedralConvexShape& shape, const btTransform& relative) {
     if (!is_pressed_flat_) return;
-    const int axis = axis_of(face_.direction());
-    const btVector3 flat = bullet_normal(face_.direction());
-    const double voxel_size = terrain_.surface().voxel_size();
-    const btVector3 low = to_bullet(vector_cast<double>(face_.min) * voxel_size);
-    const btVector3 high = to_bullet(vector_cast<double>(face_.max) * voxel_size);
     // A box's vertices include its margin, and those of other shapes do not.
     const btScalar margin = shape.getShapeType() == BOX_SHAPE_PROXYTYPE ? 0 : shape.getMargin();
     for (int i = 0; i < shape.getNumVertices(); ++i) {
       btVector3 point;
       shape.getVertex(i, point);
       point = relative(point);
-      const btScalar height = (point - low).dot(flat) - margin;
-      point[axis] = low[axis];
-      if (TestPointAgainstAabb2(low, high, point)) {
-        report(placement_.getBasis() * flat, placement_(point), height);
-      }
+      if (is_over_face(point)) report_over_face(point, margin);
     }
+  }
+
+  void name(const BulletPart& part) {
+    const auto [high, low] = part.ids();
+    setShapeIdentifiersA(high, low);
+    setShapeIdentifiersB(high, low);
   }
 
   void report(const btVector3& normal, const btVector3& point, btScalar distance) {
@@ -104,11 +117,30 @@ class SeamFilter final : public btManifoldResult {
   }
 
  private:
+  btVector3 on_plane(btVector3 point) const {
+    const int axis = axis_of(face_.direction());
+    point[axis] = low_[axis];
+    return point;
+  }
+
+  bool is_over_face(const btVector3& point) const {
+    return TestPointAgainstAabb2(low_, high_, on_plane(point));
+  }
+
+  void report_over_face(const btVector3& point, btScalar margin) {
+    const btVector3 flat = bullet_normal(face_.direction());
+    const btScalar height = (point - low_).dot(flat) - margin;
+    if (height <= m_closestPointDistanceThreshold)
+      report(placement_.getBasis() * flat, placement_(on_plane(point)), height);
+  }
+
   btManifoldResult& out_;
   const BulletShape& terrain_;
   const btTransform& placement_;
   bool terrain_is_first_;
   Face face_;
+  btVector3 low_;
+  btVector3 high_;
   bool is_pressed_flat_ = false;
 };
 
@@ -121,24 +153,22 @@ void push_out(const btConvexShape& convex, const btTransform& relative, const Wa
   btVector3 point = relative(convex.localGetSupportingVertex(-normal * relative.getBasis()));
   const auto depth = static_cast<btScalar>((way.surface - point[axis]) * sign_of(way.direction));
   point += normal * depth;
-  const auto [part, triangle] = BulletPart{way.cell, way.direction}.ids();
-  result.setShapeIdentifiersA(part, triangle);
-  result.setShapeIdentifiersB(part, triangle);
+  result.name({way.cell, way.direction});
   result.report(placement.getBasis() * normal, placement(point), -depth);
 }
 
-class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
+class ConvexAlgorithm final : public btActivatingCollisionAlgorithm {
  public:
-  TerrainAlgorithm(const btCollisionAlgorithmConstructionInfo& info,
-                   const btCollisionObjectWrapper* first, const btCollisionObjectWrapper* second)
+  ConvexAlgorithm(const btCollisionAlgorithmConstructionInfo& info,
+                  const btCollisionObjectWrapper* first, const btCollisionObjectWrapper* second)
       : btActivatingCollisionAlgorithm(info, first, second),
-        triangles_(info.m_dispatcher1, first, second, is_terrain(*first)) {}
+        triangles_(info.m_dispatcher1, first, second, BulletShape::is_terrain(*first)) {}
 
   void processCollision(const btCollisionObjectWrapper* first,
                         const btCollisionObjectWrapper* second, const btDispatcherInfo& info,
                         btManifoldResult* out) override {
-    const btCollisionObjectWrapper& ground = is_terrain(*first) ? *first : *second;
-    const btCollisionObjectWrapper& body = is_terrain(*first) ? *second : *first;
+    const btCollisionObjectWrapper& ground = BulletShape::is_terrain(*first) ? *first : *second;
+    const btCollisionObjectWrapper& body = BulletShape::is_terrain(*first) ? *second : *first;
     const auto& terrain = *static_cast<const BulletShape*>(ground.getCollisionShape());
     const auto& convex = *static_cast<const btConvexShape*>(body.getCollisionShape());
     const Surface& surface = terrain.surface();
@@ -161,7 +191,7 @@ class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
       const double height = centre[axis] - face.min[axis] * surface.voxel_size();
       if (height * sign_of(face.direction()) < 0) return;
       result.set_face(face);
-      terrain.feed(wanted, triangles_);
+      if (!result.collide_with_plane(convex, relative, wanted)) terrain.feed(wanted, triangles_);
       if (convex.isPolyhedral()) {
         result.add_corners(static_cast<const btPolyhedralConvexShape&>(convex), relative);
       }
@@ -184,35 +214,14 @@ class TerrainAlgorithm final : public btActivatingCollisionAlgorithm {
   }
 
  private:
-  static bool is_terrain(const btCollisionObjectWrapper& object) {
-    return object.getCollisionShape()->getShapeType() == BulletShape::kType;
-  }
-
   btConvexTriangleCallback triangles_;
-};
-
-static_assert(sizeof(TerrainAlgorithm) <= sizeof(btConvexConcaveCollisionAlgorithm),
-              "Bullet's pool has room only for its own algorithms");
-
-struct Factory : btCollisionAlgorithmCreateFunc {
-  btCollisionAlgorithm* CreateCollisionAlgorithm(btCollisionAlgorithmConstructionInfo& info,
-                                                 const btCollisionObjectWrapper* first,
-                                                 const btCollisionObjectWrapper* second) override {
-    void* const memory = info.m_dispatcher1->allocateCollisionAlgorithm(sizeof(TerrainAlgorithm));
-    return new (memory) TerrainAlgorithm(info, first, second);
-  }
 };
 
 }  // namespace
 
-void register_terrain_algorithm(btCollisionDispatcher& dispatcher) {
-  static Factory factory;
-  for (int convex = 0; btBroadphaseProxy::isConvex(convex); ++convex) {
-    dispatcher.registerCollisionCreateFunc(convex, BulletShape::kType, &factory);
-    dispatcher.registerCollisionCreateFunc(BulletShape::kType, convex, &factory);
-    dispatcher.registerClosestPointsCreateFunc(convex, BulletShape::kType, &factory);
-    dispatcher.registerClosestPointsCreateFunc(BulletShape::kType, convex, &factory);
-  }
+void register_convex_algorithm(btCollisionDispatcher& dispatcher) {
+  for (int convex = 0; btBroadphaseProxy::isConvex(convex); ++convex)
+    register_pair<ConvexAlgorithm>(dispatcher, convex);
 }
 
 }  // namespace talus::internal

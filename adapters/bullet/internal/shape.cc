@@ -5,7 +5,6 @@
 
 #include "talus/adapters/bullet/internal/sweep.h"
 #include "talus/adapters/internal/upkeep.h"
-#include "talus/core/error.h"
 #include "talus/core/voxel/internal/base/bounds_math.h"
 
 namespace talus::internal {
@@ -92,16 +91,18 @@ void BulletShape::getAabb(const btTransform& placement, btVector3& low, btVector
 
 void BulletShape::setLocalScaling(const btVector3& scale) {
   if (from_bullet(scale) != from_bullet(unscaled_)) {
-    throw Error("terrain cannot be scaled in Bullet: set ColliderOptions::voxel_size instead");
+    surface_.defer_error(
+        "terrain cannot be scaled in Bullet: set ColliderOptions::voxel_size instead");
   }
 }
 
 void BulletShape::setMargin(btScalar margin) {
-  if (margin != 0) throw Error("terrain takes no margin in Bullet: give the other shapes theirs");
+  if (margin != 0)
+    surface_.defer_error("terrain takes no margin in Bullet: give the other shapes theirs");
 }
 
 void BulletShape::calculateLocalInertia(btScalar mass, btVector3& inertia) const {
-  if (mass != 0) refuse_to_move();
+  if (mass != 0) surface_.defer_error(kCannotMove);
   inertia.setZero();
 }
 

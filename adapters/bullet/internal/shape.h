@@ -1,7 +1,9 @@
 #pragma once
 
+#include <new>
 #include <utility>
 
+#include <BulletCollision/CollisionDispatch/btConvexConcaveCollisionAlgorithm.h>
 #include <btBulletCollisionCommon.h>
 
 #include "talus/core/voxel/internal/surface/surface.h"
@@ -37,6 +39,10 @@ class BulletShape final : public btConcaveShape {
 
   explicit BulletShape(const Surface& surface);
 
+  static bool is_terrain(const btCollisionObjectWrapper& object) {
+    return object.getCollisionShape()->getShapeType() == kType;
+  }
+
   const Surface& surface() const { return surface_; }
 
   void feed(const FaceHalves& wanted, btTriangleCallback& callback) const;
@@ -53,7 +59,8 @@ class BulletShape final : public btConcaveShape {
   const char* getName() const override { return "TalusTerrain"; }
   const btVector3& getLocalScaling() const override { return unscaled_; }
 
-  /// These throw `Error` for any scale but one, and any margin or mass but zero.
+  /// Any scale but one, and any margin or mass but zero, is ignored. Bullet may be the caller, so
+  /// each leaves an `Error` for `activate_regions` to throw.
   void setLocalScaling(const btVector3& scale) override;
   void setMargin(btScalar margin) override;
   void calculateLocalInertia(btScalar mass, btVector3& inertia) const override;
@@ -63,7 +70,27 @@ class BulletShape final : public btConcaveShape {
   btVector3 unscaled_ = {1, 1, 1};
 };
 
-/// Tells `dispatcher` how each convex shape collides with a `BulletShape`.
-void register_terrain_algorithm(btCollisionDispatcher& dispatcher);
+/// These tell `dispatcher` how convex shapes, and soft bodies, collide with a `BulletShape`.
+void register_convex_algorithm(btCollisionDispatcher& dispatcher);
+void register_soft_body_algorithm(btCollisionDispatcher& dispatcher);
+
+template <class Algorithm>
+void register_pair(btCollisionDispatcher& dispatcher, int other_type) {
+  static_assert(sizeof(Algorithm) <= sizeof(btConvexConcaveCollisionAlgorithm),
+                "Bullet's pool has room only for its own algorithms");
+  struct Factory : btCollisionAlgorithmCreateFunc {
+    btCollisionAlgorithm* CreateCollisionAlgorithm(
+        btCollisionAlgorithmConstructionInfo& info, const btCollisionObjectWrapper* first,
+        const btCollisionObjectWrapper* second) override {
+      void* const memory = info.m_dispatcher1->allocateCollisionAlgorithm(sizeof(Algorithm));
+      return new (memory) Algorithm(info, first, second);
+    }
+  };
+  static Factory factory;
+  dispatcher.registerCollisionCreateFunc(other_type, BulletShape::kType, &factory);
+  dispatcher.registerCollisionCreateFunc(BulletShape::kType, other_type, &factory);
+  dispatcher.registerClosestPointsCreateFunc(other_type, BulletShape::kType, &factory);
+  dispatcher.registerClosestPointsCreateFunc(BulletShape::kType, other_type, &factory);
+}
 
 }  // namespace talus::internal

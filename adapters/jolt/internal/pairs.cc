@@ -14,20 +14,19 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
+#include "talus/adapters/jolt/internal/edge_filter.h"
 #include "talus/adapters/jolt/internal/shape.h"
 
 namespace talus::internal {
 namespace {
 
-/// Calls `test(a, b, c, active_edges, id)` for each triangle, until the collector has enough.
+/// Calls `test(triangle, id)` for each triangle, until the collector has enough.
 template <class Collector, class Test>
 void feed(const JoltShape& terrain, const FaceHalves& wanted, const JPH::SubShapeIDCreator& parent,
           const Collector& collector, const Test& test) {
   for (const int half : {0, 1}) {
     if ((wanted.halves >> half & 1) == 0 || collector.ShouldEarlyOut()) continue;
-    const FaceHalf triangle = half_of(wanted.face, half);
-    const auto [a, b, c] = terrain.local_vertices(triangle);
-    test(a, b, c, triangle.convex_edges,
+    test(half_of(wanted.face, half),
          terrain.id_of(parent, {wanted.voxel, wanted.face.direction(), half}));
   }
 }
@@ -48,6 +47,7 @@ class PlaneContacts {
     JPH::Mat44 relative;
     const JPH::CollideShapeSettings& settings;
     JPH::CollideShapeCollector& collector;
+    EdgeFilter& filter;
   };
 
   explicit PlaneContacts(const Query& query) : query_(query) {}
@@ -81,6 +81,7 @@ class PlaneContacts {
       query_.terrain.add_corners(face, query_.scale, query_.placement, hit.mShape2Face);
     }
     report(hit);
+    query_.filter.add_support(face, depth);
     return true;
   }
 
@@ -154,16 +155,30 @@ void collide(const JPH::Shape* first, const JPH::Shape* second, JPH::Vec3Arg con
                      convex.GetSubType() == JPH::EShapeSubType::Capsule;
   const Aabb core = round ? grown(-convex_scale.Abs() * convex.GetInnerRadius()) : box;
 
+  EdgeFilter filter(terrain, scale, placement, relative.GetTranslation(), settings, collector);
   PlaneContacts planes({convex, convex_scale, convex_id.GetID(), terrain, scale, placement, parent,
-                        relative, settings, collector});
+                        relative, settings, collector, filter});
   const auto collide_with = [&](const FaceHalves& wanted) {
     if (planes.collide(wanted)) return;
     Collider edges(&convex, convex_scale, scale, convex_placement, placement, convex_id.GetID(),
-                   settings, collector);
+                   settings, filter);
     feed(terrain, wanted, parent, collector,
-         [&](const auto&... triangle) { edges.Collide(triangle...); });
+         [&](const FaceHalf& triangle, const JPH::SubShapeID& id) {
+           constexpr JPH::uint8 kEveryEdge = 0b111;
+           const auto [a, b, c] = terrain.local_vertices(triangle);
+           filter.set_triangle(wanted.face, triangle);
+           edges.Collide(a, b, c, kEveryEdge, id);
+         });
   };
-  if (terrain.surface().visit_near_contact(box, core, collide_with)) planes.push_out();
+  if (!terrain.surface().visit_near_contact(box, core, collide_with)) return;
+  filter.finish();
+  planes.push_out();
+}
+
+/// Jolt has this setting after 5.5.
+float extra_convex_radius(const auto& settings) {
+  if constexpr (requires { settings.mExtraConvexRadius; }) return settings.mExtraConvexRadius;
+  return 0;
 }
 
 template <class Caster>
@@ -173,12 +188,16 @@ void cast(const JPH::ShapeCast& moving, const JPH::ShapeCastSettings& settings,
           const JPH::SubShapeIDCreator& parent, JPH::CastShapeCollector& collector) {
   const auto& terrain = *static_cast<const JoltShape*>(shape);
   JPH::AABox bounds = moving.mShapeWorldBounds;
-  bounds.ExpandBy(JPH::Vec3::sReplicate(settings.mCollisionTolerance));
+  bounds.ExpandBy(
+      JPH::Vec3::sReplicate(settings.mCollisionTolerance + extra_convex_radius(settings)));
 
   Caster caster(moving, settings, scale, placement, convex_id, collector);
   const auto cast_against = [&](const Face& face, double /*time*/) {
     feed(terrain, {face}, parent, collector,
-         [&](const auto&... triangle) { caster.Cast(triangle...); });
+         [&](const FaceHalf& triangle, const JPH::SubShapeID& id) {
+           const auto [a, b, c] = terrain.local_vertices(triangle);
+           caster.Cast(a, b, c, triangle.convex_edges, id);
+         });
     return collector.GetEarlyOutFraction();
   };
   terrain.surface().visit_along(terrain.to_world(bounds.Scaled(scale.Reciprocal())),

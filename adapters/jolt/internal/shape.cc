@@ -11,12 +11,12 @@
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollidePointResult.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/EmptyShape.h>
 #include <Jolt/Physics/Collision/Shape/ScaleHelpers.h>
 #include <Jolt/Physics/Collision/TransformedShape.h>
 // This one needs ScaleHelpers.h before it.
 #include <Jolt/Physics/Collision/CollideSoftBodyVerticesVsTriangles.h>
 
-#include "talus/core/error.h"
 #include "talus/core/voxel/internal/base/bounds_math.h"
 
 namespace talus::internal {
@@ -88,8 +88,23 @@ CellBox JoltShape::window_of(const Cell& cell, UpAxis up) {
   return window;
 }
 
-void JoltShape::SaveBinaryState(JPH::StreamOut& /*stream*/) const {
-  throw Error("Jolt cannot save terrain: leave out JoltTerrain::bodies(), and save the voxels");
+JPH::MassProperties JoltShape::GetMassProperties() const {
+  surface_.defer_error(kCannotMove);
+  return JPH::EmptyShape().GetMassProperties();
+}
+
+void JoltShape::GetSubmergedVolume(JPH::Mat44Arg, JPH::Vec3Arg, const JPH::Plane&, float& total,
+                                   float& submerged,
+                                   JPH::Vec3& centre JPH_IF_DEBUG_RENDERER(, JPH::RVec3Arg)) const {
+  surface_.defer_error(kCannotMove);
+  total = submerged = 0;
+  centre = JPH::Vec3::sZero();
+}
+
+void JoltShape::SaveBinaryState(JPH::StreamOut& stream) const {
+  surface_.defer_error(
+      "Jolt cannot save terrain: leave out JoltTerrain::bodies(), and save the voxels");
+  JPH::EmptyShape().SaveBinaryState(stream);
 }
 
 JPH::RVec3 JoltShape::position() const {

@@ -70,14 +70,12 @@ class JoltShape final : public JPH::Shape {
   float GetVolume() const override { return 0; }
   Stats GetStats() const override { return {sizeof *this, 0}; }
 
-  /// Jolt asks for these only of a shape that moves or is in a compound, so both throw `Error`.
-  JPH::MassProperties GetMassProperties() const override { refuse_to_move(); }
-  void GetSubmergedVolume(JPH::Mat44Arg, JPH::Vec3Arg, const JPH::Plane&, float&, float&,
-                          JPH::Vec3& JPH_IF_DEBUG_RENDERER(, JPH::RVec3Arg)) const override {
-    refuse_to_move();
-  }
-
-  /// Throws `Error`: the voxels are not Jolt's to save.
+  // Terrain refuses these three. Jolt may hold a lock, so each gives it something harmless, and
+  // leaves an `Error` for `activate_regions` to throw.
+  JPH::MassProperties GetMassProperties() const override;
+  void GetSubmergedVolume(JPH::Mat44Arg, JPH::Vec3Arg, const JPH::Plane&, float& total,
+                          float& submerged,
+                          JPH::Vec3& centre JPH_IF_DEBUG_RENDERER(, JPH::RVec3Arg)) const override;
   void SaveBinaryState(JPH::StreamOut& stream) const override;
 
 #ifdef JPH_DEBUG_RENDERER
