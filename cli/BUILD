@@ -8,6 +8,7 @@ _QUERIES = [
     "tile/operations",
     "voxel/fields",
     "voxel/operations",
+    "voxel/pieces",
     "voxel/probes",
     "voxel/sample",
 ]

@@ -6,6 +6,7 @@
 
 #include "talus/cli/snapshot_operations.h"
 #include "talus/cli/voxel/fields.h"
+#include "talus/cli/voxel/pieces.h"
 #include "talus/cli/voxel/probes.h"
 #include "talus/cli/voxel/sample.h"
 #include "talus/core/error.h"
@@ -314,6 +315,7 @@ Json describe_voxels(VoxelTerrainCollider& terrain) {
 
 Operations voxel_operations(VoxelTerrainCollider& terrain, const BatchOptions& batch) {
   Operations operations = snapshot_operations(terrain);
+  operations.merge(piece_operations(terrain));
   operations.merge(probe_operations(terrain, batch));
   operations.insert({
       {"fill", fill_operation(terrain)},

@@ -273,6 +273,7 @@ void bind_voxels(nb::module_& module) {
   bind_voxel_forks(voxels, worlds);
   bind_voxel_queries(voxels, worlds);
   bind_voxel_probes(module, voxels, worlds);
+  bind_voxel_pieces(voxels);
   bind_voxel_imports(module, voxels);
   voxels.def("render", render_voxels, "palette"_a, "bodies"_a, "width"_a, "height"_a, "samples"_a,
              "yaw"_a, "pitch"_a, "zoom"_a, "eye"_a.none(), "target"_a.none(), "cut"_a.none());

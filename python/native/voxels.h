@@ -113,6 +113,7 @@ void bind_voxel_edits(nb::module_& module, nb::class_<Voxels>& voxels, nb::class
 void bind_voxel_forks(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 void bind_voxel_queries(nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
 void bind_voxel_probes(nb::module_& module, nb::class_<Voxels>& voxels, nb::class_<Worlds>& worlds);
+void bind_voxel_pieces(nb::class_<Voxels>& voxels);
 void bind_voxel_imports(nb::module_& module, nb::class_<Voxels>& voxels);
 
 }  // namespace talus::python

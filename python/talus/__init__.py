@@ -53,6 +53,7 @@ from talus._shapes import Box, Capsule, Hull, Robot, Shape, Sphere
 from talus._tile import SwitchLine, Tile
 from talus._tile_map import TileMap
 from talus._voxel_edits import EditReport
+from talus._voxel_pieces import MergedBoxes, Piece, PieceMass
 from talus._voxel_terrain import VoxelTerrain
 from talus._voxel_worlds import VoxelWorlds
 from talus._world_options import WorldOptions
@@ -85,6 +86,7 @@ __all__ = [
     "ListStatus",
     "MapWarning",
     "MaterialsFound",
+    "MergedBoxes",
     "MoveFlags",
     "MoveSurfaces",
     "Moves",
@@ -94,6 +96,8 @@ __all__ = [
     "OverlapStatus",
     "Parts",
     "PhysicsOptions",
+    "Piece",
+    "PieceMass",
     "PointCloud",
     "Robot",
     "RobotOverlaps",

@@ -145,6 +145,25 @@ class Voxels:
     def find_robot_overlaps(
         self, parts: Batch, links: Batch, answers: Batch, materials: Sequence[int] | None
     ) -> None: ...
+    def find_pieces(
+        self, box: tuple[Sequence[int], Sequence[int]], around: bool, anchors: Sequence[int] | None
+    ) -> list[tuple[int, list[int], list[int], list[float], list[int]]]: ...
+    def lift(
+        self, voxels: int, bounds: tuple[Sequence[int], Sequence[int]], cell: Sequence[int]
+    ) -> tuple[Voxels, list[float]]: ...
+    def stamp(
+        self,
+        piece: Voxels,
+        position: Sequence[float],
+        rotation: Sequence[float],
+        only: Sequence[int] | None,
+    ) -> tuple[list[int], list[int]] | None: ...
+    def merge_boxes(
+        self, box: tuple[Sequence[int], Sequence[int]], by_material: bool
+    ) -> NDArray[numpy.int32]: ...
+    def measure_mass(
+        self, density: float, densities: Sequence[tuple[int, float]]
+    ) -> tuple[float, list[float], list[list[float]]]: ...
     @staticmethod
     def fitted_to(geometry: Geometry, options: WorldOptions, is_sized: bool) -> Voxels: ...
     @staticmethod

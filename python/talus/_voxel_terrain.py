@@ -37,11 +37,12 @@ from talus._shapes import Sphere
 from talus._streams import Fill, Source, Store
 from talus._voxel_cells import VoxelCells
 from talus._voxel_edits import materials_of
+from talus._voxel_pieces import VoxelPieces
 from talus._voxel_queries import VoxelQueries
 from talus._world_options import WorldOptions, native_options
 
 
-class VoxelTerrain(VoxelQueries, VoxelCells):
+class VoxelTerrain(VoxelQueries, VoxelCells, VoxelPieces):
     """Editable 3D terrain. A voxel's material is a byte, and 0 is air.
 
     Cells are signed: with unit voxels, cell (i, j, k) covers [i, i + 1) on each axis, counted from
@@ -264,6 +265,11 @@ class VoxelTerrain(VoxelQueries, VoxelCells):
         relative = self.__class__.__new__(self.__class__)
         vars(relative).update(vars(self), _native=native, palette=np.array(self.palette))
         return relative
+
+    def _lifted(self, native: _native.Voxels) -> Self:
+        piece = self._wrap(native, {}, palette=np.array(self.palette))
+        piece.material_names = self.material_names
+        return piece
 
     def snapshot(self) -> Self:
         """The world as it is now, read-only. Its queries never wait for an edit of this one.

@@ -61,5 +61,29 @@ TEST(Probes, BadInputIsAnError) {
   }
 }
 
+TEST(Pieces, ACutTowerIsFoundLiftedAndLaidDown) {
+  const auto answers =
+      run_talus("query empty-voxels", R"({"op":"fill","min":[-9,-1,-9],"max":[9,0,9]}
+{"op":"fill","min":[0,0,0],"max":[2,40,2],"material":2}
+{"op":"islands","min":[-5,0,-5],"max":[5,60,5]}
+{"op":"fill","min":[0,9,0],"max":[2,10,2],"material":0}
+{"op":"islands","min":[0,9,0],"max":[2,10,2],"around":true}
+{"op":"lift","name":"top","min":[-5,0,-5],"max":[5,60,5],"density":-1}
+{"op":"lift","name":"top","min":[-5,0,-5],"max":[5,60,5],"densities":[[2,10]]}
+{"op":"stamp","name":"top","at":[40,0,0],"rotation":[0,0,0.70710678,0.70710678]}
+{"op":"boxes","min":[5,0,-5],"max":[99,99,5],"by_material":true}
+{"op":"stamp","name":"top"}
+)")
+          .answers();
+  EXPECT_EQ(answers.at(2)["islands"].size(), 0U);
+  EXPECT_EQ(answers.at(4)["islands"],
+            Json::parse(R"([{"voxels":120,"min":[0,10,0],"max":[2,40,2],"centre":[1,25,1]}])"));
+  EXPECT_TRUE(answers.at(5).contains("error"));
+  EXPECT_EQ(answers.at(6)["mass"], 1200);
+  EXPECT_EQ(answers.at(8)["boxes"],
+            Json::parse(R"([{"min":[10,0,0],"max":[40,2,2],"material":2}])"));
+  EXPECT_TRUE(answers.at(9).contains("error"));
+}
+
 }  // namespace
 }  // namespace talus::test
