@@ -6,7 +6,7 @@
 
 int main(int argc, char** argv) {
   return talus::bench::run_comparison(
-      argc, argv, {"hills", "building", "loops"},
+      argc, argv, {"hills", "building", "scanned", "chapel", "loops"},
       [](talus::bench::Comparison& comparison, const std::string& world) {
         return compare_tiles(comparison, world) || compare_voxels(comparison, world);
       });

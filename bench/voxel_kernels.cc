@@ -104,7 +104,7 @@ VoxelScene& scene_named(const std::string& name) {
 }
 
 void add(const std::string& workload, const Kernel& kernel, std::span<const Isa> isas) {
-  for (const std::string scene : {"hills", "building"}) {
+  for (const std::string scene : {"hills", "building", "scanned", "chapel"}) {
     for (const Isa isa : isas) {
       const std::string name = workload + "/" + scene + "/" + std::string(isa_name(isa));
       benchmark::RegisterBenchmark(name, [=](benchmark::State& state) {

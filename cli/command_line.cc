@@ -130,7 +130,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
       .add_option(
           "WORLD", arguments.world.name,
           "A .talus, .vox, mesh, point cloud, OctoMap, GeoTIFF, Tiled or PNG file, or one of "
-          "hills, building, endless, loops, empty-voxels and empty-tiles")
+          "hills, building, scanned, chapel, endless, loops, empty-voxels and empty-tiles")
       ->required(name != "simulate")
       ->check(check_not_empty)
       ->default_str(name == "simulate" ? kDefaultWorld : "");

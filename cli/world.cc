@@ -8,6 +8,7 @@
 #include "talus/io/internal/file.h"
 #include "talus/io/talus_file.h"
 #include "talus/readers/internal/formats.h"
+#include "talus/scenes/voxel/worlds.h"
 
 namespace talus::cli {
 namespace {
@@ -23,13 +24,26 @@ std::unique_ptr<World> open_talus(const WorldOptions& options) {
                                                                : open_saved_tiles(options);
 }
 
+template <VoxelOctree (*kMake)()>
+std::unique_ptr<World> open_made(const WorldOptions& options) {
+  return open_scene(kMake(), options);
+}
+
 constexpr std::array kSources = {
-    Source{"hills", &open_hills},     Source{"building", &open_building},
-    Source{"endless", &open_endless}, Source{"empty-voxels", &open_empty_voxels},
-    Source{"loops", &open_loops},     Source{"empty-tiles", &open_empty_tiles},
-    Source{".talus", &open_talus},    Source{".vox", &open_vox},
-    Source{".tmx", &open_tiled},      Source{".tmj", &open_tiled},
-    Source{".json", &open_tiled},     Source{".png", &open_png_mask},
+    Source{"hills", &open_made<make_hills>},
+    Source{"building", &open_made<make_building>},
+    Source{"scanned", &open_made<make_scanned>},
+    Source{"chapel", &open_made<make_chapel>},
+    Source{"endless", &open_endless},
+    Source{"empty-voxels", &open_empty_voxels},
+    Source{"loops", &open_loops},
+    Source{"empty-tiles", &open_empty_tiles},
+    Source{".talus", &open_talus},
+    Source{".vox", &open_vox},
+    Source{".tmx", &open_tiled},
+    Source{".tmj", &open_tiled},
+    Source{".json", &open_tiled},
+    Source{".png", &open_png_mask},
 };
 
 Source source_of(const WorldOptions& options) {

@@ -50,6 +50,8 @@ void Paths::add(const PeerPath& path) {
 std::optional<VoxelScene> VoxelScene::open(const std::string& world) {
   if (world == "hills") return VoxelScene(world, make_hills());
   if (world == "building") return VoxelScene(world, make_building());
+  if (world == "scanned") return VoxelScene(world, make_scanned());
+  if (world == "chapel") return VoxelScene(world, make_chapel());
   if (!internal::has_extension(world, ".vox")) return std::nullopt;
   VoxelOctree octree = read_vox(world);
   try {

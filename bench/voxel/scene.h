@@ -46,7 +46,7 @@ class VoxelScene {
  public:
   VoxelScene(std::string scene_name, VoxelOctree octree);
 
-  /// "hills", "building" or a .vox file; nothing if `world` is none of these.
+  /// A built-in world or a .vox file; nothing if `world` is none of these.
   static std::optional<VoxelScene> open(const std::string& world);
 
   /// Of length 4, from within a voxel of a floor, in any direction.

@@ -186,12 +186,8 @@ class VoxelWorld : public World {
 
 }  // namespace
 
-std::unique_ptr<World> open_hills(const WorldOptions& options) {
-  return std::make_unique<VoxelWorld>(make_hills(), scene_palette(), options);
-}
-
-std::unique_ptr<World> open_building(const WorldOptions& options) {
-  return std::make_unique<VoxelWorld>(make_building(), scene_palette(), options);
+std::unique_ptr<World> open_scene(VoxelOctree scene, const WorldOptions& options) {
+  return std::make_unique<VoxelWorld>(std::move(scene), scene_palette(), options);
 }
 
 std::unique_ptr<World> open_endless(const WorldOptions& options) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "talus/cli/world.h"
+#include "talus/core/voxel/octree.h"
 
 namespace talus::cli {
 
-std::unique_ptr<World> open_hills(const WorldOptions& options);
-std::unique_ptr<World> open_building(const WorldOptions& options);
+std::unique_ptr<World> open_scene(VoxelOctree scene, const WorldOptions& options);
 std::unique_ptr<World> open_endless(const WorldOptions& options);
 std::unique_ptr<World> open_empty_voxels(const WorldOptions& options);
 std::unique_ptr<World> open_vox(const WorldOptions& options);

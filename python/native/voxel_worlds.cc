@@ -185,6 +185,8 @@ void bind_makers(nb::class_<Voxels>& voxels) {
       },
       "options"_a, "batch"_a);
   voxels.def_static("hills", [] { return make({}, [] { return make_hills(); }); });
+  voxels.def_static("scanned", [] { return make({}, [] { return make_scanned(); }); });
+  voxels.def_static("chapel", [] { return make({}, [] { return make_chapel(); }); });
   voxels.def_static("building", [] { return make({}, [] { return make_building(); }); });
   voxels.def_static("streamed", make_streamed, "source"_a, "options"_a, "fill"_a.none(),
                     "store"_a.none());

@@ -91,6 +91,16 @@ class VoxelTerrain(VoxelQueries, VoxelCells, VoxelPieces):
         return cls._wrap(_native.Voxels.building(), {})
 
     @classmethod
+    def scanned(cls) -> Self:
+        """A floor of offices as a robot would map it, about 200 voxels long."""
+        return cls._wrap(_native.Voxels.scanned(), {})
+
+    @classmethod
+    def chapel(cls) -> Self:
+        """A building that is voxelized from a mesh, about 150 voxels long."""
+        return cls._wrap(_native.Voxels.chapel(), {})
+
+    @classmethod
     def endless(cls, **options: Unpack[WorldOptions]) -> Self:
         """The hills over the whole world, streamed."""
         if options.get("up") == "z":

@@ -18,6 +18,13 @@ StreamOptions make_endless();
 /// A house of three storeys in a walled yard, 64 voxels wide, with doors, windows and stairs.
 VoxelOctree make_building();
 
+/// A floor of offices as a robot would map it, on voxels of 0.2 m: about 200 by 100 of them, with
+/// thin walls that are askew, noisy and full of holes.
+VoxelOctree make_scanned();
+
+/// A chapel that is voxelized from a mesh, about 150 voxels long. No wall is along an axis.
+VoxelOctree make_chapel();
+
 /// The colours of these worlds' materials. Materials that no world has are grey.
 Palette scene_palette();
 
