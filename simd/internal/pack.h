@@ -82,6 +82,11 @@ TALUS_INLINE auto quotient(const auto& a, const auto& b) { return a / b; }
 TALUS_INLINE auto square_root(const auto& a) { return xsimd::sqrt(a); }
 #endif
 
+/// The compiler's own vector of `kCount` numbers, for what xsimd lacks: changes of size, and under
+/// AVX-512 a shift by a count for each lane, which it takes through memory.
+template <class T, std::size_t kCount>
+using NativeVector [[gnu::vector_size(sizeof(T) * kCount)]] = T;
+
 /// A register of 32-bit numbers.
 template <class T, class Arch>
 struct Pack {
@@ -92,6 +97,13 @@ struct Pack {
   Pack() = default;
   TALUS_INLINE Pack(T value) : batch(value) {}
   TALUS_INLINE Pack(const Batch& value) : batch(value) {}
+
+  TALUS_INLINE static auto native(const auto& value) {
+    return __builtin_bit_cast(NativeVector<T, Batch::size>, value.data);
+  }
+  TALUS_INLINE static Pack of(NativeVector<T, Batch::size> value) {
+    return Batch(__builtin_bit_cast(typename Batch::register_type, value));
+  }
 
   TALUS_INLINE friend Pack operator+(Pack a, Pack b) { return a.batch + b.batch; }
   TALUS_INLINE friend Pack operator-(Pack a, Pack b) { return a.batch - b.batch; }
@@ -106,10 +118,10 @@ struct Pack {
   TALUS_INLINE friend Pack operator>>(Pack a, int count) { return a.batch >> count; }
 
   TALUS_INLINE friend Pack operator<<(Pack a, Pack<std::int32_t, Arch> count) {
-    return a.batch << xsimd::bitwise_cast<T>(count.batch);
+    return of(native(a.batch) << native(count.batch));
   }
   TALUS_INLINE friend Pack operator>>(Pack a, Pack<std::int32_t, Arch> count) {
-    return a.batch >> xsimd::bitwise_cast<T>(count.batch);
+    return of(native(a.batch) >> native(count.batch));
   }
 
   TALUS_INLINE friend Mask operator==(Pack a, Pack b) { return a.batch == b.batch; }
@@ -199,11 +211,6 @@ template <class T, class Arch>
 TALUS_INLINE Pack<T, Arch> gather(const T* table, Pack<std::int32_t, Arch> index) {
   return xsimd::batch<T, Arch>::gather(table, index.batch);
 }
-
-/// The compiler's own vector of `kCount` numbers. xsimd converts only between types of one size,
-/// so changes of size go through these.
-template <class T, std::size_t kCount>
-using NativeVector [[gnu::vector_size(sizeof(T) * kCount)]] = T;
 
 /// Two registers of doubles: as many lanes as a `Pack` has.
 template <class Arch>

@@ -28,13 +28,7 @@ struct WideLanes {
   template <class T>
   TALUS_INLINE static auto load(const T* source) {
     if constexpr (sizeof(T) == 1) {
-      NativeVector<std::uint8_t, kWidth> bytes;
-      std::memcpy(&bytes, source, sizeof bytes);
-      // In two steps, as in `store`: GCC takes a fourfold change of size a lane at a time.
-      const auto halves = __builtin_convertvector(bytes, NativeVector<std::uint16_t, kWidth>);
-      const auto words = __builtin_convertvector(halves, NativeVector<std::int32_t, kWidth>);
-      return Int(
-          typename Int::Batch(__builtin_bit_cast(typename Int::Batch::register_type, words)));
+      return load_bytes(source);
     } else if constexpr (sizeof(T) == 8) {
       return Double(Double::Batch::load_unaligned(source),
                     Double::Batch::load_unaligned(source + Double::kHalf));
@@ -56,10 +50,7 @@ struct WideLanes {
   template <class T, class Value>
   TALUS_INLINE static void store(T* target, const Value& value) {
     if constexpr (sizeof(T) == 1) {
-      const auto words = __builtin_bit_cast(NativeVector<std::int32_t, kWidth>, value.batch.data);
-      const auto halves = __builtin_convertvector(words, NativeVector<std::uint16_t, kWidth>);
-      const auto bytes = __builtin_convertvector(halves, NativeVector<std::uint8_t, kWidth>);
-      std::memcpy(target, &bytes, sizeof bytes);
+      store_bytes(target, to_int(value));
     } else if constexpr (sizeof(T) == 8) {
       value.low.store_unaligned(target);
       value.high.store_unaligned(target + Double::kHalf);
@@ -128,6 +119,36 @@ struct WideLanes {
     Mask chosen_;
     std::uint32_t bits_;
   };
+
+ private:
+  // GCC takes a fourfold change of size a lane at a time, so it is made in two steps where there is
+  // no one instruction for it.
+
+  TALUS_INLINE static Int load_bytes(const void* source) {
+#if XSIMD_WITH_AVX512F
+    if constexpr (kWidth == 16)
+      return typename Int::Batch(
+          _mm512_cvtepu8_epi32(_mm_loadu_si128(static_cast<const __m128i*>(source))));
+#elif XSIMD_WITH_AVX2
+    if constexpr (kWidth == 8)
+      return typename Int::Batch(_mm256_cvtepu8_epi32(_mm_loadu_si64(source)));
+#endif
+    NativeVector<std::uint8_t, kWidth> bytes;
+    std::memcpy(&bytes, source, sizeof bytes);
+    const auto halves = __builtin_convertvector(bytes, NativeVector<std::uint16_t, kWidth>);
+    return Int::of(__builtin_convertvector(halves, NativeVector<std::int32_t, kWidth>));
+  }
+
+  TALUS_INLINE static void store_bytes(void* target, Int value) {
+#if XSIMD_WITH_AVX512F
+    if constexpr (kWidth == 16)
+      return _mm_storeu_si128(static_cast<__m128i*>(target), _mm512_cvtepi32_epi8(value.batch));
+#endif
+    const auto halves =
+        __builtin_convertvector(Int::native(value.batch), NativeVector<std::uint16_t, kWidth>);
+    const auto bytes = __builtin_convertvector(halves, NativeVector<std::uint8_t, kWidth>);
+    std::memcpy(target, &bytes, sizeof bytes);
+  }
 };
 
 }  // namespace talus::internal

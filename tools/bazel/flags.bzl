@@ -26,6 +26,8 @@ INSTRUCTION_SETS = {
             "-mbmi",
             "-mbmi2",
             "-mtune=skylake-avx512",
+            # Else structs are copied in halves, and reading one back whole waits for memory.
+            "-mprefer-vector-width=512",
             # Where a host turns on GCC's address sanitizer, its stand-in stack frames are not
             # aligned for these registers, and a store to one crashes. Clang ignores the flag.
             "--param=asan-use-after-return=0",
