@@ -218,16 +218,31 @@ class RoundShape {
     const Float longest = largest(per_axis(TALUS_AXIS(axis) { return abs(motion[axis]); }));
     const Float stretch =
         std::is_same_v<L, PreciseLanes> ? Float(1) : kStretch / max(longest, Float(kStretch));
-    Float begin = 0;
-    for (Mask going = active && longest > 0.0F; any(going);) {
-      const Float end = min(begin + stretch, Float(1));
-      CellRange<L> range = cells(moved + motion * begin, moved + motion * end, Float(-kTouch / 2));
+    const auto range_of = [&](Float from, Float to) TALUS_INLINE_LAMBDA {
+      CellRange<L> range = cells(moved + motion * from, moved + motion * to, Float(-kTouch / 2));
       if constexpr (std::is_same_v<Path, VerticalPath<L>>) {
         // Only the leading end can meet anything.
         const Mask down = motion.y < 0.0F;
         const Int row = anchor_.y + floor_to_int(centre.y + select(down, -core_.y, core_.y));
         range.first.y = select(down, range.first.y, max(range.first.y, row));
         range.last.y = select(down, min(range.last.y, row), range.last.y);
+      }
+      return range;
+    };
+    Float begin = 0;
+    for (Mask going = active && longest > 0.0F; any(going);) {
+      Float end = min(begin + stretch, Float(1));
+      CellRange<L> range = range_of(begin, end);
+      // Each lane first runs on to a stretch that has solid, so that they all solve at once.
+      if constexpr (!Number<Float>) {
+        for (Mask clear = going && end < 1.0F; any(clear); clear = clear && going && end < 1.0F) {
+          clear = clear && !probe_.any_solid(range, clear);
+          if (!any(clear)) break;
+          going = going && (!clear || end < best.score);
+          begin = select(clear, end, begin);
+          end = min(begin + stretch, Float(1));
+          range = range_of(begin, end);
+        }
       }
       search_solid(probe_, range, vicinity(centre, motion, radius_), going, score, bound, best);
       going = going && end < best.score;
