@@ -26,7 +26,7 @@ CHARTED = {
     "edit": "Edits, over a mesh rebuild",
     "build": "Loading, over a mesh build",
 }
-COLOURS = {"hills": "#2f7d4f", "building": "#d9853b"}
+COLOURS = {"hills": "#2f7d4f", "building": "#d9853b", "scanned": "#4a76b8", "chapel": "#9a5ba6"}
 
 # How a cell of the table shows each instruction set. The chart has the first.
 ISAS = {"avx512": "{}", "avx2": "({})"}
@@ -90,7 +90,7 @@ def chart(results: Results, isa: str) -> str:
     ratios = {(row["workload"], row["scene"]): float(row["ratio"]) for row in rows}
     machines = ", ".join({row["machine"]: 0 for row in rows if row["scene"] in COLOURS})
     workloads = [name for name in CHARTED if any((name, scene) in ratios for scene in COLOURS)]
-    width, top, pitch, origin, decade = 820, 64, 36, 240, 220
+    width, top, pitch, origin, decade = 820, 64, 8 + 14 * len(COLOURS), 240, 220
     bottom = top + pitch * len(workloads)
     parts = [f'<rect width="{width}" height="{bottom + 32}" rx="8" fill="#fff"/>']
 
@@ -111,13 +111,13 @@ def chart(results: Results, isa: str) -> str:
         'font-size="15" font-weight="bold"',
     )
     for index, (scene, colour) in enumerate(COLOURS.items()):
-        bar(origin + 80 * index, 39, 13, colour)
-        text(origin + 80 * index + 18, 50, scene)
+        bar(origin + 90 * index, 39, 13, colour)
+        text(origin + 90 * index + 18, 50, scene)
     for tick in (1, 3, 10, 30, 100, 300):
         parts.append(f'<path d="M{x_of(tick):.0f} {top - 4}V{bottom}" stroke="#d8dce0"/>')
         text(x_of(tick), bottom + 18, str(tick), 'text-anchor="middle"')
     for line, workload in enumerate(workloads):
-        text(16, top + pitch * line + 18, CHARTED[workload])
+        text(16, top + pitch * (line + 0.5), CHARTED[workload])
         for index, (scene, colour) in enumerate(COLOURS.items()):
             if ratio := ratios.get((workload, scene)):
                 y = top + pitch * line + 14 * index

@@ -1,5 +1,6 @@
 // Each voxel kernel alone, for profiling. Names read workload/scene/isa, for --benchmark_filter.
 
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <string>
@@ -10,6 +11,7 @@
 #include "talus/bench/voxel/scene.h"
 #include "talus/simd/voxel/bvh.h"
 #include "talus/simd/voxel/contacts.h"
+#include "talus/simd/voxel/nearest.h"
 #include "talus/simd/voxel/queries.h"
 
 namespace talus::bench {
@@ -70,6 +72,13 @@ void contacts(benchmark::State& state, VoxelScene& scene, const BatchOptions& ba
           [&] { simd::find_contacts(terrain, {kCapsule}, places.from, found, {}, batch); });
 }
 
+void nearest(benchmark::State& state, VoxelScene& scene, const BatchOptions& batch) {
+  const Paths places = scene.long_rays(kWalkers);
+  std::vector<HitStatus> status(kWalkers);
+  measure(state, kWalkers,
+          [&] { simd::find_nearest(scene.terrain, places.from, 50, {status}, batch); });
+}
+
 void rebuild(benchmark::State& state, VoxelScene& scene, const BatchOptions&) {
   VoxelTerrainCollider terrain = scene.activated();
   measure(state, terrain.cache_stats().cached_regions, [&] {
@@ -104,7 +113,9 @@ VoxelScene& scene_named(const std::string& name) {
 }
 
 void add(const std::string& workload, const Kernel& kernel, std::span<const Isa> isas) {
-  for (const std::string scene : {"hills", "building", "scanned", "chapel"}) {
+  std::vector<std::string> scenes = {"hills", "building", "scanned", "chapel"};
+  if (const char* const file = std::getenv("TALUS_SCENE")) scenes = {file};
+  for (const std::string& scene : scenes) {
     for (const Isa isa : isas) {
       const std::string name = workload + "/" + scene + "/" + std::string(isa_name(isa));
       benchmark::RegisterBenchmark(name, [=](benchmark::State& state) {
@@ -129,7 +140,8 @@ void add_all() {
   add("bvh_box", bvh_box, all);
   add("bvh_ray", bvh_ray, all);
   add("contacts", contacts, all);
-  // Edits are the same code on every instruction set.
+  // These are the same code on every instruction set.
+  add("nearest", nearest, all.first(1));
   add("edit", edit, all.first(1));
   add("rebuild", rebuild, all.first(1));
   add("build", build, all.first(1));

@@ -39,6 +39,11 @@ TEST(Worlds, HillsAreTheSameEverywhere) {
   EXPECT_EQ(hills.octree().solid_bounds(), (CellBox{{-256, 0, -256}, {256, 98, 256}}));
 }
 
+TEST(Worlds, TheScanAndTheChapelAreTheSameEverywhere) {
+  EXPECT_EQ(VoxelTerrainCollider(make_scanned()).exposed_area(), 80'762);
+  EXPECT_EQ(VoxelTerrainCollider(make_chapel()).exposed_area(), 70'044);
+}
+
 TEST(Worlds, TheBuildingIsTheSameEverywhere) {
   const VoxelTerrainCollider building(make_building());
   EXPECT_EQ(building.octree().solid_count(), 19'119);

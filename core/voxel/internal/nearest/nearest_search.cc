@@ -17,8 +17,9 @@
 namespace talus::internal {
 namespace {
 
-/// In voxels: how far the first look goes, and how far any needs to.
+/// In voxels: how far the first look goes from solid and from air, and how far any needs to.
 constexpr double kFirstReach = 8;
+constexpr double kFirstReachInAir = 32;
 constexpr double kFarthest = 1e9;
 
 constexpr std::uint64_t kEveryByte = 0x0101010101010101U;
@@ -82,12 +83,19 @@ class NearestSearch {
   /// Returns the cells that must be loaded first, if any.
   CellBox run(std::vector<Cube>& cubes) {
     if (kToAir) offer_outside();
-    for (double reach = kFirstReach;;) {
+    const Cell own = corner_of(home_, kChunkLevel);
+    if (const Entry chunk = voxels_.chunk_entry(home_); chunk.is_node())
+      try_likeliest({0, own, kChunkLevel, chunk}, 2 << kChunkLevel);
+    for (double reach = kToAir ? kFirstReach : 0;;) {
+      if (!kToAir) reach = found_ ? sqrt(squared_) + 1e-3 : max(2 * reach, kFirstReachInAir);
       const bool is_last = squared_ <= reach * reach;
       const CellBox cells = cells_within(is_last ? sqrt(squared_) : reach);
       const bool has_gaps = list(cells, min(squared_, reach * reach), cubes);
       for (const Cube& cube : cubes) {
-        if (cube.squared < squared_ && cube.entry.is_node()) try_likeliest(cube, reach);
+        // Only where it may well improve the bound.
+        if (cube.squared < squared_ * (found_ ? 0.5 : 1) && cube.entry.is_node() &&
+            cube.corner != own)
+          try_likeliest(cube, reach);
       }
       if (squared_ <= reach * reach || has_gaps) {
         for (const Cube& cube : cubes) {
@@ -99,7 +107,7 @@ class NearestSearch {
         if (has_gaps && std::ranges::any_of(cubes, is_in_the_way)) return cells;
         if (squared_ <= reach * reach) return {};
       }
-      reach = found_ && !kToAir ? sqrt(squared_) + 1e-3 : 2 * reach;
+      if (kToAir) reach *= 2;
     }
   }
 
@@ -167,7 +175,20 @@ class NearestSearch {
       }
       return true;
     };
-    voxels_.walk(intersect(cells, voxels_.bounds), kChunkLevel, add);
+    const CellBox box = intersect(cells, voxels_.bounds);
+    if (voxels_.root_level != kChunkLevel || box.empty()) {
+      voxels_.walk(box, kChunkLevel, add);
+      return has_gaps;
+    }
+    // The same, a column of the root at a time.
+    const Cell first = corner_of(box.min, kChunkLevel);
+    for (int z = first.z; z < box.max.z; z += 1 << kChunkLevel) {
+      for (int x = first.x; x < box.max.x; x += 1 << kChunkLevel) {
+        const Entry* entry = &voxels_.root[voxels_.root_index(Cell{x, first.y, z})];
+        for (int y = first.y; y < box.max.y; y += 1 << kChunkLevel)
+          add({x, y, z}, kChunkLevel, *entry++);
+      }
+    }
     return has_gaps;
   }
 

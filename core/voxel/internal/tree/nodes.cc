@@ -77,7 +77,12 @@ void Nodes::prepare(int bricks) {
     for (const Pool pool : kPools) {
       // What was left over goes first, so that neighbouring bricks get neighbouring slots.
       auto& [slots, size] = stocks_[pool];
-      std::rotate(slots.data(), slots.data() + size, slots.data() + size + added[pool].size());
+      if (added[pool].empty()) continue;
+      // Three copies, since `std::rotate` took a tenth of a small load.
+      decltype(slots) left;
+      std::copy_n(slots.begin(), size, left.begin());
+      std::copy_n(left.begin(), size,
+                  std::shift_left(slots.begin(), slots.begin() + size + added[pool].size(), size));
       size += added[pool].size();
     }
   }
@@ -206,6 +211,12 @@ std::uint64_t Nodes::paint(Entry& brick, std::uint64_t bits, Material material) 
   const Material only = present == kAir ? material : present;
   const bool stays_single =
       !brick.is_mixed() && is_solid(only) && (material == kAir || material == only);
+  if (!stays_single && material == kAir && only_air_is_clear_) {
+    // A crater in mixed ground: the mask says what changes.
+    bits &= arrays_.masks[brick.mask_slot()];
+    if (bits != 0) brick = pack(brick, blend(bits, {}, materials_of(brick)));
+    return bits;
+  }
   if (!stays_single) return replace(brick, blend(bits, all_of(material), materials_of(brick)));
   const std::uint64_t before = arrays_.masks[brick.mask_slot()];
   const std::uint64_t after = material == kAir ? before & ~bits : before | bits;
