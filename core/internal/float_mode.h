@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "talus/core/internal/exact_arithmetic.h"
+
 #if defined(__x86_64__)
 #include <xmmintrin.h>
 #endif

@@ -14,12 +14,8 @@
 #include <cstring>
 #include <type_traits>
 
-/// For every function that a kernel calls in its loops. It also keeps a function that kernels share
-/// with baseline code from being emitted with a wider instruction set.
-#define TALUS_INLINE [[gnu::always_inline]] inline
-
-/// The same, for a lambda: after its parameters.
-#define TALUS_INLINE_LAMBDA __attribute__((always_inline))
+#include "talus/core/internal/compiler.h"
+#include "talus/core/internal/exact_arithmetic.h"
 
 namespace talus::internal {
 
@@ -135,7 +131,7 @@ TALUS_INLINE std::int32_t float_bits(float value) {
 TALUS_INLINE float float_from_bits(std::int32_t bits) { return __builtin_bit_cast(float, bits); }
 
 /// The index of the lowest set bit. It is unspecified for zero.
-TALUS_INLINE std::int32_t lowest_bit(std::uint32_t bits) { return __builtin_ctz(bits | 1U << 31); }
+TALUS_INLINE std::int32_t lowest_bit(std::uint32_t bits) { return first_set(bits | 1U << 31); }
 
 /// `table[index]`, for 32-bit elements. The memory may have been written as another type.
 template <class T>

@@ -173,7 +173,7 @@ class Jostle {
     const GridBody& body = grid.bodies()[place];
     const std::uint32_t later = grid.bodies()[min(place + 8, range.end - 1)].index;
     for (const float* axis : {carry.x.data(), carry.y.data(), carry.z.data()})
-      __builtin_prefetch(axis + later, 1);
+      TALUS_PREFETCH(axis + later, 1);
     Jostle jostle(body, wishes + place, grid.up(), options.time_gap);
     for (const BodyGrid::Level& level : grid.levels()) {
       if (body.radius == 0) break;

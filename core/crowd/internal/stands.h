@@ -115,9 +115,9 @@ class StandMap {
   /// A column is three loads away. This starts the one at `depth`, from 0 to 2.
   TALUS_INLINE void prefetch(int x, int z, int depth) const {
     StandTile* const tile = tile_at(x, z);
-    if (depth == 0 || tile == nullptr) return __builtin_prefetch(tile);
-    if (depth == 2) return __builtin_prefetch(tile->column(x, z).data());
-    if (!tile->starts.empty()) __builtin_prefetch(&tile->starts[StandTile::column_of(x, z)]);
+    if (depth == 0 || tile == nullptr) return TALUS_PREFETCH(tile);
+    if (depth == 2) return TALUS_PREFETCH(tile->column(x, z).data());
+    if (!tile->starts.empty()) TALUS_PREFETCH(&tile->starts[StandTile::column_of(x, z)]);
   }
 
   /// The highest stand of a column that is not above `y`, or null.

@@ -76,7 +76,7 @@ class Bundles {
     });
     BundleSet reached = 0;
     for (BundleSet left = bundles; left != 0;) {
-      const int first = __builtin_ctzll(left) & -L::kWidth;
+      const int first = first_set(left) & -L::kWidth;
       left &= ~(((BundleSet{1} << L::kWidth) - 1) << first);
       const Int enter = largest(per_axis(
           TALUS_AXIS(axis) { return float_bits(L::load(soonest[axis] + first) * to_near[axis]); }));
@@ -93,7 +93,7 @@ class Bundles {
   TALUS_INLINE BundleSet sift(const Sides& box, BundleSet bundles) const {
     const Planes planes(box);
     for (BundleSet left = bundles; left != 0; left &= left - 1) {
-      const int bundle = __builtin_ctzll(left);
+      const int bundle = first_set(left);
       typename L::Mask missed = true;
       for_each_register(bundle, [&](int slot) TALUS_INLINE_LAMBDA {
         const auto [enter, leave] = passage(planes, slot);
@@ -109,7 +109,7 @@ class Bundles {
   TALUS_INLINE void meet(const Sides& box, BundleSet bundles) {
     const Planes planes(box);
     for (; bundles != 0; bundles &= bundles - 1) {
-      const int bundle = __builtin_ctzll(bundles);
+      const int bundle = first_set(bundles);
       Int farthest = 0;
       for_each_register(bundle, [&](int slot) TALUS_INLINE_LAMBDA {
         const auto [enter, leave] = passage(planes, slot);

@@ -85,9 +85,9 @@ class Prefetcher {
   TALUS_INLINE static void fetch(const Columns3<T>& columns, std::size_t index) {
     if (index + 16 > columns.x.size()) return;
     for (std::size_t line = index; line < index + 16; line += 64 / sizeof(T)) {
-      __builtin_prefetch(columns.x.data() + line, 0, 2);
-      __builtin_prefetch(columns.y.data() + line, 0, 2);
-      __builtin_prefetch(columns.z.data() + line, 0, 2);
+      TALUS_PREFETCH(columns.x.data() + line, 0, 2);
+      TALUS_PREFETCH(columns.y.data() + line, 0, 2);
+      TALUS_PREFETCH(columns.z.data() + line, 0, 2);
     }
   }
 

@@ -58,7 +58,7 @@ class SheetWalk {
     flip(1, 0x55);
     flip(2, 0x33);
     flip(4, 0x0F);
-    for (; eighths != 0; eighths &= eighths - 1) visit(__builtin_ctz(eighths) ^ nearest);
+    for (; eighths != 0; eighths &= eighths - 1) visit(first_set(eighths) ^ nearest);
   }
 
   TALUS_INLINE static bool are_few(BundleSet bundles) {

@@ -48,7 +48,7 @@ TALUS_INLINE Run<L> lines_of(typename L::Int first, typename L::Int last, typena
 template <class L>
 TALUS_INLINE typename L::Int highest_bit(typename L::Bits bits) {
   if constexpr (L::kWidth == 1) {
-    return 31 - __builtin_clz(bits | 1U);
+    return last_set(bits | 1U);
   } else {
     return (float_bits(to_float(to_int(bits))) >> 23) - 127;
   }

@@ -201,8 +201,8 @@ struct BvhRules {
         const BvhNode& soon =
             searches[queue.searches[next + kAhead]].nodes[queue.places[next + kAhead]];
         for (int axis = 0; axis < 3; ++axis) {
-          __builtin_prefetch(soon.min[axis]);
-          __builtin_prefetch(soon.max[axis]);
+          TALUS_PREFETCH(soon.min[axis]);
+          TALUS_PREFETCH(soon.max[axis]);
         }
       }
       const std::int32_t index = queue.searches[next];

@@ -21,7 +21,7 @@ namespace {
 /// The grid is far finer than the largest coordinate's own rounding.
 constexpr int kGridBits = 30;
 
-using Exact = Vector3<__int128>;
+using Exact = Vector3<Int128>;
 using Corners = std::array<int, 3>;
 
 Exact exact_cross(const Exact& a, const Exact& b) {
@@ -79,7 +79,7 @@ class HullBuilder {
     return exact_cross(points_[triangle[1]] - first, points_[triangle[2]] - first);
   }
 
-  __int128 height(const Corners& triangle, int point) const {
+  Int128 height(const Corners& triangle, int point) const {
     return dot(normal_of(triangle), points_[point] - points_[triangle[0]]);
   }
 
@@ -137,7 +137,7 @@ class HullBuilder {
   std::vector<Exact> rounded;
   for (const Vec3& point : points) {
     rounded.push_back(
-        per_axis(TALUS_AXIS(axis) { return __int128{std::llround(point[axis] / step)}; }));
+        per_axis(TALUS_AXIS(axis) { return Int128{std::llround(point[axis] / step)}; }));
   }
   HullShape hull = {HullBuilder(std::move(rounded)).finish(step)};
   hull.bounds = {hull.vertices[0], hull.vertices[0]};

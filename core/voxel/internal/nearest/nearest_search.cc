@@ -217,7 +217,7 @@ class NearestSearch {
                                    (all >> 8 & left) |
                                    (z == own.z ? 0 : summary[z < own.z ? z + 1 : z - 1]);
       for (std::uint64_t bits = all & ~hidden; bits != 0; bits &= bits - 1) {
-        const int brick = __builtin_ctzll(bits);
+        const int brick = first_set(bits);
         const float squared =
             layers.at(kX, brick >> 3) + layers.at(kY, brick & 7) + layers.at(kZ, z);
         best = min(best, to_bits((float_bits(squared) & -kChunkEntries) | z << 6 | brick));
@@ -238,12 +238,12 @@ class NearestSearch {
                            TALUS_INLINE_LAMBDA { return to_float(min(most, squared_)) * 1.00001F; };
     for (unsigned slices = layers.within(kZ, limit() - least_x - least_y); slices != 0;
          slices &= slices - 1) {
-      const int z = __builtin_ctz(slices);
+      const int z = first_set(slices);
       const float room = limit() - layers.at(kZ, z);
       for (std::uint64_t bits = summary[z] & kAcrossX[layers.within(kX, room - least_y)] &
                                 kEveryByte * layers.within(kY, room - least_x);
            bits != 0; bits &= bits - 1) {
-        const int brick = __builtin_ctzll(bits);
+        const int brick = first_set(bits);
         const float squared =
             layers.at(kX, brick >> 3) + layers.at(kY, brick & 7) + layers.at(kZ, z);
         if (squared <= limit()) open(chunk, z << 6 | brick);
@@ -263,7 +263,7 @@ class NearestSearch {
     };
     for (std::uint64_t bits = all & ~(hidden(kY, 1) | hidden(kX, 4) | hidden(kZ, 16)); bits != 0;
          bits &= bits - 1) {
-      offer(voxel_cell(corner, __builtin_ctzll(bits)));
+      offer(voxel_cell(corner, first_set(bits)));
     }
     return all != 0;
   }

@@ -53,7 +53,7 @@ class BoxSearch {
     const std::uint64_t* const summary = targets_.bricks_of(chunk);
     for (int z = first.z & 28; z <= last.z; z += 4) {
       for (std::uint64_t left = summary[z >> 2] & slice; left != 0; left &= left - 1) {
-        const int brick = __builtin_ctzll(left);
+        const int brick = first_set(left);
         const Cell place = {brick >> 1 & 28, brick << 2 & 28, z};
         const std::uint64_t bits = targets_.mask(bricks[16 * z + brick]) & within(kX, place.x) &
                                    within(kY, place.y) & within(kZ, z);

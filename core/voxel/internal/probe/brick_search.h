@@ -51,7 +51,7 @@ class BrickSearch {
     const auto search_brick = [&](const Cell& corner, std::uint64_t bits) TALUS_INLINE_LAMBDA {
       if (!reaches(corner, 1 << kBrickLevel)) return true;
       for (bits &= ~hidden(corner, bits); bits != 0; bits &= bits - 1) {
-        const Cell cell = voxel_cell(corner, __builtin_ctzll(bits));
+        const Cell cell = voxel_cell(corner, first_set(bits));
         if (!reaches(cell, 1)) continue;
         const Cell seen = upright(probe.up(), cell);
         best.offer(seen, 1, score(seen, 1, true), true);

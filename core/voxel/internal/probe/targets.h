@@ -59,15 +59,15 @@ TALUS_INLINE bool for_each_box_of(std::uint64_t bits, Visit&& visit) {
                          TALUS_INLINE_LAMBDA { return (std::uint64_t{2} << (bit - 1)) - 1; };
   for (std::uint64_t left = bits; left != 0;) {
     // Grows the first voxel that is left along y, then x, then z.
-    const int first = __builtin_ctzll(left);
-    const int column_end = (first & 60) + __builtin_ctzll((~bits >> first << (first & 3)) | 16);
+    const int first = first_set(left);
+    const int column_end = (first & 60) + first_set((~bits >> first << (first & 3)) | 16);
     const std::uint64_t column = below(column_end) >> first << first;
     const std::uint64_t columns = column * 0x1111U;
-    const int x_end = __builtin_ctzll((columns & ~bits) >> (first & 48) | 0x10000) >> 2;
+    const int x_end = first_set((columns & ~bits) >> (first & 48) | 0x10000) >> 2;
     const std::uint64_t slice = columns & below((first & 48) + 4 * x_end);
     const std::uint64_t slices = slice * 0x0001000100010001U;
     const std::uint64_t missing = slices & ~bits;
-    const int z_end = missing == 0 ? 4 : __builtin_ctzll(missing) >> 4;
+    const int z_end = missing == 0 ? 4 : first_set(missing) >> 4;
     left &= ~(slices & below(16 * z_end));
     if (!visit(CellBox{voxel_cell({}, first), {x_end, column_end - (first & 60), z_end}})) {
       return false;

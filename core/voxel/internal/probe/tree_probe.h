@@ -46,7 +46,7 @@ class TreeProbe {
       std::uint64_t bits = mask_at(corner, box);
       if (bits != 0) bits &= brick_bits(corner, box);
       for (; bits != 0; bits &= bits - 1) {
-        visit(upright(up_, voxel_cell(corner, __builtin_ctzll(bits))), true);
+        visit(upright(up_, voxel_cell(corner, first_set(bits))), true);
       }
       return true;
     });

@@ -21,7 +21,7 @@ class MergedChunk {
       std::uint64_t* const slice = masks_ + kSlice * (z + 1);
       const Entry* const entries = bricks + kSlice * z;
       for (std::uint64_t left = summary[z]; left != 0; left &= left - 1) {
-        slice[__builtin_ctzll(left)] = targets.mask(entries[__builtin_ctzll(left)]);
+        slice[first_set(left)] = targets.mask(entries[first_set(left)]);
       }
       compare_layers(slice, z);
     }

@@ -52,7 +52,7 @@ TALUS_INLINE bool for_each_solid_brick_of(const Occupancy& voxels, Entry chunk, 
   };
   for (int z = first.z & 28; z <= (last.z & 31); z += 4) {
     for (std::uint64_t left = summary[z >> 2] & slice; left != 0; left &= left - 1) {
-      const int brick = __builtin_ctzll(left);
+      const int brick = first_set(left);
       // Most bricks that a body reaches have only the floor under it.
       std::uint64_t bits = voxels.mask(bricks[16 * z + brick]) & within(kY, brick << 2 & 28);
       if (bits == 0) continue;

@@ -150,9 +150,8 @@ TALUS_INLINE CellBox bounds_of_bits(const Cell& corner, std::uint64_t bits) {
   const std::uint64_t halves = bits | bits >> 32;
   const auto slice = static_cast<std::uint32_t>(halves | halves >> 16) & 0xFFFF;
   const std::uint32_t column = (slice | slice >> 4 | slice >> 8 | slice >> 12) & 0xF;
-  const Cell first = {__builtin_ctz(slice) >> 2, __builtin_ctz(column), __builtin_ctzll(bits) >> 4};
-  const Cell last = {(31 - __builtin_clz(slice)) >> 2, 31 - __builtin_clz(column),
-                     (63 - __builtin_clzll(bits)) >> 4};
+  const Cell first = {first_set(slice) >> 2, first_set(column), first_set(bits) >> 4};
+  const Cell last = {last_set(slice) >> 2, last_set(column), last_set(bits) >> 4};
   return {corner + first, corner + last + Cell{1, 1, 1}};
 }
 

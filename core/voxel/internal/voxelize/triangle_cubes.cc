@@ -54,11 +54,11 @@ inline TriangleTests::Slabs TriangleTests::slabs_of(const std::array<WidePoint, 
 }
 
 bool TriangleTests::meets_plane(const WidePoint& cube) const {
-  __int128_t distance = 0;
-  __int128_t radius = 0;
+  Int128 distance = 0;
+  Int128 radius = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    distance += __int128_t{normal_[axis]} * (cube[axis] * edge_ - vertex_[axis]);
-    radius += __int128_t{std::abs(normal_[axis])} * half_;
+    distance += Int128{normal_[axis]} * (cube[axis] * edge_ - vertex_[axis]);
+    radius += Int128{std::abs(normal_[axis])} * half_;
   }
   return -radius < distance && distance < radius;
 }
