@@ -14,7 +14,7 @@ TALUS_TEST_ON_EVERY_ISA(SameEverywhere);
 
 TEST_P(SameEverywhere, VoxelQueries) {
   const Checksums expected = {
-      {"casts", 0xD57CA1CAEF1974BA},     {"contacts", 0x74C40B159EC4F38F},
+      {"casts", 0xD57CA1CAEF1974BA},     {"contacts", 0x9226D76AC7E87388},
       {"box moves", 0x940E331E1BF92EC5}, {"round moves", 0x7EA07DBFD3752F93},
       {"parts", 0x2EE58FAEB5A0FC7B},     {"rays", 0xCC77608A5F2ACCE4},
   };

@@ -185,8 +185,6 @@ TEST(StreamedQueries, OneAtATimeLoadWhatTheyNeed) {
 TEST(StreamedQueries, ContactsDoNotDependOnTheBudget) {
   const std::vector<Query> queries = random_queries(7, 200);
   const QueryColumns columns(queries);
-  VoxelTerrainCollider loaded = streamed(kAmple);
-  parallel::preload(loaded, {{-160, -160, -160}, {160, 160, 160}});
   for (const std::size_t budget : kBudgets) {
     VoxelTerrainCollider terrain = streamed(budget);
     Contacts found(queries.size(), 256);
@@ -196,10 +194,35 @@ TEST(StreamedQueries, ContactsDoNotDependOnTheBudget) {
     for (std::size_t i = 0; i < queries.size(); ++i) {
       const auto& [shape, path] = queries[i];
       if (found.status[i] == ListStatus::kFull) continue;
-      ASSERT_EQ(contacts_of(found, i), find_contacts(std::as_const(loaded), shape, path.from))
-          << queries[i];
+      ASSERT_EQ(contacts_of(found, i), find_contacts(whole(), shape, path.from)) << queries[i];
       ASSERT_EQ(found.count[i] > 0, shape_overlaps(whole(), shape, path.from)) << queries[i];
     }
+  }
+}
+
+TEST(StreamedQueries, LargeShapesThatAreSunkDeepHaveTheWholeWorldsContacts) {
+  // The whole world has a block as a few large regions, and the streamed one as many small ones.
+  Random random(8);
+  VoxelTerrainCollider blocks{VoxelOctree()};
+  blocks.fill_box({{-64, -64, -64}, {64, 0, 0}}, 1);
+  blocks.fill_box({{0, 0, -64}, {64, 64, 64}}, 2);
+  for (int i = 0; i < 60; ++i) {
+    const Cell low = vector_cast<std::int32_t>(random_point(random, 70));
+    blocks.fill_box({low, low + Cell{9, 5, 14}}, static_cast<Material>(i % 2));
+  }
+  VoxelTerrainCollider terrain(stream_of(blocks.octree(), kContent, kAmple));
+  for (VoxelTerrainCollider* world : {&blocks, &terrain})
+    world->update_triangle_bvh({{-96, -96, -96}, {96, 96, 96}});
+  for (int i = 0; i < 20'000; ++i) {
+    // Half of them have whole numbers, which put their sides on seams.
+    const auto number = [&](double low, double high) {
+      return i % 2 == 0 ? random.real(low, high) : std::round(random.real(low, high));
+    };
+    const auto size = [&] { return static_cast<float>(number(1, 24)); };
+    const Shape shapes[] = {Box{{size(), size(), size()}}, Sphere{size()}, Capsule{size(), size()}};
+    const Point at = {number(-70, 70), number(-70, 70), number(-70, 70)};
+    ASSERT_EQ(find_contacts(terrain, shapes[i % 3], at), find_contacts(blocks, shapes[i % 3], at))
+        << i;
   }
 }
 

@@ -33,25 +33,33 @@ auto plane_of(const Penetration& penetration) {
 }
 
 /// A box sunk a little into a ledge also cuts the ledge's side, far more deeply. This removes each
-/// face that the shape's box cuts only behind the plane of a shallower penetration, since resolving
-/// that one frees it from both. `penetrations` is in order of depth.
+/// plane that the shape's box cuts only behind those of shallower penetrations, since resolving
+/// them frees it from both. A plane stays or goes whole, so it does not matter how it is cut into
+/// faces. `penetrations` is in order of depth.
 void drop_hidden(const PlacedShape& shape, std::vector<Penetration>& penetrations) {
   constexpr float kFar = std::numeric_limits<float>::infinity();
   Vec3 free_from = {-kFar, -kFar, -kFar};
   Vec3 free_to = {kFar, kFar, kFar};
-  auto kept = penetrations.begin();
-  for (const Penetration& penetration : penetrations) {
+  const auto is_hidden = [&](const Penetration& penetration) {
     const Patch patch = patch_of(shape, penetration);
-    bool hidden = false;
-    for_each_axis(TALUS_AXIS(axis) {
-      hidden = hidden || (penetration.normal[axis] == 0 && (patch.high[axis] <= free_from[axis] ||
-                                                            patch.low[axis] >= free_to[axis]));
-    });
-    if (hidden && penetration.depth > shape.radius && !penetration.is_way_out) continue;
-    const int axis = axis_of(penetration.face.direction());
-    if (penetration.normal[axis] == 1) free_from[axis] = max(free_from[axis], patch.low[axis]);
-    if (penetration.normal[axis] == -1) free_to[axis] = min(free_to[axis], patch.low[axis]);
-    *kept++ = penetration;
+    return penetration.depth > shape.radius && !penetration.is_way_out &&
+           on_any_axis(per_axis(TALUS_AXIS(axis) {
+             return penetration.normal[axis] == 0 &&
+                    (patch.high[axis] <= free_from[axis] || patch.low[axis] >= free_to[axis] ||
+                     free_from[axis] >= free_to[axis]);
+           }));
+  };
+  auto kept = penetrations.begin();
+  for (auto begin = kept, end = kept; begin != penetrations.end(); begin = end) {
+    while (end != penetrations.end() && plane_of(*end) == plane_of(*begin)) ++end;
+    if (std::all_of(begin, end, is_hidden)) continue;
+    for (const Penetration& penetration : std::span(begin, end)) {
+      const int axis = axis_of(penetration.face.direction());
+      const float level = patch_of(shape, penetration).low[axis];
+      if (penetration.normal[axis] == 1) free_from[axis] = max(free_from[axis], level);
+      if (penetration.normal[axis] == -1) free_to[axis] = min(free_to[axis], level);
+      *kept++ = penetration;
+    }
   }
   penetrations.erase(kept, penetrations.end());
 }
@@ -84,8 +92,11 @@ Corner furthest_corner(const PlacedShape& shape, std::span<const Penetration> pl
   const auto rank = [&](const Corner& corner) {
     const Vec3 along = {corner.point.x * toward.x, corner.point.y * toward.y,
                         corner.point.z * toward.z};
-    return std::tuple(along.x + along.y + along.z, along.x, along.y, along.z, corner.cell.x,
-                      corner.cell.y, corner.cell.z);
+    // On a seam, the voxel under the shape wins over the one that only meets its edge.
+    const Cell inward = per_axis(
+        TALUS_AXIS(axis) { return toward[axis] > 0 ? -corner.cell[axis] : corner.cell[axis]; });
+    return std::tuple(along.x + along.y + along.z, along.x, along.y, along.z, inward.x, inward.y,
+                      inward.z);
   };
   Corner best = corner_of(shape, plane.front(), toward);
   for (const Penetration& penetration : plane.subspan(1)) {

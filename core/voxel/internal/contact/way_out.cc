@@ -5,6 +5,7 @@
 
 #include "talus/core/voxel/internal/contact/contact_rule.h"
 #include "talus/core/voxel/internal/contact/manifold.h"
+#include "talus/core/voxel/internal/tree/chunk.h"
 #include "talus/core/voxel/internal/tree/survey.h"
 
 namespace talus::internal {
@@ -30,17 +31,20 @@ std::optional<int> end_of_solid(const Occupancy& voxels, const CellBox& box, Fac
   return end;
 }
 
-/// `cell` if it is solid, or else a solid cell of `box`, which has one.
-Cell solid_cell(const Occupancy& voxels, const CellBox& box, Cell cell) {
+/// `cell` if it is solid, or else the first solid cell of `box`, which has one: by chunk, brick and
+/// voxel, whatever the shape of the tree.
+Cell solid_cell(const Occupancy& voxels, const CellBox& box, const Cell& cell) {
   if (voxels.is_solid(cell)) return cell;
+  std::optional<Cell> first;
   voxels.walk(box, kBrickLevel, [&](const Cell& corner, int level, Entry entry) {
     const std::uint64_t bits = voxels.mask(entry) & bits_in_box(corner, level, box);
     if (bits == 0) return true;
-    cell = level == kBrickLevel ? voxel_cell(corner, std::countr_zero(bits))
-                                : intersect(box, cube_at(corner, level)).min;
-    return false;
+    const Cell found = level == kBrickLevel ? voxel_cell(corner, std::countr_zero(bits))
+                                            : intersect(box, cube_at(corner, level)).min;
+    if (!first || chunk_key(found) < chunk_key(*first)) first = found;
+    return true;
   });
-  return cell;
+  return first.value_or(cell);
 }
 
 /// Slides `cells` until a run of `length` of them is in air. Nothing if that is `limit` or deeper.
