@@ -132,7 +132,7 @@ class Painter {
       const Vec3 sky = blend(kZenith, kHorizon, static_cast<float>(y) / options_.height);
       return sky * ((sees_sun ? 1.0F : 0.5F) * (sees_sky ? 1.0F : 0.45F));
     }
-    const auto facing = static_cast<float>(std::max(dot_product(surface.normal, sun_), 0.0));
+    const auto facing = static_cast<float>(std::max(dot(surface.normal, sun_), 0.0));
     const auto upward = static_cast<float>(0.8 + 0.2 * surface.normal[axis_of(stage_.up())]);
     return product(surface.albedo,
                    kSunlight * (sees_sun ? facing : 0) + (sees_sky ? kSkylight * upward : kBounce));

@@ -15,10 +15,6 @@ constexpr double kHalfView = 0.3;
 /// The share of the picture that the subject may fill.
 constexpr double kFill = 0.94;
 
-Point cross_product(const Point& a, const Point& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /// Where the eye may stand so that the subject fits along one axis of the picture.
 struct Fit {
   /// Along that axis.
@@ -32,8 +28,8 @@ Fit fit(std::span<const Point> subject, const Point& axis, const Point& forward,
   double high = -std::numeric_limits<double>::infinity();
   double low = -high;
   for (const Point& point : subject) {
-    const double across = dot_product(point, axis);
-    const double spread = dot_product(point, forward) * tangent;
+    const double across = dot(point, axis);
+    const double spread = dot(point, forward) * tangent;
     high = std::max(high, across - spread);
     low = std::min(low, across + spread);
   }
@@ -64,9 +60,9 @@ Camera::Camera(const Subject& subject, const VoxelPictureOptions& options)
     eye_ = *options.eye;
     forward_ = unit_vector(focus - eye_);
     // Straight up or down, the yaw still says which way is right.
-    const Point level = cross_product(forward_, direction_at(0, 90, subject.up));
-    if (dot_product(level, level) > 1e-12) right_ = unit_vector(level);
-    up_ = cross_product(right_, forward_);
+    const Point level = cross(forward_, direction_at(0, 90, subject.up));
+    if (dot(level, level) > 1e-12) right_ = unit_vector(level);
+    up_ = cross(right_, forward_);
     pixel_ /= options.zoom;
     return;
   }
@@ -79,11 +75,11 @@ Camera::Camera(const Subject& subject, const VoxelPictureOptions& options)
   // The focus starts where the framing puts it, and nears the picture's centre as the view narrows.
   const double share =
       options.target ? 1 : std::max(1 - 1 / (double{options.zoom} * options.zoom), 0.0);
-  if (options.target && !(dot_product(to_focus, forward_) > 0))
+  if (options.target && !(dot(to_focus, forward_) > 0))
     throw Error("the target is behind the camera: give an eye too");
-  const double pan = share / (dot_product(to_focus, forward_) * pixel_);
-  centre_x_ -= dot_product(to_focus, right_) * pan;
-  centre_y_ += dot_product(to_focus, up_) * pan;
+  const double pan = share / (dot(to_focus, forward_) * pixel_);
+  centre_x_ -= dot(to_focus, right_) * pan;
+  centre_y_ += dot(to_focus, up_) * pan;
 }
 
 }  // namespace talus::internal

@@ -4,19 +4,15 @@
 #include <vector>
 
 #include "talus/core/geometry/vector.h"
+#include "talus/core/voxel/internal/base/axes.h"
 #include "talus/core/voxel/up_axis.h"
 #include "talus/io/voxel/picture.h"
 
 namespace talus::internal {
 
 template <class T>
-T dot_product(const Vector3<T>& a, const Vector3<T>& b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-template <class T>
 Vector3<T> unit_vector(const Vector3<T>& v) {
-  return v * (1 / std::sqrt(dot_product(v, v)));
+  return v * (1 / std::sqrt(dot(v, v)));
 }
 
 /// What a camera is to show.

@@ -72,7 +72,7 @@ VoxelTerrainCollider draw_bodies(const VoxelPictureOptions& options, const Aabb&
   }
   // Four voxels across a body, unless so fine a world would end short of the terrain.
   const double finest =
-      2 * std::sqrt(dot_product(scale.origin, scale.origin)) / VoxelScale::kFarthestOrigin;
+      2 * std::sqrt(dot(scale.origin, scale.origin)) / VoxelScale::kFarthestOrigin;
   const double world_size =
       std::max(std::max(half_width / 2, finest) * (1 << kMaxOctreeDepth), 2.1 * reach);
   VoxelTerrainCollider canvas(VoxelOctree(),
@@ -80,7 +80,7 @@ VoxelTerrainCollider draw_bodies(const VoxelPictureOptions& options, const Aabb&
   for (std::size_t i = 0; i < options.bodies.size(); ++i) {
     const Point centre = options.bodies[i];
     const Point offset = centre - scale.origin;
-    if (!(dot_product(offset, offset) < world_size * world_size)) continue;
+    if (!(dot(offset, offset) < world_size * world_size)) continue;
     if (options.cut && centre[axis_of(scale.up)] - half.y - shape.radius > *options.cut) continue;
     const std::size_t id = options.body_ids.empty() ? i : options.body_ids[i];
     draw_body(canvas, shape, centre, static_cast<Material>(1 + id % kBodyColors.size()));
@@ -98,7 +98,7 @@ Stage::Stage(const VoxelTerrainCollider& terrain, const Palette& palette,
 }
 
 double Stage::distance_to(const Point& point) const {
-  return std::sqrt(dot_product(point - bounds_.min, point - bounds_.min));
+  return std::sqrt(dot(point - bounds_.min, point - bounds_.min));
 }
 
 double Stage::extent() const { return distance_to(bounds_.max); }

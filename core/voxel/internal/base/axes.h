@@ -50,6 +50,10 @@ TALUS_INLINE Mask on_every_axis(const Vector3<Mask>& masks) {
   return masks.x && masks.y && masks.z;
 }
 
+TALUS_INLINE Point cross(const Point& a, const Point& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 template <class T>
 TALUS_INLINE T dot(const Vector3<T>& a, const Vector3<T>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;

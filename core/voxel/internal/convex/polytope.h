@@ -8,10 +8,6 @@
 
 namespace talus::internal {
 
-TALUS_INLINE Point cross(const Point& a, const Point& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 TALUS_INLINE Point divided(const Point& v, double by) { return {v.x / by, v.y / by, v.z / by}; }
 TALUS_INLINE double length_of(const Point& v) { return sqrt(dot(v, v)); }
 
