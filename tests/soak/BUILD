@@ -12,6 +12,7 @@ talus_library(
     ),
     hdrs = glob(["*.h"]),
     deps = [
+        "//core/crowd",
         "//scenes/tile",
         "//simd/tile",
         "//simd/voxel",

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "talus/tests/soak/crowd_soak.h"
 #include "talus/tests/soak/tile_soak.h"
 #include "talus/tests/soak/voxel_soak.h"
 
@@ -16,7 +17,7 @@ int main(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.add_option("terrain", terrain)
       ->required()
-      ->check(CLI::IsMember({"voxels", "streamed", "tiles"}));
+      ->check(CLI::IsMember({"voxels", "streamed", "tiles", "crowd"}));
   // The rooms for more bodies would not fit in a tile map.
   app.add_option("--bodies", options.bodies)->check(CLI::Range(1, 250'000));
   app.add_option("--steps", options.steps)->check(CLI::Range(2, 100'000'000));
@@ -27,6 +28,13 @@ int main(int argc, char** argv) {
       ->check(CLI::Range(0.0, 100.0));
   CLI11_PARSE(app, argc, argv);
 
+  if (terrain == "crowd") {
+    if (app.count("--bodies") == 0) options.bodies = 1000;
+    const test::CrowdReport report =
+        test::soak_crowd(options, app.count("--voxel-size") > 0 ? voxels.voxel_size : 0.1);
+    std::cout << report;
+    return report.passed() ? 0 : 1;
+  }
   voxels.streamed = terrain == "streamed";
   if (!voxels.streamed) voxels.origin = test::kFarCorner;
   const test::SoakReport report =

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "talus/tests/soak/crowd_soak.h"
 #include "talus/tests/soak/tile_soak.h"
 #include "talus/tests/soak/voxel_soak.h"
 
@@ -48,6 +49,11 @@ TEST(Soak, ABudgetTooSmallForOneStepChangesNothing) {
   EXPECT_GT(streamed.chunks_evicted, 2 * options.steps);
   EXPECT_TRUE(streamed.faults == Faults{}) << streamed;
   EXPECT_EQ(streamed.checksum, VoxelSoak(options, {}).run().checksum);
+}
+
+TEST(Soak, ACrowdKeepsItsFeetAndItsPaceUnderEditsAndForks) {
+  const CrowdReport report = soak_crowd({.bodies = 30, .steps = 3000}, 0.1);
+  EXPECT_TRUE(report.passed()) << report;
 }
 
 TEST(Soak, NoBodyIsLostOnTiles) { expect_a_clean_and_eventful_run(TileSoak(kSmall).run()); }
