@@ -3,12 +3,6 @@
 exports_files(["check_kernel_symbols"])
 
 config_setting(
-    name = "fastbuild",
-    values = {"compilation_mode": "fastbuild"},
-    visibility = ["//:__subpackages__"],
-)
-
-config_setting(
     name = "debug",
     values = {"compilation_mode": "dbg"},
     visibility = ["//visibility:public"],

@@ -3,6 +3,10 @@
 # Fused multiply-adds round differently, so contraction would make results depend on the CPU.
 COPTS = [
     "-std=c++20",
+    # A host's --copt comes before these, which undo it.
+    "-fexceptions",
+    "-frtti",
+    "-fno-fast-math",
     "-ffp-contract=off",
     "-fno-math-errno",
     "-fno-semantic-interposition",

@@ -1,5 +1,7 @@
 """Talus's dependencies, taken from installed copies. docs/integration.md shows their use."""
 
+load(":jolt_package.bzl", "jolt_defines")
+
 # Repository names and targets are those of the Bazel Central Registry, where it has the library.
 # Each gives its entries under include/, and for each target the shared libraries it links.
 _LIBRARIES = {
@@ -33,10 +35,13 @@ _LIBRARIES = {
 # Users do not get these, which would shadow their own.
 _FOR_DEVELOPMENT = ["embree", "google_benchmark", "googletest"]
 
+_LOAD = 'load("@rules_cc//cc:defs.bzl", "cc_library")\n'
+
 _TARGET = """
 cc_library(
     name = "{name}",
     hdrs = glob(["include/**"]),
+    defines = {defines},
     includes = {includes},
     linkopts = {linkopts},
     visibility = ["//visibility:public"],
@@ -60,9 +65,10 @@ def _installed_library_impl(repository):
     # Bullet's headers include each other from inside their own folder.
     includes = ["include/bullet"] if repository.attr.headers == ["bullet"] else ["include"]
     search = [] if prefix == "/usr" else ["-L{}/lib".format(prefix), "-Wl,-rpath,{}/lib".format(prefix)]
-    repository.file("BUILD", "".join([
+    repository.file("BUILD", _LOAD + "".join([
         _TARGET.format(
             name = name,
+            defines = jolt_defines(repository, prefix) if repository.attr.library == "jolt" else [],
             includes = includes,
             linkopts = search + ["-l" + library for library in libraries] if libraries else [],
         )

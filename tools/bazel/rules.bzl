@@ -3,9 +3,12 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load(":flags.bzl", "COPTS", "INSTRUCTION_SETS")
 
+def _is_own_workspace():
+    return native.repository_name() == "@"
+
 def _copts():
     # Another workspace's compiler may warn where ours do not.
-    return COPTS + ([] if native.repository_name() == "@" else ["-w"]) + select({
+    return COPTS + ([] if _is_own_workspace() else ["-w"]) + select({
         "//tools/bazel:debug": ["-DTALUS_ASSERTIONS"],
         "//conditions:default": [],
     })
@@ -14,11 +17,9 @@ def talus_library(name, copts = [], **arguments):
     """A cc_library whose headers are included as "talus/<path from the root>"."""
     cc_library(
         name = name,
-        # Bazel's default mode does not optimize, and a workspace that uses Talus may not say -c opt.
-        copts = _copts() + select({
-            "//tools/bazel:fastbuild": ["-O2"],
-            "//conditions:default": [],
-        }) + copts,
+        # In another workspace, every mode is optimized. Else the linker could give Talus the host's
+        # copy of an inline function, such as an std::isfinite that was built with -ffast-math.
+        copts = _copts() + ([] if _is_own_workspace() else ["-O2"]) + copts,
         include_prefix = "talus",
         strip_include_prefix = "/" if native.package_name() else None,
         **arguments
@@ -53,15 +54,24 @@ def talus_tests(name, srcs, deps, copts = [], size = "small", timeout = "moderat
         )
     native.test_suite(name = name, tests = tests)
 
+def _script_test_impl(context):
+    context.actions.symlink(output = context.outputs.executable, target_file = context.file.script, is_executable = True)
+    return DefaultInfo(runfiles = context.runfiles(context.files.data))
+
+# Bazel 9 has no sh_test of its own, and users should not need rules_shell for one test of ours.
+_script_test = rule(
+    implementation = _script_test_impl,
+    attrs = {"data": attr.label_list(), "script": attr.label(allow_single_file = True)},
+    test = True,
+)
+
 def _kernel_symbols_test(library, isa):
-    # buildifier: disable=native-sh-test
-    native.sh_test(
+    _script_test(
         name = library + "_symbols_test",
         size = "small",
-        srcs = ["//tools/bazel:check_kernel_symbols"],
-        args = ["$(NM)", "xsimd::" + isa, "$(rootpaths :{})".format(library)],
+        script = Label("//tools/bazel:check_kernel_symbols"),
+        args = ["nm", "xsimd::" + isa, "$(rootpaths :{})".format(library)],
         data = [library],
-        toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
     )
 
 def talus_kernels(name, srcs, deps, **arguments):
