@@ -4,6 +4,7 @@ talus_library(
     name = "readers",
     testonly = True,
     srcs = [
+        "import_seeds.cc",
         "readers.cc",
         "seeds.cc",
     ],
@@ -12,6 +13,7 @@ talus_library(
     deps = [
         "//:talus",
         "//cli:queries",
+        "//readers",
         "//simulation",
         "//tests/io:talus_bytes",
         "//tests/io/tile:builders",

@@ -15,6 +15,7 @@
 #include "talus/io/tile/tiled.h"
 #include "talus/io/voxel/edits.h"
 #include "talus/io/voxel/vox.h"
+#include "talus/readers/import.h"
 #include "talus/simulation/tile/checkpoint.h"
 #include "talus/simulation/voxel/checkpoint.h"
 #include "talus/tests/io/talus_bytes.h"
@@ -138,8 +139,8 @@ void read_tiles(const std::string& path, bool has_crowd) {
 void skip_slow(cli::Operation& operation, const char* key, double most) {
   operation.add = [=, add = operation.add](const cli::Field& query) {
     if (query.has(key)) {
-      const bool pair = std::string_view(key) == "size";
-      for (const cli::Field& field : pair ? query[key].items() : std::vector{query[key]}) {
+      const bool is_list = std::string_view(key) != "frames";
+      for (const cli::Field& field : is_list ? query[key].items() : std::vector{query[key]}) {
         if (field.number() > most) field.reject("is too slow to fuzz");
       }
     }
@@ -154,7 +155,8 @@ std::string answers_of(cli::Operations operations, std::string_view lines) {
   std::size_t errors = 0;
   for (std::string line; std::getline(output, line);) {
     const bool is_error = line.starts_with(R"({"error":"line )");
-    require(is_error || line.find("null") == std::string::npos, "numbers are finite: " + line);
+    require(is_error || line.starts_with(R"({"ranges")") || line.find("null") == std::string::npos,
+            "numbers are finite: " + line);
     errors += is_error ? 1 : 0;
   }
   require(errors == bad_lines, "each bad line is counted");
@@ -172,7 +174,10 @@ std::string answers_of(char world, std::string_view lines, const BatchOptions& b
   const OctreeOptions small = {.depth = 6, .memory_limit = kMemoryLimit};
   VoxelTerrainCollider terrain = world == 's' ? VoxelTerrainCollider(flat_ground(""), small)
                                               : VoxelTerrainCollider(VoxelOctree(small));
-  return answers_of(cli::voxel_operations(terrain, batch), lines);
+  cli::Operations operations = cli::voxel_operations(terrain, batch);
+  for (const char* pattern : {"lidar", "camera", "grid"})
+    skip_slow(operations.at("scan"), pattern, 40);
+  return answers_of(std::move(operations), lines);
 }
 
 }  // namespace
@@ -217,6 +222,27 @@ bool read_tiled(std::string_view input) {
 bool read_png(std::string_view input) {
   const std::string path = scratch_file("mask.png", sealed_png(input));
   return accepts(path + ": ", [&] { read_png_mask(path); });
+}
+
+bool read_import(std::string_view input) {
+  if (input.empty()) return false;
+  constexpr std::array kExtensions = {".xyz", ".ply", ".obj", ".stl", ".bt", ".tif", ".png"};
+  const std::size_t kind =
+      std::min(std::string_view("xposbt").find(input.front()), kExtensions.size() - 1);
+  ImportOptions options = {.voxels = {.depth = 6, .memory_limit = kMemoryLimit}};
+  std::string bytes(input.substr(1));
+  if (kind + 1 == kExtensions.size()) {
+    bytes = sealed_png(bytes);
+    options.height_scale = 0.01;
+  }
+  if (kind < 4) options.voxel_size = 1;
+  options.keep_unknown = kind == 4 && input.size() % 2 == 0;
+  const std::string path = scratch_file(std::string("import") + kExtensions[kind], bytes);
+  return accepts(path + ": ", [&] {
+    const ImportedTerrain world = import_terrain(path, options);
+    require(world.terrain.octree().solid_count() > 0 || !world.warnings.empty(),
+            "an empty world has a warning");
+  });
 }
 
 bool read_talus(std::string_view input) {

@@ -35,7 +35,14 @@ bool read_talus(std::string_view input);
 /// The first byte picks the world: `t` for tiles, `s` for streamed voxels, and otherwise voxels.
 bool read_queries(std::string_view input);
 
+/// The input is the file, of the kind that its first byte names: `x` for points as text, `p` for
+/// PLY, `o` for OBJ, `s` for STL, `b` for an OctoMap, `t` for GeoTIFF, or else a height map as for
+/// `read_png`.
+bool read_import(std::string_view input);
+
 // Inputs that those accept.
+std::vector<std::string> point_seeds();
+std::vector<std::string> map_seeds();
 std::vector<std::string> vox_seeds();
 std::vector<std::string> tiled_seeds();
 std::vector<std::string> png_seeds();
@@ -48,10 +55,12 @@ struct Reader {
   std::vector<std::string> (*seeds)();
 };
 
-inline constexpr std::array<Reader, 5> kReaders = {{{"vox", &read_vox, &vox_seeds},
+inline constexpr std::array<Reader, 7> kReaders = {{{"vox", &read_vox, &vox_seeds},
                                                     {"tiled", &read_tiled, &tiled_seeds},
                                                     {"png", &read_png, &png_seeds},
                                                     {"talus", &read_talus, &talus_seeds},
+                                                    {"points", &read_import, &point_seeds},
+                                                    {"maps", &read_import, &map_seeds},
                                                     {"query", &read_queries, &query_seeds}}};
 
 /// A path in a folder of this process's own, which is removed when it exits.

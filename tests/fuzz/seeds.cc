@@ -165,6 +165,22 @@ std::vector<string> query_seeds() {
           R"({"op":"move","shape":{"box":[1,1,1]},"from":[0,3,0],"motion":[4,-4,0],"step_height":1})",
           R"({"op":"move","shape":{"sphere":0.5},"from":[0,0.25,0],"motion":[4,-4,0]})",
           R"({"op":"contacts","shape":{"sphere":1},"at":[0.5,1.25,0.5],"margin":0.5})",
+          R"({"op":"scan","from":[0,2,0],"range":9,"lidar":[2,8,1],"rotation":[0,1,0,0],"materials":[7]})",
+          R"({"op":"scan","from":[0,2,0],"range":9,"directions":[[1,-1,0]]})",
+          R"({"op":"nearest","at":[1,4,1],"max_distance":9})",
+          R"({"op":"cast","shape":{"hull":[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]},"from":[0,5,0],"motion":[1,-9,0],"rotation":[0.6,0,0,0.8]})",
+          R"({"op":"contacts","shape":{"box":[1,2,1]},"at":[0,1,0],"rotation":[0.6,0,0,0.8]})",
+          R"({"op":"overlap","shape":{"capsule":[1,2]},"at":[0,1,0],"rotation":[0.6,0,0,0.8]})",
+          R"({"op":"materials","shape":{"sphere":1},"at":[0,0.5,0]})",
+          R"({"op":"robot","at":[0,1,0],"parts":[{"centre":[0,0,0],"radius":1.5,"half_axis":[1,0,0]}]})",
+          R"({"op":"route","shape":{"box":[0.3,0.9,0.3]},"from":[-5,1,0],"goal":[5,1,3],"step_height":1,"costs":[[7,2]],"min":[-9,-9,-9],"max":[9,9,9]})",
+          R"({"op":"islands","min":[-1,-1,-1],"max":[1,1,1],"around":true,"anchors":[3]})",
+          R"({"op":"boxes","min":[-1,-1,-1],"max":[9,1,1],"by_material":true})",
+          R"({"op":"fill","min":[0,3,0],"max":[3,5,2],"only":[0],"report":true}
+{"op":"snapshot","name":"a"}
+{"op":"lift","name":"a","min":[-9,1,-9],"max":[9,9,9],"densities":[[1,5]]}
+{"op":"stamp","name":"a","at":[1,2,3],"rotation":[0.6,0,0,0.8],"keep":true}
+{"op":"restore","name":"a"})",
           R"({"op":"triangles","min":[3.2,-0.1,3.2],"max":[3.4,0.1,3.4]})",
           R"({"op":"info"})",
       }) {
