@@ -2,7 +2,8 @@
 cmake_minimum_required(VERSION 3.25...4.4)
 file(STRINGS pyproject.toml version REGEX "^version = ")
 string(REGEX MATCH "[0-9][0-9.]*" version "${version}")
-project(talus VERSION ${version} DESCRIPTION "Terrain collision for large simulations" LANGUAGES CXX)
+project(talus VERSION ${version} LANGUAGES C CXX
+        DESCRIPTION "Terrain collision for large simulations")
 
 option(TALUS_COMMAND "Build the talus command" ${PROJECT_IS_TOP_LEVEL})
 option(TALUS_INSTALL "Add Talus to what is installed" ${PROJECT_IS_TOP_LEVEL})
@@ -11,12 +12,14 @@ option(TALUS_GIF "Build talus::gif, which the command always has" OFF)
 option(TALUS_BULLET "Build talus::bullet" OFF)
 option(TALUS_JOLT "Build talus::jolt" OFF)
 option(TALUS_MPI "Build talus::mpi, and talus-mpi with the command" OFF)
+set(TALUS_FETCH MISSING CACHE STRING "Which libraries to download and build: MISSING, ALWAYS or NEVER")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/fetch.cmake)
 include(cmake/flags.cmake)
 include(cmake/targets.cmake)
 
@@ -79,8 +82,14 @@ if(TALUS_COMMAND)
   endif()
 endif()
 
-if(SKBUILD_PROJECT_NAME STREQUAL "talus")
+get_property(fetched GLOBAL PROPERTY talus_fetched)
+set(built_here ${fetched})
+list(REMOVE_ITEM built_here cli11 indicators json xsimd)  # These are only headers.
+if(SKBUILD_PROJECT_NAME STREQUAL "talus_terrain")
   include(cmake/python.cmake)
+elseif(TALUS_INSTALL AND built_here)
+  list(JOIN built_here ", " names)
+  message(STATUS "Talus's library will not be installed, since it would need ${names} beside it")
 elseif(TALUS_INSTALL)
   include(cmake/install.cmake)
 endif()

@@ -1,9 +1,17 @@
 # What each component of Talus links. Both the build and the installed package read this.
 
-# Finds a package, unless the host has its target already.
-macro(talus_find target)
+# Finds a package, unless the host has its target already. Talus's own build may fetch it instead.
+macro(talus_find target package)
+  if(NOT TARGET ${target} AND COMMAND talus_fetch AND NOT TALUS_FETCH STREQUAL "NEVER")
+    if(NOT TALUS_FETCH STREQUAL "ALWAYS")
+      find_package(${package} ${ARGN} QUIET)
+    endif()
+    if(NOT ${package}_FOUND)
+      talus_fetch(${target} ${package})
+    endif()
+  endif()
   if(NOT TARGET ${target})
-    find_package(${ARGN} REQUIRED)
+    find_package(${package} ${ARGN} REQUIRED)
   endif()
 endmacro()
 
@@ -11,8 +19,8 @@ endmacro()
 function(talus_find_dependencies result component)
   if(component STREQUAL "talus")
     talus_find(TBB::tbb TBB)
-    talus_find(PNG::PNG PNG)
     talus_find(ZLIB::ZLIB ZLIB)
+    talus_find(PNG::PNG PNG)
     talus_find(pugixml::pugixml pugixml)
     talus_find(zstd::libzstd zstd)
     set(${result} TBB::tbb PNG::PNG ZLIB::ZLIB pugixml::pugixml

@@ -1,5 +1,9 @@
 # Gives this directory Bazel's compiler flags, whatever the host's are. None reaches the host.
 
+if(MSVC)
+  message(FATAL_ERROR "Talus needs the vector extensions of GCC or Clang. On Windows, use MinGW")
+endif()
+
 # Drop the inherited flags that would change a result, tie the library to one CPU or stop it
 # compiling. The rest, such as sanitizers and ABI settings, stay.
 set(unwanted
@@ -56,7 +60,12 @@ endfunction()
 # Optimized in debug builds too. The linker keeps one copy of each function that is not inlined: a
 # kernel's copy could crash an older CPU, and a host's std::isfinite, under -ffast-math, pass a NaN.
 talus_bazel_flags(common_flags "COPTS=")
-add_compile_options(-O2 -fno-fast-math ${common_flags})
+list(FILTER common_flags EXCLUDE REGEX "^-std=")  # A fetched library may have its own.
+add_compile_options(-O2 "$<$<COMPILE_LANGUAGE:CXX>:${common_flags}>")
+if(MINGW)
+  # GCC spills wide registers as if Windows aligned the stack for them (its bug 54412).
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+endif()
 add_compile_definitions($<$<CONFIG:Debug>:TALUS_ASSERTIONS>)
 
 string(TOLOWER ${CMAKE_SYSTEM_PROCESSOR} processor)

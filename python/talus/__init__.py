@@ -58,7 +58,7 @@ from talus._voxel_terrain import VoxelTerrain
 from talus._voxel_worlds import VoxelWorlds
 from talus._world_options import WorldOptions
 
-__version__ = _metadata.version("talus")
+__version__ = _metadata.version("talus-terrain")
 
 #: The material of empty space.
 AIR = 0
