@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <csignal>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
@@ -19,6 +18,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "talus/cli/commands.h"
+#include "talus/cli/console.h"
 #include "talus/io/internal/file.h"
 #include "talus/io/internal/text.h"
 #include "talus/simulation/voxel/crowd.h"
@@ -307,7 +307,7 @@ int run(int argc, char** argv, Job& job) {
   Arguments arguments = {{.threads = job.default_threads(tbb::info::default_concurrency())}};
   add_commands(app, arguments, job);
   try {
-    app.parse(argc, argv);
+    app.parse(argc, app.ensure_utf8(argv));
     if (app.get_subcommands().empty()) throw CLI::RequiredError::Subcommand(1);
   } catch (const CLI::Success& help) {
     return job.is_root() ? app.exit(help) : 0;
@@ -338,8 +338,7 @@ int run(int argc, char** argv, Job& job) {
 
 int run_command_line(int argc, char** argv, Job& job) {
   std::ios::sync_with_stdio(false);
-  // A write past `ulimit -f` then fails like any other, rather than ending the process.
-  std::signal(SIGXFSZ, SIG_IGN);
+  prepare_process();
   std::set_terminate(&exit_with_cause);
   try {
     int status = 0;

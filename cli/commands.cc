@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "talus/cli/console.h"
 #include "talus/cli/progress.h"
 #include "talus/cli/query.h"
 #include "talus/cli/recorder.h"
@@ -50,7 +51,8 @@ void require_writable(const std::string& file) {
   const std::filesystem::file_status status = std::filesystem::symlink_status(file, ignored);
   // Opening and closing a pipe would end its reader.
   if (file.empty() || std::filesystem::is_fifo(status)) return;
-  if (!std::ofstream(file, std::ios::app)) internal::throw_system_error(file);
+  if (!std::ofstream(std::filesystem::path(file), std::ios::app))
+    internal::throw_system_error(file);
   if (!std::filesystem::exists(status)) std::filesystem::remove(file, ignored);
 }
 
@@ -88,19 +90,9 @@ void check_outputs(const WorldOptions& world, const SimulateOptions& options) {
   require_apart(options.out, options.save, "--out and --save");
 }
 
-/// The most memory that the process has had resident. `getrusage` would count its parent's too.
-std::uint64_t peak_memory_bytes() {
-  std::ifstream status("/proc/self/status");
-  std::uint64_t kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes * 1024;
-}
-
 void write_csv(const std::string& file, World& world, const Job& job) {
   std::ofstream stream;
-  if (job.is_root()) stream.open(file, std::ios::binary);
+  if (job.is_root()) stream.open(std::filesystem::path(file), std::ios::binary);
   world.print_centres([&](std::string_view text) {
     if (job.is_root() && !(stream << text).flush()) internal::throw_system_error(file);
   });
@@ -195,7 +187,9 @@ void run_simulate(const WorldOptions& world, const SimulateOptions& options, Job
 
 void run_query(const WorldOptions& world, const std::string& file) {
   std::filebuf opened;
-  if (file != "-" && opened.open(file, std::ios::in) == nullptr) internal::throw_system_error(file);
+  if (file != "-" &&
+      opened.open(std::filesystem::path(file), std::ios::in | std::ios::binary) == nullptr)
+    internal::throw_system_error(file);
   const std::unique_ptr<World> terrain = open_world(world);
   internal::in_context(file == "-" ? "standard input" : file, [&] {
     const std::size_t bad_lines =

@@ -6,7 +6,7 @@
 namespace talus::cli {
 
 std::string label_of(const WorldOptions& world) {
-  std::string label = std::filesystem::path(world.name).filename();
+  std::string label = std::filesystem::path(world.name).filename().string();
   for (const std::string& layer : std::set(world.tiled.layers.begin(), world.tiled.layers.end())) {
     label += " --layer " + layer;
   }

@@ -3,12 +3,13 @@
 #include <iostream>
 
 #include <indicators/progress_bar.hpp>
-#include <unistd.h>
+
+#include "talus/cli/console.h"
 
 namespace talus::cli {
 
 ProgressLine::ProgressLine(std::chrono::milliseconds delay)
-    : on_terminal_(isatty(STDERR_FILENO) != 0), due_(std::chrono::steady_clock::now() + delay) {}
+    : on_terminal_(errors_go_to_a_terminal()), due_(std::chrono::steady_clock::now() + delay) {}
 
 ProgressLine::~ProgressLine() {
   if (bar_ && !bar_->is_completed()) std::cerr << '\n';

@@ -1,5 +1,7 @@
 #include "talus/cli/recorder.h"
 
+#include <filesystem>
+
 #include "talus/io/internal/file.h"
 
 namespace talus::cli {
@@ -7,7 +9,7 @@ namespace talus::cli {
 Recorder::Recorder(World& world, const SimulateOptions& options, Job& job)
     : world_(world), options_(options), job_(job) {
   if (job.is_root() && !options.trajectory.empty())
-    trajectory_.open(options.trajectory, std::ios::binary);
+    trajectory_.open(std::filesystem::path(options.trajectory), std::ios::binary);
   if (job.is_root() && !options.animation.empty())
     animation_.emplace(options.animation, static_cast<double>(options.every) / 60);
   after(0);

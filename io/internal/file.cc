@@ -38,7 +38,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
 }
 
 bool has_extension(const std::filesystem::path& path, std::string_view extension) {
-  return lower_case(path.extension()) == extension;
+  return lower_case(path.extension().string()) == extension;
 }
 
 }  // namespace talus::internal

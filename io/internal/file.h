@@ -18,7 +18,7 @@ namespace talus::internal {
 
 /// Returns `work()`, and puts a file's name, or a place in one, before the message of any `Error`.
 template <class Work>
-decltype(auto) in_context(const std::string& place, const Work& work) {
+decltype(auto) in_context(const auto& place, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {

@@ -9,6 +9,8 @@
 
 namespace talus::internal {
 
+[[noreturn]] void throw_errno();
+
 /// An open regular file.
 class OpenFile {
  public:
@@ -31,13 +33,15 @@ class OpenFile {
 
   /// Takes ownership of a descriptor that `open` returned.
   void adopt(int descriptor);
+  void close_now();
 
  private:
   int descriptor_ = -1;
 };
 
-/// A new file that takes the place of `path` in one step, or else is removed. If `path` is a
-/// symbolic link, the file that it leads to is replaced. That file's permissions are kept.
+/// A new file that takes the place of `path` in one step, or else is removed. Except on Windows, if
+/// `path` is a symbolic link, the file that it leads to is replaced. That file's permissions are
+/// kept.
 class ReplacementFile : public OpenFile {
  public:
   /// Throws unless `path` is missing, or a regular file that may be written.
@@ -50,6 +54,8 @@ class ReplacementFile : public OpenFile {
   void commit();
 
  private:
+  static std::filesystem::path temporary_beside(const std::filesystem::path& path);
+
   std::filesystem::path target_;
   std::filesystem::path temporary_;
 };

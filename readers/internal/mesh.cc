@@ -232,10 +232,10 @@ Model read_mesh(Reading& reading, std::string bytes, std::vector<Point> exact) {
   const Point centre = prepare_text(reading.path, bytes);
   reading.report(0.5);
   Assimp::Importer importer;
-  importer.SetIOHandler(new Files(reading.path, bytes));
+  importer.SetIOHandler(new Files(reading.path.string(), bytes));
   importer.SetProgressHandler(new ReadProgress(reading));
-  const aiScene* const scene =
-      importer.ReadFile(reading.path, aiProcess_ValidateDataStructure | aiProcess_Triangulate);
+  const aiScene* const scene = importer.ReadFile(
+      reading.path.string(), aiProcess_ValidateDataStructure | aiProcess_Triangulate);
   if (scene == nullptr)
     throw Error(std::string("not a readable mesh: ") + importer.GetErrorString());
   if (scene->mRootNode == nullptr) throw Error("the file holds no triangle");

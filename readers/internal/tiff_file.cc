@@ -29,7 +29,11 @@ TiffFile::TiffFile(const std::filesystem::path& path) {
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), &keep_message, nullptr);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), tmsize_t{1} << 31);
   // Unmapped, a file that shrinks meanwhile gives an error rather than a signal.
+#ifdef _WIN32
+  tiff_.reset(TIFFOpenWExt(path.c_str(), "rm", options.get()));
+#else
   tiff_.reset(TIFFOpenExt(path.c_str(), "rm", options.get()));
+#endif
   if (!tiff_) fail();
 }
 

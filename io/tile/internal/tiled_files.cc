@@ -119,9 +119,9 @@ bool is_xml(const std::filesystem::path& path) {
 }  // namespace
 
 void TiledFiles::count_use(const std::filesystem::path& path) {
-  const auto found = files_.find(path.native());
+  const auto found = files_.find(path.string());
   if (found == files_.end()) {
-    files_.emplace(path, parse(path));
+    files_.emplace(path.string(), parse(path));
     return;
   }
   spend(bytes_, found->second.bytes);
@@ -135,7 +135,7 @@ void TiledFiles::spend(Budget& budget, std::size_t amount) {
 }
 
 TiledNode TiledFiles::root(const std::filesystem::path& path) const {
-  return TiledNode(files_.at(path.native()).root.get());
+  return TiledNode(files_.at(path.string()).root.get());
 }
 
 // A part takes up to 30 times its text once it is parsed, so parts are counted first.

@@ -159,7 +159,7 @@ void TiledMasks::find_in_sheet(Entry& entry, std::uint32_t id) {
   const TiledTile& tile = *entry.tile;
   const std::filesystem::path& path = tile.image.empty() ? tileset.image : tile.image;
   if (path.empty()) throw Error("it has no image to take opaque pixels from");
-  Sheet& sheet = sheets_[path.native()];
+  Sheet& sheet = sheets_[path.string()];
   if (sheet.path.empty()) {
     sheet = {path, RgbaImage::size_of(path)};
     sheet_pixels_.spend(cell_count({{}, sheet.size}));
