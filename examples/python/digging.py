@@ -89,6 +89,26 @@ class DiggingEnv(VectorEnv[Array, Array, Array]):
         return self._observe(), rewards, np.zeros_like(ended), self.age >= EPISODE_STEPS, {}
 
 
+class SingleDiggingEnv(gymnasium.Env[Array, int]):
+    """One such agent, for trainers that take no vector environment."""
+
+    def __init__(self) -> None:
+        self.agents = DiggingEnv(1)
+        self.action_space = self.agents.single_action_space
+        self.observation_space = self.agents.single_observation_space
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.agents.np_random = self.np_random
+        return self.agents.reset()[0][0], {}
+
+    def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        observations, rewards, _, truncated, _ = self.agents.step(np.array([action]))
+        return observations[0], float(rewards[0]), False, bool(truncated[0]), {}
+
+
 def main(agents: int, steps: int = 500) -> None:
     envs = DiggingEnv(agents)
     envs.reset(seed=1)

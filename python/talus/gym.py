@@ -1,9 +1,10 @@
-"""A Gymnasium vector environment of runners on a tile map. It needs the `gym` extra.
+"""Gymnasium environments of runners on a tile map. They need the `gym` extra.
 
+env = gymnasium.make("talus.gym:talus/Runner-v0")
 envs = gymnasium.make_vec("talus.gym:talus/Runner-v0", num_envs=1024)
 """
 
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
@@ -19,7 +20,7 @@ from talus._native import TILE_SIZE
 from talus._physics import DEFAULT_PHYSICS, PhysicsOptions
 from talus._tile_map import TileMap
 
-__all__ = ["ACTIONS", "RunnerEnv"]
+__all__ = ["ACTIONS", "RunnerEnv", "SingleRunnerEnv"]
 
 #: The buttons that each action holds.
 ACTIONS = (
@@ -38,6 +39,7 @@ _SOLID = Sees.FULL | Sees.TOP_ONLY | Sees.LRB_ONLY
 _LOST = TileEvents.LEFT_MAP | TileEvents.STUCK | TileEvents.INVALID
 _FULL_SPEED = 16
 _BODY_VALUES = 7
+_EPISODE_STEPS = 2000
 
 #: Starts are spread this many pixels to either side.
 _START_SPREAD = 8
@@ -89,7 +91,7 @@ class RunnerEnv(VectorEnv[Array, ArrayLike, Array]):
         rays: int = 16,
         ray_length: float = 128.0,
         physics: PhysicsOptions = DEFAULT_PHYSICS,
-        max_episode_steps: int = 2000,
+        max_episode_steps: int = _EPISODE_STEPS,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
     ) -> None:
@@ -270,4 +272,39 @@ class RunnerEnv(VectorEnv[Array, ArrayLike, Array]):
         return frame
 
 
-gymnasium.register("talus/Runner-v0", vector_entry_point="talus.gym:RunnerEnv")
+class SingleRunnerEnv(gymnasium.Env[Array, SupportsIndex]):
+    """One runner of a `RunnerEnv`, whose options it takes. `gymnasium.make` adds the time limit."""
+
+    metadata: dict[str, Any] = {"render_fps": 60, "render_modes": ["rgb_array"]}  # noqa: RUF012
+
+    def __init__(self, **options: Any) -> None:  # noqa: ANN401
+        options.setdefault("max_episode_steps", 2**63 - 1)
+        self._runners = RunnerEnv(1, autoreset_mode=AutoresetMode.DISABLED, **options)
+        self.render_mode = self._runners.render_mode
+        self.action_space = self._runners.single_action_space
+        self.observation_space = self._runners.single_observation_space
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._runners.np_random = self.np_random
+        return self._runners.reset()[0][0], {}
+
+    def step(self, action: SupportsIndex) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        chosen = integer("action", action, 0, len(ACTIONS) - 1)
+        observations, rewards, terminated, truncated, infos = self._runners.step([chosen])
+        info = {"is_success": bool(infos["is_success"][0])} if infos else {}
+        return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), info
+
+    def render(self) -> Any:  # noqa: ANN401
+        frames = self._runners.render()
+        return frames and frames[0]
+
+
+gymnasium.register(
+    "talus/Runner-v0",
+    entry_point="talus.gym:SingleRunnerEnv",
+    vector_entry_point="talus.gym:RunnerEnv",
+    max_episode_steps=_EPISODE_STEPS,
+)

@@ -1,13 +1,16 @@
 import pickle
+import runpy
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
 import talus
+from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import vector as wrappers
 from numpy.testing import assert_allclose, assert_array_equal
-from talus.gym import ACTIONS, RunnerEnv
+from talus.gym import ACTIONS, RunnerEnv, SingleRunnerEnv
 
 WAIT, LEFT, RIGHT = (ACTIONS.index(talus.Buttons[name]) for name in ("NONE", "LEFT", "RIGHT"))
 
@@ -30,6 +33,19 @@ def test_gymnasium_makes_it_and_every_step_fits_its_spaces():
     ]
     assert np.flatnonzero(np.all(steps[3::4], axis=1)).tolist() == [49, 100]
     envs.close()
+
+
+@pytest.mark.filterwarnings("error")
+def test_each_single_form_passes_gymnasiums_checker():
+    check_env(gymnasium.make("talus.gym:talus/Runner-v0", render_mode="rgb_array").unwrapped)
+    digging = runpy.run_path(Path(__file__).parents[2] / "examples/python/digging.py")
+    check_env(digging["SingleDiggingEnv"](), skip_render_check=True)
+
+
+def test_gymnasiums_time_limit_ends_a_single_runners_episode():
+    env = gymnasium.make("talus.gym:talus/Runner-v0", max_episode_steps=2100, rays=2)
+    env.reset(seed=0)
+    assert [env.step(WAIT)[3] for _ in range(2100)].index(True) == 2099
 
 
 def test_a_seed_decides_everything():
@@ -71,20 +87,10 @@ def test_episodes_end_at_the_goal_or_off_the_map_with_progress_as_the_return(fla
 def test_it_resets_as_gymnasiums_own_vector_environment_does(flat, mode):
     options = {"level": flat, "start": (60, 139), "goal_x": 80, "max_episode_steps": 40}
 
-    class OneRunner(gymnasium.Env):
-        def __init__(self):
-            self.envs = RunnerEnv(1, autoreset_mode="Disabled", **options)
-            self.action_space = self.envs.single_action_space
-            self.observation_space = self.envs.single_observation_space
-
-        def reset(self, *, seed=None, options=None):
-            return self.envs.reset(seed=seed)[0][0], {}
-
-        def step(self, action):
-            return *(each[0] for each in self.envs.step([action])[:4]), {}
-
     ours = RunnerEnv(1, autoreset_mode=mode, **options)
-    theirs = gymnasium.vector.SyncVectorEnv([OneRunner], autoreset_mode=mode)
+    theirs = gymnasium.vector.SyncVectorEnv(
+        [lambda: SingleRunnerEnv(**options)], autoreset_mode=mode
+    )
     assert_array_equal(ours.reset(seed=3)[0], theirs.reset(seed=3)[0])
     endings = set()
     for step in range(300):
