@@ -92,15 +92,19 @@ class Builder {
     }
 
     // In voxels of another size, a cube takes all that it overlaps, and the occupied ones win.
+    constexpr std::size_t kEditsAtOnce = 1 << 16;
     std::vector<VoxelEdit> edits;
+    CellBox changed;
     const auto add = [&](const CellBox& cube, Material material) {
+      if (edits.size() == kEditsAtOnce)
+        changed = join(changed, parallel::apply(world.terrain, std::exchange(edits, {})));
       edits.emplace_back(BoxEdit{cells_under(box_in_world(cube, own), scale), material});
     };
     if (options_.keep_unknown && !known.empty()) add(known, kUnknown);
     for (const CellBox& cube : map.free) add(cube, kAir);
     for (const CellBox& cube : map.occupied) add(cube, kOccupied);
     reading_.report(1);
-    note_if_empty(parallel::apply(world.terrain, edits));
+    note_if_empty(join(changed, parallel::apply(world.terrain, edits)));
     world.palette[kUnknown] = kHaze;
     return world;
   }

@@ -74,6 +74,7 @@ OccupancyMap read_octomap(Reading& reading) {
   octomap::OcTree tree(header.resolution);
   std::istringstream stream(bytes.substr(header.end));
   tree.readBinaryData(stream);
+  map.occupied.reserve(tree.size());
   for (auto leaf = tree.begin_leafs(); leaf != tree.end_leafs(); ++leaf) {
     const bool occupied = tree.isNodeOccupied(*leaf);
     if (!occupied && !reading.options.keep_unknown) continue;

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import input_files as make
+import input_geometry as geometry
 import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -22,6 +23,10 @@ TALUS = str(ROOT / "bazel-bin/cli/talus")
 
 MOST_SECONDS_TO_REFUSE = 1.0
 MOST_GROWTH = 15.0
+
+ROUTE = (
+    '{"op":"route","from":[2,4,2],"goal":[EDGE,4,EDGE],"shape":{"sphere":0.4},"step_height":1.1}'
+)
 
 # A child's peak memory starts from its parent's, so the parent is a small process of its own.
 MEASURE = """
@@ -128,6 +133,29 @@ def many_voxels(times: int) -> Input:
     return vox(make.vox_grid(make.vox_cube(64), 4 * times, 70, shared=False))
 
 
+def ground(name: str, make_file: Callable[[int], bytes], edge: int, times: int) -> Input:
+    """Its area grows, and its voxels stay the same size."""
+    flags = " --height-scale 1" if name.endswith(".png") else ""
+    content = make_file(area(edge, edge, times)[0])
+    return Input(name, content, "query {} /dev/null --voxel-size 1" + flags)
+
+
+def sheet(times: int) -> Input:
+    top = [1, 1] if times == 1 else [5, 2]
+    return Input("a.bt", geometry.octomap_sheet([1] * 4 + top + [4] * 9))
+
+
+def on_a_slab(query: str, times: int) -> Input:
+    """The slab is pitted, so that it has many bricks. `query` may use the corners of its box."""
+    edge = area(256, 256, times)[0]
+    box = f'"min":[0,0,0],"max":[{edge},3,{edge}]'
+    places = [(x, z) for x in range(1, edge, 4) for z in range(1, edge, 4)]
+    pit = '{{"op":"fill","min":[{},2,{}],"max":[{},3,{}],"material":0}}\n'
+    pits = "".join(pit.format(x, z, x + 1, z + 1) for x, z in places)
+    last = query.replace("BOX", box).replace("EDGE", str(edge - 2))
+    return queries(f'{{"op":"fill",{box}}}\n{pits}{last}'.encode())
+
+
 # Each makes an input of so many times its usual size.
 GROWTH: dict[str, Callable[[int], Input]] = {
     "`.vox`, 1,048,576 voxels": many_voxels,
@@ -141,7 +169,17 @@ GROWTH: dict[str, Callable[[int], Input]] = {
     "`.talus`, 1,048,576 voxels": lambda n: saved(many_voxels(n)),
     "`.talus`, 1,024 x 256 cells": lambda n: saved(packed_map(*area(1024, 256, n))),
     "`.talus`, 100,000 bodies": lambda n: checkpoint(100_000 * n),
+    "`.obj`, 180,000 triangles": lambda n: ground("a.obj", geometry.obj, 301, n),
+    "`.stl`, as many": lambda n: ground("a.stl", geometry.stl, 301, n),
+    "`.xyz`, 250,000 points": lambda n: ground("a.xyz", geometry.xyz, 500, n),
+    "`.ply`, 1,000,000 points": lambda n: ground("a.ply", geometry.ply_points, 1000, n),
+    "`.bt`, 524,288 voxels": sheet,
+    "`.tif`, 1,000 x 1,000 heights": lambda n: ground("a.tif", geometry.tiff_hills, 1000, n),
+    "`.png`, as many": lambda n: ground("a.png", geometry.png_hills, 1000, n),
     "Queries, 30,000 rays": lambda n: queries(make.rays(30_000 * n), "building"),
+    "`islands` in 256 x 256 columns": lambda n: on_a_slab('{"op":"islands",BOX}', n),
+    "`boxes` of as many": lambda n: on_a_slab('{"op":"boxes",BOX}', n),
+    "`route` across as many": lambda n: on_a_slab(ROUTE, n),
 }
 
 
@@ -190,10 +228,15 @@ def tile_counts(tiles: int, lines: int) -> Input:
     return talus(make.talus({b"TRUN": b"", **counts}))
 
 
+def too_fine(mesh: bytes, voxel_size: float) -> Input:
+    return Input("a.obj", mesh, f"info {{}} --voxel-size {voxel_size}")
+
+
 DOT = make.vox_cube(1)
 BULK = f"<object>{'<point/>' * 10_000}</object>"
 SLAB = b'{"op":"fill","min":[-12800,0,-12800],"max":[12800,32,12800]}\n'
 SHEET = b'{"op":"fill","min":[-131072,1,-131072],"max":[131072,2,131072]}'
+SCAN = b'{"op":"scan","from":[0,0,0],"lidar":[4000,4000,1],"range":9}'
 TRIANGLES = b'{"op":"triangles","min":[-1e9,-1e9,-1e9],"max":[1e9,1e9,1e9]}'
 
 # Only the decoded picture shows that it passes this limit, so there is no target for it.
@@ -258,6 +301,23 @@ REFUSALS: dict[str, list[tuple[str, Callable[[], Input]]]] = {
         ("limit is 500000", lambda: tile_counts(1 << 40, 0)),
         ("limit is 16777216", lambda: tile_counts(0, 1 << 40)),
     ],
+    "Meshes and points": [
+        ("limit is 4294967296", lambda: Input("a.obj", b"v 0 0 0\n", length=5 << 30)),
+        ("4294967295 triangles", lambda: Input("a.stl", bytes(80) + b"\xff" * 4 + bytes(50))),
+        ("134217728", lambda: Input("a.ply", geometry.ply(1 << 40, bytes(12)))),
+        ("262144", lambda: too_fine(geometry.obj(3), 1e-6)),
+        ("limits on memory", lambda: too_fine(geometry.obj(100), 1e-3)),
+    ],
+    "OctoMaps and rasters": [
+        ("134217728 nodes", lambda: Input("a.bt", geometry.octomap(1 << 30, b"\xff" * 99))),
+        ("16 levels", lambda: Input("a.bt", geometry.octomap(999, b"\xff" * 100_000_000))),
+        ("536870912", lambda: Input("a.tif", geometry.tiff(30_000, bytes(4)))),
+        ("not a readable", lambda: Input("a.tif", geometry.tiff(20_000, bytes(4)))),
+        (
+            "536870912",
+            lambda: Input("a.png", geometry.grey_png(30_000, b""), "info {} --height-scale 1"),
+        ),
+    ],
     "Queries": [
         ("1048576 bytes", lambda: queries(b"[" * 200_000_000)),
         ("has no end", lambda: Input("unused", b"", "query empty-voxels /dev/zero")),
@@ -265,6 +325,8 @@ REFUSALS: dict[str, list[tuple[str, Callable[[], Input]]]] = {
         ("1024 strings", lambda: queries(b"[" + b"{}," * 300_000 + b"{}]")),
         ("memory limit", lambda: queries(SHEET)),
         ("1200000 triangles", lambda: queries(SLAB + TRIANGLES)),
+        ("columns", lambda: queries(SLAB + ROUTE.replace("EDGE", "12000").encode())),
+        ("from 1 to 262", lambda: queries(SCAN)),
     ],
 }
 
