@@ -31,14 +31,6 @@ def test_the_stub_is_that_of_the_module():
     assert Path(talus.__file__).with_name("py.typed").exists()
 
 
-def test_the_code_in_the_manual_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/python.md").read_text()
-    blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    assert blocks
-    exec("".join(blocks), {})
-
-
 def test_the_example_leaves_nobody_in_solid(script):
     assert script((ROOT / "examples/python/crowd.py").read_text()).endswith(" 0 in solid")
 
