@@ -4,9 +4,9 @@ channels:
   - conda-forge
 dependencies:
   - buildifier=8.5.1
-  - clang=20.1
-  - clang-tools=20.1
-  - compiler-rt=20.1
+  - clang=22.1
+  - clang-tools=22.1
+  - compiler-rt=22.1
   - mypy=1.20
   - python=3.12
   - ruff=0.16

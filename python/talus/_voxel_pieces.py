@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from talus import _native
 from talus._arrays import (
     CellBox,
     box_of,
@@ -19,6 +18,7 @@ from talus._arrays import (
     point,
     real,
 )
+from talus._native import Voxels
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class MergedBoxes:
 class VoxelPieces:
     """The part of `VoxelTerrain` that works with pieces."""
 
-    _native: _native.Voxels
+    _native: Voxels
 
-    def _lifted(self, native: _native.Voxels) -> Self:
+    def _lifted(self, native: Voxels) -> Self:
         raise NotImplementedError
 
     def _search(

@@ -54,8 +54,8 @@ std::vector<string> point_seeds() {
               "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n4 0 0\n0 "
               "4 1\n3 0 1 2\n",
           "ov 900 0 0\nv 904 0 0\nv 900 4 1\nv 904 4 1\nf 1 2 4 3\n",
-          "ssolid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 4 0 0\nvertex 0 4 1\n"
-          "endloop\nendfacet\nendsolid a\n"};
+          ("ssolid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 4 0 0\nvertex 0 4 1\n"
+           "endloop\nendfacet\nendsolid a\n")};
 }
 
 std::vector<string> map_seeds() {

@@ -20,7 +20,7 @@ def points(edge: int) -> NDArray[np.float64]:
 
 def triangles(edge: int) -> NDArray[np.int64]:
     first = np.arange(edge * edge).reshape(edge, edge)[:-1, :-1].reshape(-1, 1)
-    return (first + np.array([0, edge, 1, 1, edge, edge + 1])).reshape(-1, 3)
+    return np.asarray(first + np.array([0, edge, 1, 1, edge, edge + 1])).reshape(-1, 3)
 
 
 def xyz(edge: int, start: str = "") -> bytes:

@@ -249,7 +249,7 @@ void DenseBrush::paint_line(ChunkPainter& chunk, const CellBox& cells, bool skip
     const auto materials = std::bit_cast<BrickMaterials>(slices);
     // The rows hold air outside `cells`.
     const std::uint64_t chosen = chunk.at(corner).is_all(kAir) ? kEveryVoxel
-                                 : with_air_                   ? brick_bits(corner, cells)
+                                 : with_air_ ? brick_bits(corner, cells)
                                              : ~equal_bytes(materials.data(), kAir);
     chunk.replace(corner, chosen, materials);
   }
