@@ -231,6 +231,26 @@ TEST(Separation, TwoStreamsPassInACorridor) {
   EXPECT_LT(deepest, 0.1);
 }
 
+TEST(Separation, TwoWhoseRoutesShareALinePassEachOther) {
+  for (int start = 0; start < 8; ++start) {
+    Hall hall;
+    hall.add(-3, 0.01 * start);
+    hall.add(3 + 0.03 * start, 0);
+    const std::vector<Point> east = {{8, 0, 0}}, west = {{-8, 0, 0}};
+    VoxelTerrainCollider fine(VoxelOctree(), {.voxel_size = 0.05});
+    fine.fill_box({{-180, -1, -40}, {180, 0, 40}}, 1);
+    const RouteField fields[] = {{fine, {kPerson}, east}, {fine, {kPerson}, west}};
+    for (int step = 0; step < 6 * 60; ++step) {
+      hall.step([&](std::size_t i) {
+        return fields[i].heading(hall.people.position[i]).direction * 1.4F;
+      });
+    }
+    // With nobody in the way, each would have gone 8.4 m.
+    EXPECT_GT(hall.people.position.x[0], 4) << start;
+    EXPECT_LT(hall.people.position.x[1], -4) << start;
+  }
+}
+
 TEST(Separation, AQueueDrainsThroughADoorAsPeopleDo) {
   for (const int door : {8, 12, 20}) {
     Hall hall;

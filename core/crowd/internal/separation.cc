@@ -107,11 +107,14 @@ class Jostle {
     const float stride = wish_.speed * dt;
     const float aside =
         min(max(static_cast<float>(aside_) / kUnit, -1.0F), 1.0F) * kSideStep * (1 - pace_);
-    return push + Vec3{wish_.x, 0, wish_.z} * ((pace_ - 1) * stride) + right() * (aside * stride);
+    return push + Vec3{wish_.x, 0, wish_.z} * ((pace_ - 1) * stride) +
+           right_of(wish_) * (aside * stride);
   }
 
  private:
-  Vec3 right() const { return Vec3{-wish_.z, 0, wish_.x} * (up_ == UpAxis::kY ? 1.0F : -1.0F); }
+  Vec3 right_of(const Wish& wish) const {
+    return Vec3{-wish.z, 0, wish.x} * (up_ == UpAxis::kY ? 1.0F : -1.0F);
+  }
 
   void push_from(const GridBody& other, const Vec3& apart, float touch) {
     const float distance = std::sqrt(apart.x * apart.x + apart.z * apart.z);
@@ -132,7 +135,7 @@ class Jostle {
   }
 
   void give_way_to(const GridBody& other, const Vec3& apart, float touch, float ahead) {
-    const float beside = dot(right(), apart);
+    const float beside = dot(right_of(wish_), apart);
     const float free = ahead - std::sqrt(max(touch * touch - beside * beside, 0.0F));
     const float share = min(max(free / look_, 0.0F), 1.0F);
     const Wish& theirs = wishes_[&other - &body_];
@@ -140,14 +143,15 @@ class Jostle {
     // One that follows waits. Of two that are in each other's way, the later id backs off, or they
     // would jam a door.
     const float retreat = theirs.x * apart.x + theirs.z * apart.z;
-    const float least = retreat > 0                          ? 0
-                        : retreat < 0 && body_.id > other.id ? -kLeastPace
-                                                             : kLeastPace;
+    const bool yields = retreat < 0 && body_.id > other.id;
+    const float least = retreat > 0 ? 0 : yields ? -kLeastPace : kLeastPace;
     pace_ = min(pace_, least + (1 - least) * share);
-    if (opposed) {
-      aside_ +=
-          static_cast<std::int64_t>((beside > kHeadOn * touch ? share - 1 : 1 - share) * 4 * kUnit);
-    }
+    if (!opposed) return;
+    // Both choose their sides by the path of the earlier id. By its own, each would change sides
+    // whenever its route turned it back toward their line, and they would never pass.
+    const float side = yields ? -dot(right_of(theirs), apart) : beside;
+    aside_ +=
+        static_cast<std::int64_t>((side > kHeadOn * touch ? share - 1 : 1 - share) * 4 * kUnit);
   }
 
   const GridBody& body_;
