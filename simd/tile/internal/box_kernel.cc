@@ -57,7 +57,7 @@ struct MoveWork {
     const Int soles = box.y.ahead.first;
     const L::Mask walks = box.y.flip == 0 && to_float(soles) == box.y.start + box.y.half;
     const Int footing = zero_unless(walks, select((soles & 15) == 0, Int(2), Int(1)));
-    const Int crosses = zero_unless(box.x.ahead.first >> 4 < box.x.ahead.last >> 4, Int(1));
+    const Int crosses = zero_unless((box.x.ahead.first >> 4) < (box.x.ahead.last >> 4), Int(1));
     return ((footing * 2 + crosses) * kSizes + size(box.y)) * kSizes + size(box.x);
   }
 
