@@ -29,6 +29,7 @@ def python(run, repository, code_blocks, tmp_path_factory):
     run(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", folder)
     script = f"source {folder}/bin/activate\n{code_blocks('python.md', 'sh')[0]}"
     offline = {"PIP_NO_INDEX": "1", "PIP_NO_CACHE_DIR": "1", "PIP_REQUIRE_VIRTUALENV": "1"}
+    offline["PIP_NO_BUILD_ISOLATION"] = "0"  # To pip, 0 means to use the installed build tools.
     run("bash", "-ec", script, cwd=folder, env=offline | {"TALUS_URL": repository.as_uri()})
     assert list(folder.glob("lib/*/site-packages/talus/py.typed"))
     return folder / "bin/python"
