@@ -120,9 +120,9 @@ def png_chunk(kind: bytes, content: bytes) -> bytes:
     return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", checksum)
 
 
-def png(width: int, height: int, rows: bytes, notes: bytes = b"") -> bytes:
-    """A picture of one bit a pixel."""
-    header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0))
+def png(width: int, height: int, rows: bytes, notes: bytes = b"", bits: int = 1) -> bytes:
+    """A grey picture, with so many bits a pixel."""
+    header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, bits, 0, 0, 0, 0))
     pixels = png_chunk(b"IDAT", zlib.compress(rows, 1))
     return b"\x89PNG\r\n\x1a\n" + header + notes + pixels + png_chunk(b"IEND", b"")
 

@@ -1,10 +1,9 @@
 """Makes meshes, points, OctoMaps and rasters of any size, for input_limits.py."""
 
 import struct
-import zlib
 
 import numpy as np
-from input_files import png_chunk
+from input_files import png
 from numpy.typing import NDArray
 
 
@@ -73,11 +72,6 @@ def tiff_hills(edge: int) -> bytes:
     return tiff(edge, heights(edge).astype("<f4").tobytes())
 
 
-def grey_png(edge: int, rows: bytes) -> bytes:
-    header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", edge, edge, 8, 0, 0, 0, 0))
-    pixels = png_chunk(b"IDAT", zlib.compress(rows, 1))
-    return b"\x89PNG\r\n\x1a\n" + header + pixels + png_chunk(b"IEND", b"")
-
-
 def png_hills(edge: int) -> bytes:
-    return grey_png(edge, np.pad(heights(edge), ((0, 0), (1, 0))).astype(np.uint8).tobytes())
+    rows = np.pad(heights(edge), ((0, 0), (1, 0))).astype(np.uint8)
+    return png(edge, edge, rows.tobytes(), bits=8)

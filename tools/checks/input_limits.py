@@ -315,7 +315,9 @@ REFUSALS: dict[str, list[tuple[str, Callable[[], Input]]]] = {
         ("not a readable", lambda: Input("a.tif", geometry.tiff(20_000, bytes(4)))),
         (
             "536870912",
-            lambda: Input("a.png", geometry.grey_png(30_000, b""), "info {} --height-scale 1"),
+            lambda: Input(
+                "a.png", make.png(30_000, 30_000, b"", bits=8), "info {} --height-scale 1"
+            ),
         ),
     ],
     "Queries": [
